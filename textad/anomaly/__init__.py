@@ -1,0 +1,1 @@
+"""Which texts of a corpus don't belong, and why."""

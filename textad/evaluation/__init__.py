@@ -1,0 +1,1 @@
+"""Measuring both analyses against labels."""

@@ -1,0 +1,1 @@
+"""The on-disk store and the worker process."""

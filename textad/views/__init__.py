@@ -1,0 +1,1 @@
+"""Pure functions from results to figures, escaped HTML and export files."""
