@@ -1,0 +1,152 @@
+"""Running a transformer on token ids, by the fastest path this machine has."""
+
+import json
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from textad.encoders import bert_graph
+from textad.errors import InputError, TextadError
+
+PRECISIONS = ("auto", "int8", "bfloat16", "float32")
+
+
+class Backend(Protocol):
+    precision: str
+    tokenizer: Tokenizer
+
+    def states(self, sequences: Sequence[Sequence[int]]) -> list[np.ndarray]:
+        """For each sequence of token ids, float32 states of shape (layers, tokens, width)."""
+
+
+def thread_count() -> int:
+    setting = os.environ.get("OMP_NUM_THREADS", "")
+    if setting.isdecimal() and int(setting):
+        return int(setting)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Int8Backend:
+    """One text per call and per thread: nothing is padded, and no text affects another's rounding."""
+
+    precision = "int8"
+
+    def __init__(self, folder: Path, config: dict[str, Any], layers: tuple[int, ...]) -> None:
+        import onnxruntime
+
+        onnxruntime.disable_telemetry_events()
+        weights = bert_graph.load_weights(folder)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        self._session = onnxruntime.InferenceSession(
+            bert_graph.build(config, weights, layers), options, providers=["CPUExecutionProvider"]
+        )
+        first_position = 0 if config["model_type"] == "bert" else config["pad_token_id"] + 1
+        positions = weights["embeddings.position_embeddings.weight"][first_position:]
+        self._positions = positions + weights["embeddings.token_type_embeddings.weight"][0]
+        self._words = weights["embeddings.word_embeddings.weight"]
+        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+
+    def _run(self, ids: Sequence[int]) -> np.ndarray:
+        embeddings = self._words[np.asarray(ids)] + self._positions[: len(ids)]
+        return np.concatenate(self._session.run(None, {"embeddings": embeddings[None]}))
+
+    def states(self, sequences: Sequence[Sequence[int]]) -> list[np.ndarray]:
+        with ThreadPoolExecutor(thread_count()) as pool:
+            return list(pool.map(self._run, sequences))
+
+
+class TorchBackend:
+    """Any architecture that transformers knows, on a GPU if there is one, in batches of like length."""
+
+    def __init__(self, folder: Path, layers: tuple[int, ...], precision: str) -> None:
+        import torch
+        import transformers
+
+        transformers.logging.set_verbosity_error()
+        transformers.logging.disable_progress_bar()
+        self._device = gpu() or "cpu"
+        if precision not in ("bfloat16", "float32"):
+            fast = self._device == "cpu" and torch.cpu._is_avx512_bf16_supported()
+            precision = "bfloat16" if fast else "float32"
+        self.precision = precision
+        self._layers = layers
+        model = transformers.AutoModel.from_pretrained(
+            folder, trust_remote_code=False, dtype=getattr(torch, precision)
+        )
+        self._model = (
+            (model.get_encoder() if model.config.is_encoder_decoder else model).to(self._device).eval()
+        )
+        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+        self.tokenizer = tokenizer.backend_tokenizer
+        self._padding = tokenizer.pad_token_id or 0
+
+    def states(self, sequences: Sequence[Sequence[int]]) -> list[np.ndarray]:
+        import torch
+
+        batch_tokens = 1024 if self._device == "cpu" else 16384
+        waiting = sorted(range(len(sequences)), key=lambda index: -len(sequences[index]))
+        results: dict[int, np.ndarray] = {}
+        while waiting:
+            size = max(1, batch_tokens // len(sequences[waiting[0]]))
+            batch, waiting = waiting[:size], waiting[size:]
+            rows = [torch.tensor(sequences[index]) for index in batch]
+            ids = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=self._padding)
+            mask = torch.arange(ids.shape[1]) < torch.tensor([len(row) for row in rows])[:, None]
+            with torch.inference_mode():
+                hidden = self._model(
+                    input_ids=ids.to(self._device),
+                    attention_mask=mask.long().to(self._device),
+                    output_hidden_states=True,
+                ).hidden_states
+            stacked = torch.stack([hidden[layer] for layer in self._layers], 1).float().cpu().numpy()
+            results |= {index: stacked[at, :, : len(rows[at])] for at, index in enumerate(batch)}
+        return [results[index] for index in range(len(sequences))]
+
+
+def gpu() -> str | None:
+    """torch's name for this machine's GPU, if it has one."""
+    import torch
+
+    device = torch.accelerator.current_accelerator(check_available=True)
+    return device.type if device else None
+
+
+def read_config(folder: Path) -> dict[str, Any]:
+    try:
+        return dict(json.loads((folder / "config.json").read_text(encoding="utf-8")))
+    except (ValueError, TypeError) as error:
+        raise InputError(f"{folder / 'config.json'} is damaged. Download or copy the model again.") from error
+
+
+def load_backend(
+    folder: Path, layers: tuple[int, ...] | None = None, precision: str | None = None
+) -> Backend:
+    """`layers` picks the outputs (0 is the embeddings; default: the last). On the int8 path, layers past
+    the last one picked are never run. `precision` defaults to TEXTAD_PRECISION, or else "auto"."""
+    precision = precision or os.environ.get("TEXTAD_PRECISION") or "auto"
+    if precision not in PRECISIONS:
+        raise InputError(f"TEXTAD_PRECISION is {precision!r}. Set it to one of {', '.join(PRECISIONS)}.")
+    config = read_config(folder)
+    try:
+        if bert_graph.supports(config, folder) and (
+            precision == "int8" or (precision == "auto" and not gpu())
+        ):
+            backend: Backend = Int8Backend(folder, config, layers or (config["num_hidden_layers"],))
+        else:
+            backend = TorchBackend(folder, layers or (-1,), precision)
+    except (TextadError, MemoryError):
+        raise
+    except Exception as error:
+        raise InputError(
+            f"The model in {folder} can't be loaded ({str(error).strip().partition(chr(10))[0]}). "
+            "Models that need their own code are not run; if its files are damaged, delete the folder."
+        ) from error
+    backend.tokenizer.no_padding()
+    backend.tokenizer.no_truncation()
+    return backend

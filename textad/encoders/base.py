@@ -1,0 +1,69 @@
+"""What every encoder offers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from textad.progress import Progress, silent
+
+DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+CORPUS_ENCODER = "corpus"
+
+
+def unit(vectors: np.ndarray) -> np.ndarray:
+    """Rows scaled to length 1; a row of zeros stays so."""
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+
+
+def starts_of(lengths: Sequence[int] | np.ndarray) -> np.ndarray:
+    return np.concatenate([[0], np.cumsum(lengths)]).astype(np.int64)
+
+
+def positions_of(starts: np.ndarray, texts: np.ndarray) -> np.ndarray:
+    """Where the words of `texts` lie in arrays that hold all texts' words end to end."""
+    lengths = starts[texts + 1] - starts[texts]
+    return np.repeat(starts[texts] - starts_of(lengths)[:-1], lengths) + np.arange(lengths.sum())
+
+
+@dataclass(frozen=True)
+class EncodedTexts:
+    """The words of several texts end to end, with no padding.
+
+    Text i has the words `starts[i]:starts[i + 1]`. Word j has the vector `table[rows[j]]`, so that static
+    vectors are held, and attended to, once per distinct word.
+    """
+
+    vectors: np.ndarray  # (texts, width): one unit vector per text
+    table: np.ndarray  # (distinct vectors, width)
+    rows: np.ndarray  # (words,)
+    spans: np.ndarray  # (words, 2): character offsets in the word's text
+    starts: np.ndarray  # (texts + 1,)
+    cut: np.ndarray  # (texts,): whether the end of the text went unread
+
+    def __len__(self) -> int:
+        return len(self.vectors)
+
+    @property
+    def lengths(self) -> np.ndarray:
+        return np.diff(self.starts)
+
+    def take(self, texts: np.ndarray) -> "EncodedTexts":
+        positions = positions_of(self.starts, texts)
+        used, rows = np.unique(self.rows[positions], return_inverse=True)
+        starts = starts_of(self.lengths[texts])
+        return EncodedTexts(
+            self.vectors[texts], self.table[used], rows, self.spans[positions], starts, self.cut[texts]
+        )
+
+
+class SentenceEncoder(Protocol):
+    def embed(self, texts: Sequence[str], progress: Progress = silent) -> np.ndarray:
+        """One unit float32 vector per text, shape (texts, width); zeros where no word is known."""
+
+
+class Encoder(SentenceEncoder, Protocol):
+    def encode(self, texts: Sequence[str]) -> EncodedTexts:
+        """A vector per text and a vector per content word."""

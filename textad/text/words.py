@@ -1,0 +1,40 @@
+"""Words in any script, with character offsets."""
+
+import unicodedata
+
+import regex
+
+Span = tuple[int, int]
+
+# These scripts put no spaces between words, so pairs of letters stand in for them.
+_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
+_LETTER = rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}]]"
+_RUN = rf"{_LETTER}(?:{_LETTER}|[\p{{M}}\u200c\u200d\u00ad])*"
+_WORD = regex.compile(
+    rf"{_RUN}(?:['’]{_RUN})*|(?:[{_UNSPACED}]\p{{M}}*){{1,2}}|(?=\p{{Extended_Pictographic}}|\p{{RI}})\X",
+    regex.VERSION1,
+)
+_ASCII_WORD = regex.compile(r"[A-Za-z0-9]+(?:'[A-Za-z0-9]+)*")
+
+
+def _pattern(text: str) -> regex.Pattern[str]:
+    return _ASCII_WORD if text.isascii() else _WORD
+
+
+def word_spans(text: str) -> list[Span]:
+    """Start and end of every word, number and emoji."""
+    return [match.span() for match in _pattern(text).finditer(text)]
+
+
+def fold(word: str) -> str:
+    """The form under which a word is counted and looked up."""
+    if word.isascii():
+        return word.lower()
+    return unicodedata.normalize("NFKC", word).lower().replace("’", "'").replace("\u00ad", "")
+
+
+def words(text: str) -> list[str]:
+    """Every word, folded, in the order of `word_spans`."""
+    if text.isascii():
+        return _ASCII_WORD.findall(text.lower())
+    return [fold(word) for word in _WORD.findall(text)]
