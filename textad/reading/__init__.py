@@ -1,1 +1,29 @@
 """Bytes to a Corpus or a Document."""
+
+from textad.reading.corpus import Corpus, Detected
+from textad.reading.corpus_reader import iter_corpus, read_corpus
+from textad.reading.document import Document
+from textad.reading.document_reader import read_document, read_documents
+from textad.reading.extensions import CORPUS_EXTENSIONS, DOCUMENT_EXTENSIONS
+from textad.reading.selection import list_shards
+from textad.reading.sources import Source, Upload
+from textad.reading.storage import load_corpus, save_corpus
+from textad.reading.text_columns import NoTextColumnError
+
+__all__ = [
+    "CORPUS_EXTENSIONS",
+    "DOCUMENT_EXTENSIONS",
+    "Corpus",
+    "Detected",
+    "Document",
+    "NoTextColumnError",
+    "Source",
+    "Upload",
+    "iter_corpus",
+    "list_shards",
+    "load_corpus",
+    "read_corpus",
+    "read_document",
+    "read_documents",
+    "save_corpus",
+]

@@ -1,0 +1,229 @@
+"""Read a corpus from any source, whole or in chunks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, compress, groupby
+from typing import TYPE_CHECKING
+
+from textad.errors import InputError
+from textad.reading.archives import Allowance
+from textad.reading.corpus import Corpus, Detected
+from textad.reading.document_reader import extract_document
+from textad.reading.extensions import TABLE_FORMATS, extension
+from textad.reading.file_rows import read_rows
+from textad.reading.frames import BATCH_ROWS, batched, frame_of, object_column, stack, unique_names
+from textad.reading.messages import as_input_error, counted, listed
+from textad.reading.options import Options
+from textad.reading.selection import corpus_files, nothing_to_read
+from textad.reading.sources import File, Listing, Source, listing
+from textad.reading.text_columns import NoTextColumnError, guess_text_column, row_texts, select_columns
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+MOST_NOTES = 200
+DOCUMENTS_PER_BATCH = 200
+
+
+def read_corpus(
+    source: Source,
+    *,
+    text_column: str | Sequence[str] | None = None,
+    encoding: str | None = None,
+    separator: str | None = None,
+    header: int | None = None,
+    sheet: str | int | None = None,
+    split: str | None = None,
+) -> Corpus:
+    """Read a file, a folder, a ZIP archive or several of them. Each option left at None is detected.
+
+    `header` is the line or row that names the columns, counted from 1; 0 means there is none.
+    `split` cuts plain text and documents by "line", "paragraph" or "file".
+    Several files are put one under another, with a `file` column.
+    """
+    options = Options(_names(text_column), encoding, separator, header, sheet, split)
+    with listing(source) as found:
+        reader = _Reader(found, options, streaming=False)
+        return _join(list(reader.pieces()), reader.notes)
+
+
+def iter_corpus(
+    source: Source,
+    *,
+    rows: int = BATCH_ROWS,
+    text_column: str | Sequence[str] | None = None,
+    encoding: str | None = None,
+    separator: str | None = None,
+    header: int | None = None,
+    sheet: str | int | None = None,
+    split: str | None = None,
+) -> Iterator[Corpus]:
+    """The rows of `read_corpus`, at most `rows` at a time. The last chunk carries the notes.
+
+    CSV, JSONL, text and Parquet are streamed, whatever their size. A later chunk may have more columns.
+    """
+    if rows < 1:
+        raise InputError(f"A chunk can't have {rows} rows. Choose 1 or more.")
+    options = Options(_names(text_column), encoding, separator, header, sheet, split)
+    with listing(source) as found:
+        reader = _Reader(found, options, streaming=True)
+        held: list[Corpus] = []
+        for piece in reader.pieces():
+            held.append(piece)
+            size = sum(len(one.texts) for one in held)
+            if size > rows:
+                joined, last = _join(held, []), (size - 1) // rows * rows
+                yield from (_slice(joined, start, start + rows) for start in range(0, last, rows))
+                held = [_slice(joined, last, size)]
+        yield _join(held, reader.notes)
+
+
+def _names(text_column: str | Sequence[str] | None) -> tuple[str, ...]:
+    return (text_column,) if isinstance(text_column, str) else tuple(text_column or ())
+
+
+def _slice(corpus: Corpus, start: int, stop: int) -> Corpus:
+    table = corpus.table.iloc[start:stop].reset_index(drop=True)
+    return replace(corpus, table=table, texts=corpus.texts[start:stop])
+
+
+def _join(pieces: list[Corpus], notes: list[str]) -> Corpus:
+    table = stack([piece.table for piece in pieces])
+    columns = tuple(dict.fromkeys(column for piece in pieces for column in piece.text_columns))
+    texts = [text for piece in pieces for text in piece.texts]
+    if len(notes) > MOST_NOTES:
+        notes = [*notes[:MOST_NOTES], f"And {counted(len(notes) - MOST_NOTES, 'more note')}."]
+    return replace(pieces[0], table=table, text_columns=columns, texts=texts, notes=tuple(notes))
+
+
+class _Reader:
+    def __init__(self, found: Listing, options: Options, streaming: bool) -> None:
+        self.name, self.options, self.streaming = found.name, options, streaming
+        self.files, self.notes = found.files, list(found.problems)
+        self.errors = [InputError(problem) for problem in found.problems]
+        self.guessed: tuple[str, ...] = ()
+        self.held = Allowance()
+        if not found.single:
+            chosen = corpus_files([file.name for file in found.files])
+            self.files = list(compress(found.files, chosen))
+            others = [file.name for file, keep in zip(found.files, chosen, strict=True) if not keep]
+            if others:
+                self.notes.append(f"Passed over {counted(len(others), 'other file')}: {listed(others)}.")
+        if not streaming:
+            allowance = Allowance()
+            for file in self.files:
+                allowance.admit(file)
+
+    def pieces(self) -> Iterator[Corpus]:
+        """At least one piece, or an error."""
+        if len(self.files) == 1:
+            yield from self._file_pieces(self.files[0], self.notes)
+            return
+        empty = True
+        for whole, files in groupby(self.files, self._is_one_text):
+            for piece in self._documents(files) if whole else chain.from_iterable(map(self._shard, files)):
+                empty = False
+                yield piece
+        if empty and self.errors:
+            first = self.errors[0]
+            first.args = (f"None of the files in {self.name} could be read. {first}",)
+            raise first
+        if empty:
+            raise nothing_to_read(self.name)
+
+    def _is_one_text(self, file: File) -> bool:
+        if extension(file.name) in TABLE_FORMATS or self.options.split in ("line", "paragraph"):
+            return False
+        lined = extension(file.name) == "log" or self.options.describes_table
+        return self.options.split == "file" or not lined
+
+    def _report(self, error: InputError) -> None:
+        self.errors = self.errors or [error]
+        self.notes.append(f"Not read: {error}")
+
+    def _documents(self, files: Iterator[File]) -> Iterator[Corpus]:
+        for batch in batched(self._document_texts(files), DOCUMENTS_PER_BATCH):
+            names, texts = zip(*batch, strict=True)
+            table = frame_of({"file": names, "text": texts})
+            corpus = Corpus(self.name, table, ("text",), list(texts), Detected("documents", split="file"))
+            yield corpus.with_text_columns(self.options.text_columns) if self.options.text_columns else corpus
+
+    def _document_texts(self, files: Iterator[File]) -> Iterator[tuple[str, str]]:
+        for file in files:
+            try:
+                if self.streaming:
+                    Allowance().admit(file)
+                document = extract_document(file, self.options.encoding)
+            except InputError as error:
+                self._report(error)
+                continue
+            self._hold([document.text])
+            self.notes += [f"{file.name}: {note}" for note in document.notes if "encoding" in note]
+            yield file.name, document.text
+
+    def _hold(self, texts: list[str]) -> None:
+        """Each DOCX or workbook may be within the limit while thousands together are not."""
+        if not self.streaming:
+            self.held.spend(sum(map(len, texts)), f"The text of {self.name}")
+
+    def _shard(self, file: File) -> Iterator[Corpus]:
+        notes: list[str] = []
+        pieces = self._file_pieces(file, notes)
+        try:
+            # Rows that were handed on can't be taken back, so when streaming, later damage is an error.
+            ready = [next(pieces)] if self.streaming else list(pieces)
+        except InputError as error:
+            self._report(error)
+            return
+        for piece in chain(ready, pieces):
+            self._hold(piece.texts)
+            table = piece.table.copy(deep=False)
+            column = unique_names([*table.columns, "source_file" if "file" in table.columns else "file"])[-1]
+            table.insert(0, column, object_column([file.name] * len(table)))
+            yield replace(piece, table=table)
+        self.notes += [f"{file.name}: {note}" for note in notes]
+
+    def _file_pieces(self, file: File, notes: list[str]) -> Iterator[Corpus]:
+        count = 0
+        with as_input_error(file.name):
+            batches = read_rows(file, self.options, streaming=self.streaming)
+            columns: tuple[str, ...] = ()
+            for table in batches.frames:
+                if not columns:
+                    table, columns = self._text_columns(table, batches.text_columns, file.name)
+                elif self.options.text_columns and not set(columns) <= set(table.columns):
+                    table = _with_nested_columns(table, columns, file.name)
+                texts = row_texts(table, columns, file.name, count + 1)
+                count += len(table)
+                yield Corpus(self.name, table, columns, texts, batches.detected)
+        if not count and batches.detected.header:
+            raise InputError(
+                f"{file.name} has a header but no rows. Add the texts below it, or set the header to none "
+                "(--header 0) if that row is a text."
+            )
+        if not count:
+            raise InputError(f"{file.name} is empty. Choose a file with one text in each row or line.")
+        notes += batches.notes
+
+    def _text_columns(
+        self, table: pd.DataFrame, own: tuple[str, ...], name: str
+    ) -> tuple[pd.DataFrame, tuple[str, ...]]:
+        if self.options.text_columns:
+            return select_columns(table, self.options.text_columns, name)
+        if own:
+            return table, own
+        # Shards of one data set use one column, even where a small shard would suggest another.
+        if not self.guessed or self.guessed[0] not in table.columns:
+            self.guessed = (guess_text_column(table, name),)
+        return table, self.guessed
+
+
+def _with_nested_columns(table: pd.DataFrame, columns: tuple[str, ...], name: str) -> pd.DataFrame:
+    for column in columns:
+        try:
+            table = select_columns(table, [column], name)[0]
+        except NoTextColumnError:
+            table = table.assign(**{column: object_column([None] * len(table))})
+    return table

@@ -1,0 +1,91 @@
+"""One text, with what its format says about pages, headings and quotations."""
+
+from bisect import bisect_right
+from dataclasses import dataclass, field
+from typing import Literal
+
+from textad import limits
+from textad.reading.messages import encodable
+
+Span = tuple[int, int]
+Role = Literal["body", "heading", "quotation"]
+PARAGRAPH_BREAK = "\n\n"
+
+
+@dataclass(frozen=True)
+class Document:
+    """Offsets count the characters of `text`, which for a plain text file is the file itself."""
+
+    name: str
+    text: str = field(repr=False)
+    sha256: str = ""
+    format: str = "text"
+    encoding: str | None = None
+    page_starts: tuple[int, ...] = ()
+    headings: tuple[Span, ...] = ()
+    quotations: tuple[Span, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    def page_at(self, offset: int) -> int | None:
+        """The page, counted from 1, that holds the character at `offset`."""
+        return max(1, bisect_right(self.page_starts, offset)) if self.page_starts else None
+
+
+class DocumentBuilder:
+    """Collects a format's pieces of text into paragraphs, and keeps their offsets."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.notes: list[str] = []
+        self._pieces: list[str] = []
+        self._length = 0
+        self._longest = limits.TEXT_CHARACTERS.value
+        self._paragraph_start: int | None = None
+        self._gap = ""  # white space, held back until text follows it
+        self._waiting_pages = 0
+        self._page_starts: list[int] = []
+        self._spans: dict[Role, list[Span]] = {"body": [], "heading": [], "quotation": []}
+
+    def write(self, text: str) -> None:
+        core = text.strip()
+        if not core:
+            self._gap = (self._gap + text)[:80]
+            return
+        if self._paragraph_start is None:
+            self._append(PARAGRAPH_BREAK if self._length else "")
+            self._paragraph_start = self._length
+        elif gap := self._gap + text[: len(text) - len(text.lstrip())]:
+            breaks = gap.count("\n")
+            self._append("\n" * min(breaks, 2) if breaks else gap if gap in ("\t", "\xa0") else " ")
+        self._page_starts += [self._length] * self._waiting_pages
+        self._waiting_pages = 0
+        self._append(encodable(core))
+        self._gap = text[len(text.rstrip()) :]
+
+    def _append(self, text: str) -> None:
+        self._pieces.append(text)
+        self._length += len(text)
+        if self._length > self._longest:
+            limits.TEXT_CHARACTERS.check(self._length, self.name)
+
+    def end_paragraph(self, role: Role = "body") -> None:
+        if self._paragraph_start is not None:
+            self._spans[role].append((self._paragraph_start, self._length))
+        self._paragraph_start, self._gap = None, ""
+
+    def start_page(self) -> None:
+        """The next text is on a new page. An empty page starts where the page after it does."""
+        self._waiting_pages += 1
+
+    def build(self, format: str, encoding: str | None = None) -> Document:
+        self.end_paragraph()
+        return Document(
+            self.name,
+            "".join(self._pieces),
+            format=format,
+            encoding=encoding,
+            page_starts=(*self._page_starts, *[self._length] * self._waiting_pages),
+            headings=tuple(self._spans["heading"]),
+            quotations=tuple(self._spans["quotation"]),
+            notes=tuple(self.notes),
+        )

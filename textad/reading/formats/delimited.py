@@ -1,0 +1,61 @@
+"""CSV, TSV and their kin."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import chain
+from typing import TYPE_CHECKING
+
+from textad.reading.corpus import Detected
+from textad.reading.decoding import Encoding, read_lines
+from textad.reading.formats.csv_dialect import find_dialect
+from textad.reading.formats.csv_records import Records
+from textad.reading.frames import Batches
+from textad.reading.grids import Grid
+from textad.reading.options import Options
+from textad.reading.sources import File
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+SAMPLE_LINES = 500
+SAMPLE_CHARACTERS = 1_000_000
+SEPARATOR_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*\s*', re.I)
+
+
+def sample_lines(lines: Iterator[str]) -> list[str]:
+    sample, size = [], 0
+    for line in lines:
+        sample.append(line)
+        size += len(line)
+        if len(sample) >= SAMPLE_LINES or (size > SAMPLE_CHARACTERS and len(sample) >= 5):
+            break
+    return sample
+
+
+def read_delimited(file: File, encoding: Encoding, options: Options, *, surely_table: bool) -> Batches | None:
+    """None for a file that need not be a table, and isn't one."""
+    lines = read_lines(file, encoding)
+    sample = sample_lines(lines)
+    separator, first_line = options.separator, 1
+    if sample and (declared := SEPARATOR_LINE.fullmatch(sample[0])):
+        separator = declared[1] if separator is None else separator
+        sample, first_line = sample[1:], 2
+    from_header = sample[max(0, (options.header or 0) - first_line) :] or sample
+    dialect = find_dialect(from_header, separator, surely_table=surely_table)
+    if not dialect.separator and not surely_table:
+        return None
+    records = Records(chain(sample, lines), dialect, file.name, first_line=first_line)
+    grid = Grid(iter(records), file.name, options.header, dialect.separator)
+
+    def frames() -> Iterator[pd.DataFrame]:
+        yield from grid.frames()
+        if dialect.separator:
+            grid.notes += records.stray_quotes.notes()
+
+    format = "tsv" if dialect.separator == "\t" else "csv"
+    grid.notes[:0] = encoding.notes
+    return Batches(
+        frames(), Detected(format, encoding.name, dialect.separator or None, grid.header), grid.notes
+    )

@@ -1,0 +1,128 @@
+"""JSON: a list of records, however it is wrapped, or a table stored by column."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from textad import limits
+from textad.errors import InputError
+from textad.reading.cell_kinds import is_usual_name
+from textad.reading.corpus import Detected
+from textad.reading.decoding import Encoding, read_text
+from textad.reading.formats.json_values import decode, record_frames
+from textad.reading.frames import Batches, unique_names
+from textad.reading.messages import encodable, listed
+from textad.reading.sources import File
+
+VALUE_START = re.compile(r"[^\s,\x1a\ufeff]")
+
+
+def read_json(file: File, encoding: Encoding, sheet: str | int | None) -> Batches:
+    values = list(_values(read_text(file, encoding, texts=None), file.name))
+    root = values[0] if len(values) == 1 else values
+    tables = dict(_tables(root, "")) or {"": _keyed_rows(root)}
+    paths = tuple(tables) if len(tables) > 1 else ()
+    if paths and sheet is not None and sheet not in tables:
+        raise InputError(f"{file.name} has no list {listed([str(sheet)])}. Choose from {listed(paths, 30)}.")
+    path = str(sheet) if paths and sheet is not None else max(tables, key=lambda path: _weight(tables[path]))
+    notes = list(encoding.notes)
+    if paths:
+        others = [other for other in paths if other != path]
+        notes.append(
+            f"Read the list {listed([path])}. Choose it as the sheet to read {listed(others)} instead."
+        )
+    elif path:
+        notes.append(f"Read the list {listed([path])}.")
+    detected = Detected("json", encoding.name, sheet=path if paths else None, sheets=paths)
+    return Batches(record_frames(tables[path], file.name), detected, notes)
+
+
+def _values(text: str, name: str) -> Iterator[Any]:
+    if "\n" not in text:
+        text = text.replace("\r", "\n")
+    end, deepest = 0, limits.JSON_DEPTH.value
+    while start := VALUE_START.search(text, end):
+        value, end = decode(text, start.start(), name, 1, deepest)
+        yield value
+
+
+def _weight(rows: list[Any]) -> float:
+    sample = rows[:20]
+    return len(str(sample)) * len(rows) / max(len(sample), 1)
+
+
+def _tables(value: Any, path: str) -> Iterator[tuple[str, list[Any]]]:
+    """Every list of rows under `value`, with its path."""
+    if isinstance(value, list):
+        yield path, _with_header(value)
+    elif isinstance(value, dict):
+        if (rows := _from_columns(value)) is not None:
+            yield path, rows
+        elif _is_keyed(value):
+            yield path, _keyed_rows(value)
+        elif not _is_one_record(value):
+            for key, child in value.items():
+                if child:
+                    yield from _tables(child, encodable(f"{path}.{key}" if path else key))
+
+
+def _with_header(rows: list[Any]) -> list[Any]:
+    """Name the cells of a list of lists whose first item is a header."""
+    if len(rows) < 2 or not all(isinstance(row, list) and len(row) <= len(rows[0]) for row in rows):
+        return rows
+    if not all(isinstance(cell, str) for cell in rows[0]) or not any(map(is_usual_name, rows[0])):
+        return rows
+    names = unique_names(rows[0])
+    return [dict(zip(names, row, strict=False)) for row in rows[1:]]
+
+
+def _from_columns(fields: dict[str, Any]) -> list[Any] | None:
+    names, data = fields.get("columns"), fields.get("data", fields.get("rows"))
+    if isinstance(names, list) and isinstance(data, list):
+        if not all(isinstance(row, list) and len(row) == len(names) for row in data):
+            return None
+        unique = unique_names(name.get("name") if isinstance(name, dict) else name for name in names)
+        return [dict(zip(unique, row, strict=True)) for row in data]
+    columns = list(fields.values())
+    if columns and all(isinstance(column, list) and len(column) == len(columns[0]) for column in columns):
+        plain = any(column and not isinstance(column[0], dict | list) for column in columns)
+        if plain and (len(columns) > 1 or any(map(is_usual_name, fields))):
+            return [dict(zip(fields, row, strict=True)) for row in zip(*columns, strict=True)]
+    if columns and all(isinstance(column, dict) and column.keys() == columns[0].keys() for column in columns):
+        labels = list(columns[0])
+        numbered = all(label.isdigit() for label in labels)
+        named = any(map(is_usual_name, fields)) and not any(map(is_usual_name, labels))
+        if labels and (numbered or named):
+            rows = {label: {name: column[label] for name, column in fields.items()} for label in labels}
+            return list(rows.values()) if numbered else _keyed_rows(rows)
+    return None
+
+
+def _is_keyed(fields: dict[str, Any]) -> bool:
+    """Whether the object maps ids to records of one shape."""
+    records = list(fields.values())
+    if len(records) < 2 or not all(isinstance(record, dict) for record in records):
+        return False
+    shared = set(records[0]).intersection(*records[1:20])
+    return any(isinstance(records[0][key], str | dict) for key in shared) or (
+        bool(shared) and len(records) > 5
+    )
+
+
+def _is_one_record(fields: dict[str, Any]) -> bool:
+    """A text with a list of tags is a record, not a wrapper round the tags."""
+    own = sum(len(value) for value in fields.values() if isinstance(value, str))
+    lists = [value for value in fields.values() if isinstance(value, list)]
+    nested = any(isinstance(value, dict) for value in [*fields.values(), *(one[0] for one in lists if one)])
+    return not nested and own > sum(map(_weight, lists))
+
+
+def _keyed_rows(root: Any) -> list[Any]:
+    if not isinstance(root, dict):
+        return [root]
+    if all(isinstance(value, dict) for value in root.values()):
+        key = "key" if not any("key" in record for record in root.values()) else "record_key"
+        return [{key: label, **record} for label, record in root.items()]
+    if all(isinstance(value, str | None) for value in root.values()) and not any(map(is_usual_name, root)):
+        return [{"key": label, "text": text} for label, text in root.items()]
+    return [] if not any(root.values()) else [root]

@@ -1,0 +1,100 @@
+"""Workbooks: XLSX, XLS and ODS."""
+
+import re
+from collections.abc import Iterator
+from typing import IO, Any
+
+from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+
+from textad import limits
+from textad.errors import InputError
+from textad.reading import archives
+from textad.reading.cell_kinds import word_count
+from textad.reading.corpus import Detected
+from textad.reading.frames import Batches
+from textad.reading.grids import Grid, NumberedRow
+from textad.reading.messages import listed
+from textad.reading.options import Options
+from textad.reading.sources import File
+
+FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s[^<>]*?\br=["\']([A-Za-z]+)(\d+)["\'][^<>]*(?<!/)>')
+BYTES_PER_CELL = 32
+SAMPLE_ROWS = 100
+
+
+def read_spreadsheet(file: File, format: str, options: Options) -> Batches:
+    with file.open_seekable() as stream:
+        if format != "xls":
+            _check_size(stream, file.name)
+        stream.seek(0)
+        try:
+            workbook = CalamineWorkbook.from_filelike(stream)
+        except PasswordError:
+            raise InputError(f"{file.name} is protected by a password. Save a copy without one.") from None
+    sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    names = tuple(sheet.name for sheet in sheets)
+    if options.sheet is not None:
+        sheet = workbook.get_sheet_by_name(_named_sheet(names, str(options.sheet), file.name))
+    else:
+        visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+        sheet = max(map(workbook.get_sheet_by_name, visible or names), key=_amount_of_text)
+    label = file.name if len(names) == 1 else f"{file.name}, sheet {listed([sheet.name])}"
+    grid = Grid(_rows(sheet), label, options.header)
+    if len(names) > 1 and options.sheet is None:
+        others = [name for name in names if name != sheet.name]
+        grid.notes.append(
+            f"Read the sheet {listed([sheet.name])}, which has the most text, not {listed(others)}."
+        )
+    return Batches(
+        grid.frames(), Detected(format, header=grid.header, sheet=sheet.name, sheets=names), grid.notes
+    )
+
+
+def _check_size(stream: IO[bytes], name: str) -> None:
+    """calamine trusts the archive, and allocates every cell up to the farthest one that is filled."""
+    archive = archives.open_archive(stream, name)
+    for entry in archive.infolist():
+        rows, columns, tail = 0, set(), b""
+        with archives.open_entry(archive, entry) as part:
+            for block in archives.blocks(part):
+                places = FILLED_CELL.findall(tail + block)
+                rows = max(rows, max((int(row) for _, row in places), default=0))
+                columns.update(column for column, _ in places)
+                tail = block[-200:]
+        size = rows * max(map(_column_number, columns), default=0) * BYTES_PER_CELL
+        limits.UNPACKED_MB.check(size / limits.MEGABYTE, f"{name}, up to its farthest filled cell,")
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters.upper()[:8])))
+
+
+def _named_sheet(names: tuple[str, ...], wanted: str, file_name: str) -> str:
+    for name in sorted(names, key=lambda name: name != wanted):
+        if name.strip().casefold() == wanted.strip().casefold():
+            return name
+    if wanted.isdecimal() and 1 <= int(wanted) <= len(names):
+        return names[int(wanted) - 1]
+    raise InputError(f"{file_name} has no sheet {listed([wanted])}. Choose from {listed(names, 30)}.")
+
+
+def _amount_of_text(sheet: CalamineSheet) -> float:
+    sample = sheet.to_python(nrows=SAMPLE_ROWS) if sheet.start else []
+    texts = [[cell for cell in row if isinstance(cell, str)] for row in sample]
+    # Capped for each row, so that a few long instructions don't outweigh many short answers.
+    words = sum(min(10, max(0, max(map(word_count, row), default=0) - 0.9)) for row in texts)
+    return words * sheet.height / max(len(texts), 1)
+
+
+def _rows(sheet: CalamineSheet) -> Iterator[NumberedRow]:
+    if sheet.start is None:
+        return
+    for number, row in enumerate(sheet.to_python(skip_empty_area=True), sheet.start[0] + 1):
+        yield number, [_cell(value) for value in row]
+
+
+def _cell(value: Any) -> Any:
+    # A workbook stores every number as a float.
+    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
+        return int(value)
+    return None if value == "" else value

@@ -1,0 +1,143 @@
+"""Rows of cells, from a delimited file or a sheet, to a table with named columns."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice, zip_longest
+from typing import TYPE_CHECKING, Any
+
+from textad.errors import InputError
+from textad.reading.cell_kinds import word_count
+from textad.reading.cell_text import cell_text
+from textad.reading.frames import batched, frame_of, unique_names
+from textad.reading.headers import find_start
+from textad.reading.messages import Tally, listed
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+SAMPLE_ROWS = 200
+MOST_COLUMNS = 16_384
+NumberedRow = tuple[int, list[Any]]
+
+
+def is_blank(row: Sequence[Any]) -> bool:
+    # \x1a is the end-of-file mark of old DOS programs.
+    return all(cell is None or (isinstance(cell, str) and not cell.strip().strip("\x1a")) for cell in row)
+
+
+class Grid:
+    """`separator` is what split the rows of a delimited file; a sheet has none."""
+
+    def __init__(
+        self, rows: Iterator[NumberedRow], name: str, header: int | None, separator: str | None = None
+    ) -> None:
+        self.name, self.separator = name, separator
+        self.unit = "row" if separator is None else "line"
+        self.missing = None if separator is None else ""
+        self.notes: list[str] = []
+        self._above = Tally("Left out above the table", self.unit)
+
+        sample = self._sample(rows, header)
+        self.header, self._header_row = 0, []
+        if header is None and sample:
+            start = find_start([list(map(cell_text, row)) for _, row in sample])
+            for number, row in sample[: start.index]:
+                if not is_blank(row):
+                    self._above.add(number)
+            sample, header = sample[start.index :], start.is_header
+        if header and sample:
+            self.header, self._header_row = sample.pop(0)
+        elif sample:
+            self.notes.append("No header was used, so the first row is data and the columns are numbered.")
+        self.notes += self._above.notes()
+        self._rows = chain(sample, rows)
+        self._set_columns([row for _, row in sample if not is_blank(row)])
+
+    def _sample(self, rows: Iterator[NumberedRow], header: int | None) -> list[NumberedRow]:
+        for number, row in rows:
+            if not is_blank(row):
+                if number >= (header or 0):
+                    return [(number, row), *islice(rows, SAMPLE_ROWS)]
+                self._above.add(number)
+        if header and self._above.count:
+            raise InputError(
+                f"{self.name} has nothing at {self.unit} {header:,} or below. Choose an earlier header (--header)."
+            )
+        return []
+
+    def _set_columns(self, body: list[list[Any]]) -> None:
+        names = [cell_text(cell).strip() for cell in self._header_row]
+        if names and body and all(_has_row_name(row, at, names) for at, row in enumerate(body, 1)):
+            names.insert(0, "")
+        used = max(map(_used_width, body), default=0)
+        # A separator at the end of every line makes no column.
+        self._width = max(_used_width(names), min(used, len(names))) if names else used
+        self._names = names[: self._width]
+        given = [name for name in self._names if name]
+        if len(set(given)) < len(given):
+            repeated = sorted({name for name in given if given.count(name) > 1})
+            self.notes.append(f"Columns with the same name were numbered: {listed(repeated)}.")
+        words = [
+            sum(word_count(cell_text(row[at])) for row in body if at < len(row)) for at in range(self._width)
+        ]
+        self._wordiest = words.index(max(words)) if words else 0
+
+    def frames(self) -> Iterator[pd.DataFrame]:
+        for rows in batched(self._fitted_rows()):
+            columns = list(zip_longest(*rows, fillvalue=self.missing))
+            names = unique_names(self._names + [""] * (len(columns) - len(self._names)))
+            yield frame_of(dict(zip(names, columns, strict=True)))
+
+    def _fitted_rows(self) -> Iterator[list[Any]]:
+        blank = Tally("Left out as blank", self.unit)
+        repeated = Tally("Left out as a repeat of the header", self.unit)
+        short = Tally("Fewer cells than the header, so the rest are empty", self.unit)
+        rejoined = Tally("More cells than the header, read as separators inside the text", self.unit)
+        long = Tally("More cells than the header, kept in extra columns", self.unit)
+        width = self._width
+        for number, row in self._rows:
+            # In a file of one column, "" is how an empty cell is told from a blank line.
+            if is_blank(row) and not (width == 1 and row == [""]):
+                blank.add(number)
+                continue
+            if width > 1 and row == self._header_row:
+                repeated.add(number)
+                continue
+            if len(row) < width:
+                short.add(number)
+                row = row + [self.missing] * (width - len(row))
+            elif len(row) > width:
+                row = row[: max(width, _used_width(row))]
+                if len(row) > width and (joined := self._rejoin(row)):
+                    rejoined.add(number)
+                    row = joined
+                elif len(row) > width:
+                    long.add(number)
+            if len(row) > MOST_COLUMNS:
+                raise InputError(
+                    f"{self.name}, {self.unit} {number:,}, has over {MOST_COLUMNS:,} cells. "
+                    "Check the separator (--separator)."
+                )
+            yield row
+        for tally in (blank, repeated, short, rejoined, long):
+            self.notes += tally.notes()
+
+    def _rejoin(self, row: list[Any]) -> list[Any] | None:
+        """Undo the split of a text that holds the separator and was not quoted."""
+        start = self._wordiest
+        end = start + len(row) - self._width + 1
+        if not self.separator:
+            return None
+        if start != self._width - 1 and not all(cell.startswith(" ") for cell in row[start + 1 : end]):
+            return None
+        return [*row[:start], self.separator.join(row[start:end]), *row[end:]]
+
+
+def _used_width(row: Sequence[Any]) -> int:
+    return next((len(row) - at for at, cell in enumerate(reversed(row)) if cell not in (None, "")), 0)
+
+
+def _has_row_name(row: list[Any], number: int, names: list[str]) -> bool:
+    """R numbers the rows in a first column that its header leaves out."""
+    return len(row) == len(names) + 1 and row[0] == str(number) and bool(row[-1][:1].strip())

@@ -1,0 +1,123 @@
+"""Find where a table starts below its title rows, and whether its first row names the columns."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import median, median_high
+
+from textad.reading.cell_kinds import WORDS, is_usual_name, kind_of, word_count
+
+TITLE_ROWS = 30
+Row = Sequence[str]
+
+
+@dataclass(frozen=True)
+class Start:
+    index: int
+    is_header: bool
+
+
+def filled_width(row: Row) -> int:
+    """The number of filled cells, not counting those split off by a comma in a sentence."""
+    return sum(bool(cell.strip()) and not (place and cell[0] == " ") for place, cell in enumerate(row))
+
+
+def find_start(rows: Sequence[Row]) -> Start:
+    """`rows` are the table's first rows, blank ones included. At least one is not blank."""
+    widths = [filled_width(row) or any(map(str.strip, row)) for row in rows]
+    filled = [index for index, width in enumerate(widths) if width]
+    usual = median_high(widths[index] for index in filled[len(filled) // 3 :])
+    kinds = _column_kinds([rows[index] for index in filled[max(1, len(filled) // 3) :]])
+
+    ranked = []
+    passed_full_row = False
+    for index in filled[:TITLE_ROWS]:
+        row, below = rows[index], rows[index + 1 :]
+        alike, unlike = _compare(row, kinds)
+        names = _usual_names(row, below)
+        # A saved index has no name, so a header may be one short.
+        width = min(usual, widths[index] + (widths[index] > 1 and not row[0].strip()))
+        after_gap = index > filled[0] and not widths[index - 1]
+        if alike > unlike + names and width * 2 > usual and not _is_setting(row, widths[index:], usual):
+            break
+        displaces_title = not passed_full_row or (after_gap and (names or unlike)) or names == widths[index]
+        if displaces_title and (usual > 1 or index == filled[0] or (names and index < 5)):
+            evident = bool(names or unlike) and widths[index] >= min(2, usual)
+            wide = width * 2 > usual or names == widths[index]
+            ranked.append(((evident and wide, width, names / widths[index], after_gap, -index), index))
+        passed_full_row = passed_full_row or widths[index] >= usual
+    if ranked and (best := max(ranked))[0][0]:
+        return Start(best[1], True)
+
+    first = next(index for index in filled if widths[index] * 2 > usual or not _is_title(rows[index], kinds))
+    return Start(first, _could_be_header(rows[first], [rows[i] for i in filled if i > first], kinds))
+
+
+def _is_setting(row: Row, widths: Sequence[int], usual: int) -> bool:
+    """A line such as "Exported,2024-03-01" in a block that a blank row parts from the table."""
+    return widths[0] == 2 and kind_of(row[0]) == WORDS and (usual > 2 or 0 in widths[1:4])
+
+
+def _is_title(row: Row, kinds: dict[int, str]) -> bool:
+    return bool(row[0].strip()) and not _compare(row, kinds)[0]
+
+
+def _column_kinds(body: Sequence[Row]) -> dict[int, str]:
+    """The kind of each column that holds something other than words."""
+    kinds = {}
+    for place in range(min(200, max(map(len, body), default=0))):
+        counts = Counter(filter(None, (kind_of(row[place]) for row in body[:60] if place < len(row))))
+        for kind, count in counts.most_common(1):
+            if kind != WORDS and count >= 0.7 * counts.total():
+                kinds[place] = kind
+    return kinds
+
+
+def _compare(row: Row, kinds: dict[int, str]) -> tuple[int, int]:
+    """In how many typed columns the row has a value, and in how many a name."""
+    found = [(kind_of(row[place]), kind, row[place]) for place, kind in kinds.items() if place < len(row)]
+    unlike = sum(
+        (own == WORDS or (own == "code" != kind and cell[0].isalpha()))
+        and cell.strip().lower() not in ("na", "n/a", "nan", "null", "none", "-")
+        for own, kind, cell in found
+    )
+    return sum(own == kind for own, kind, _ in found), unlike
+
+
+def _recurs(place: int, row: Row, below: Sequence[Row]) -> bool:
+    return any(place < len(other) and other[place] == row[place] and other != row for other in below)
+
+
+def _usual_names(row: Row, below: Sequence[Row]) -> int:
+    if any(_is_sentence(cell) for cell in row) and sum(map(is_usual_name, row)) < 2:
+        return 0
+    return sum(is_usual_name(cell) and not _recurs(place, row, below) for place, cell in enumerate(row))
+
+
+def _is_sentence(cell: str) -> bool:
+    cell = cell.strip()
+    return "?" not in cell and word_count(cell) > (2 if cell.endswith((".", "!", "。")) else 6)
+
+
+def _could_be_header(row: Row, body: Sequence[Row], kinds: dict[int, str]) -> bool:
+    """Decide on a first row that has no usual name and no name above numbers."""
+    named = [(place, cell.strip()) for place, cell in enumerate(row) if cell.strip()]
+    if not body:
+        return False
+    if [cell for _, cell in named] == [str(number) for number in range(len(named))]:
+        return named[-1][0] not in kinds  # pandas' default names
+    if _compare(row, kinds)[0] or any(
+        _is_sentence(cell) or _recurs(place, row, body) for place, cell in named
+    ):
+        return False
+    lengths = []
+    for place, cell in named:
+        column = [other[place] for other in body if place < len(other) and other[place].strip()] or [""]
+        if cell.endswith(("?", ":")) and not any(other.rstrip().endswith(cell[-1]) for other in column):
+            return True
+        lengths.append((median(map(word_count, column)), word_count(cell)))
+    below, own = max(lengths)
+    if len(named) > 1:
+        return own <= 1.5 or own * 2 <= below
+    is_name = "_" in named[0][1] or named[0][1][-1].isalnum()
+    return is_name and own <= 2 and own * 3 <= below

@@ -1,0 +1,49 @@
+"""What the user may set in place of detection."""
+
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from textad.errors import InputError
+from textad.reading.decoding import canonical_name
+
+Split = Literal["line", "paragraph", "file"]
+NO_SEPARATOR = ""
+SEPARATOR_NAMES = {
+    "tab": "\t",
+    "\\t": "\t",
+    "comma": ",",
+    "semicolon": ";",
+    "pipe": "|",
+    "space": " ",
+    "none": NO_SEPARATOR,
+}
+
+
+@dataclass(frozen=True)
+class Options:
+    text_columns: tuple[str, ...] = ()
+    encoding: str | None = None
+    separator: str | None = None
+    header: int | None = None
+    sheet: str | int | None = None
+    split: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.encoding:
+            canonical_name(self.encoding)
+        if self.separator:
+            separator = SEPARATOR_NAMES.get(self.separator.lower(), self.separator)
+            if len(separator) > 1 or separator in ('"', "\r", "\n"):
+                raise InputError(
+                    f"{self.separator!r} can't be the separator. "
+                    "Use one character, or tab, comma, semicolon, pipe, space or none."
+                )
+            object.__setattr__(self, "separator", separator)
+        if self.header is not None and self.header < 0:
+            raise InputError(f"The header can't be row {self.header}. Count from 1, or use 0 for no header.")
+        if self.split not in (None, *get_args(Split)):
+            raise InputError(f"Can't split by {self.split!r}. Choose line, paragraph or file.")
+
+    @property
+    def describes_table(self) -> bool:
+        return bool(self.separator or self.header or set(self.text_columns) - {"text", "file"})
