@@ -39,7 +39,8 @@ class Grid:
         self._above = Tally("Left out above the table", self.unit)
 
         sample = self._sample(rows, header)
-        self.header, self._header_row = 0, []
+        self.header = 0
+        self._header_row: list[Any] = []
         if header is None and sample:
             start = find_start([list(map(cell_text, row)) for _, row in sample])
             for number, row in sample[: start.index]:
@@ -62,7 +63,8 @@ class Grid:
                 self._above.add(number)
         if header and self._above.count:
             raise InputError(
-                f"{self.name} has nothing at {self.unit} {header:,} or below. Choose an earlier header (--header)."
+                f"{self.name} has nothing at {self.unit} {header:,} or below. "
+                "Choose an earlier header (--header)."
             )
         return []
 

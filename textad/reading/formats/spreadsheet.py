@@ -54,7 +54,7 @@ def _check_size(stream: IO[bytes], name: str) -> None:
     """calamine trusts the archive, and allocates every cell up to the farthest one that is filled."""
     archive = archives.open_archive(stream, name)
     for entry in archive.infolist():
-        rows, columns, tail = 0, set(), b""
+        rows, columns, tail = 0, set[bytes](), b""
         with archives.open_entry(archive, entry) as part:
             for block in archives.blocks(part):
                 places = FILLED_CELL.findall(tail + block)

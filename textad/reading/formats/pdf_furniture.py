@@ -1,0 +1,54 @@
+"""Find a PDF's running headers, footers and page numbers."""
+
+import re
+from collections import Counter
+
+from textad.reading.formats.pdf_layout import Line
+
+EDGE_LINES = 3
+PAGE_NUMBER = re.compile(
+    r"[-–— \[(]*((page|seite|página|p\.) ?)?(\d{1,4}|[ivx]{1,5})( ?(/|of|von|de) ?\d+)?[-–— \])]*", re.I
+)
+
+
+def without_furniture(pages: list[list[Line]]) -> list[list[Line]]:
+    edges = [_edges(page) for page in pages]
+    counts = Counter(key for page in edges for key in {_key(line) for edge in page for line in edge})
+    # A header may change with the chapter, or stand on every other page only.
+    enough = 2 if len(pages) <= 5 else 3
+    kept = []
+    for page, page_edges in zip(pages, edges, strict=True):
+        furniture: list[Line] = []
+        for edge in page_edges:
+            for place, line in enumerate(edge):
+                outermost = abs(line.bottom - edge[0].bottom) < line.height
+                numbered = (
+                    outermost and PAGE_NUMBER.fullmatch(line.text) and _stands_apart(edge[: place + 1], page)
+                )
+                if not numbered and counts[_key(line)] < enough:
+                    break
+                if _stands_apart(edge[: place + 1], page):
+                    furniture += edge[: place + 1]
+        kept.append([line for line in page if line not in furniture])
+    return kept if any(kept) else pages
+
+
+def _edges(page: list[Line]) -> tuple[list[Line], list[Line]]:
+    """The top lines and the bottom lines, each from the outside in."""
+    upwards = sorted(page, key=lambda line: line.bottom)
+    return upwards[::-1][:EDGE_LINES], upwards[:EDGE_LINES]
+
+
+def _key(line: Line) -> tuple[str, int]:
+    """Numbers may differ from page to page, except in a sentence or a chapter's title."""
+    exact = line.text.endswith(".") or re.match(r"(chapter|section|part|table|figure) \d", line.text, re.I)
+    return line.text if exact else re.sub(r"\d+", "#", line.text), round(line.bottom / 8)
+
+
+def _stands_apart(group: list[Line], page: list[Line]) -> bool:
+    last = group[-1]
+    others = (abs(line.bottom - last.bottom) for line in page if line not in group)
+    gap = min((distance for distance in others if distance >= last.height / 2), default=None)
+    if gap is None:
+        return len(page) > len(group) or len(last.text) < 20
+    return gap > 1.5 * last.height
