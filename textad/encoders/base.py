@@ -7,6 +7,7 @@ from typing import Protocol
 import numpy as np
 
 from textad.progress import Progress, silent
+from textad.text.words import fold
 
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -50,6 +51,13 @@ class EncodedTexts:
     def lengths(self) -> np.ndarray:
         return np.diff(self.starts)
 
+    def words(self, texts: Sequence[str]) -> list[str]:
+        """The folded word behind each word vector, given the texts that were encoded."""
+        spans, starts = self.spans.tolist(), self.starts.tolist()
+        return [
+            fold(text[a:b]) for at, text in enumerate(texts) for a, b in spans[starts[at] : starts[at + 1]]
+        ]
+
     def take(self, texts: np.ndarray) -> "EncodedTexts":
         positions = positions_of(self.starts, texts)
         used, rows = np.unique(self.rows[positions], return_inverse=True)
@@ -67,3 +75,15 @@ class SentenceEncoder(Protocol):
 class Encoder(SentenceEncoder, Protocol):
     def encode(self, texts: Sequence[str]) -> EncodedTexts:
         """A vector per text and a vector per content word."""
+
+
+def concatenate(parts: Sequence[EncodedTexts]) -> EncodedTexts:
+    table_starts = starts_of([len(part.table) for part in parts])
+    return EncodedTexts(
+        vectors=np.concatenate([part.vectors for part in parts]),
+        table=np.concatenate([part.table for part in parts]),
+        rows=np.concatenate([part.rows + start for part, start in zip(parts, table_starts, strict=False)]),
+        spans=np.concatenate([part.spans for part in parts]),
+        starts=starts_of(np.concatenate([part.lengths for part in parts])),
+        cut=np.concatenate([part.cut for part in parts]),
+    )

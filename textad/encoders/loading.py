@@ -2,14 +2,39 @@
 
 from collections.abc import Sequence
 
-from textad.encoders.base import SentenceEncoder
-from textad.encoders.transformer import TransformerEncoder
+from textad.encoders.base import CORPUS_ENCODER, Encoder, SentenceEncoder
+from textad.encoders.cache import EncodingCache
+from textad.encoders.corpus_vectors import train_word_vectors
+from textad.encoders.skip_thoughts import is_skip_thoughts, load_skip_thoughts
+from textad.encoders.static import StaticEncoder
+from textad.encoders.transformer import DEFAULT_TOKENS, TransformerEncoder
+from textad.encoders.vector_files import is_word_vectors, load_word_vectors
+from textad.errors import InputError
 from textad.progress import Progress, silent
+from textad.text.content_words import WordFilter
+
+
+def load_encoder(
+    name: str,
+    word_filter: WordFilter,
+    tokens: int = DEFAULT_TOKENS,
+    cache: EncodingCache | None = None,
+    progress: Progress = silent,
+) -> Encoder:
+    """`name` is a hub name, a model folder, or word vectors by name or path."""
+    if is_skip_thoughts(name):
+        raise InputError("A skip-thought model gives no word vectors, so it only serves for documents.")
+    if is_word_vectors(name):
+        return StaticEncoder(load_word_vectors(name, progress), word_filter)
+    return TransformerEncoder(name, tokens, word_filter, cache, progress)
 
 
 def load_sentence_encoder(
     name: str, sentences: Sequence[str], progress: Progress = silent
 ) -> SentenceEncoder:
-    """`name` is a hub name, a model folder, a word-vector file, a skip-thought model, or "corpus", which is
-    fitted on `sentences`. Raises ModelUnavailableError where a download fails."""
-    return TransformerEncoder(name, progress)
+    """`name` is as for `load_encoder`, a skip-thought model, or "corpus", which is fitted on `sentences`."""
+    if name == CORPUS_ENCODER:
+        return StaticEncoder(train_word_vectors(sentences, WordFilter(), progress=progress))
+    if is_skip_thoughts(name):
+        return load_skip_thoughts(name)
+    return load_encoder(name, WordFilter(), progress=progress)

@@ -1,26 +1,102 @@
 """Hugging Face models as encoders."""
 
+import json
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 
-from textad.encoders.backends import load_backend
-from textad.encoders.base import unit
+from textad.encoders.backends import load_backend, read_config
+from textad.encoders.base import EncodedTexts, starts_of, unit
+from textad.encoders.cache import EncodingCache, Record
 from textad.encoders.hub import model_folder
 from textad.progress import Progress, silent
+from textad.text.content_words import WordFilter
 
-SENTENCE_TOKENS = 128
+DEFAULT_TOKENS = 128
+CHARACTERS_PER_TOKEN = 16  # generous: it only spares tokenising what can't be read
+TEXTS_PER_CALL = 128
+
+
+def _pools_first_token(folder: Path) -> bool:
+    settings = folder / "1_Pooling" / "config.json"
+    return settings.is_file() and bool(json.loads(settings.read_text()).get("pooling_mode_cls_token"))
 
 
 class TransformerEncoder:
-    def __init__(self, name: str, progress: Progress = silent) -> None:
-        self._backend = load_backend(model_folder(name, progress))
+    """A word's vector is the mean state of its pieces; a text's is the mean of all its tokens' states."""
+
+    def __init__(
+        self,
+        name: str,
+        tokens: int = DEFAULT_TOKENS,
+        word_filter: WordFilter | None = None,
+        cache: EncodingCache | None = None,
+        progress: Progress = silent,
+    ) -> None:
+        folder = model_folder(name, progress)
+        self._backend = load_backend(folder)
+        self._tokens = min(tokens, read_config(folder).get("max_position_embeddings", 512) - 4)
+        self._first_token = _pools_first_token(folder)
+        self._word_filter = word_filter or WordFilter()
+        self.cache = cache
+        files = sorted((file.name, file.stat().st_size, file.stat().st_mtime) for file in folder.iterdir())
+        self._identity = repr(
+            (1, str(folder), files, self._backend.precision, self._tokens, self._word_filter)
+        )
+
+    def _tokenise(self, text: str) -> tuple[list[int], np.ndarray, bool]:
+        """Token ids, their spans (empty for special tokens), and whether the text was cut."""
+        opening = text[: self._tokens * CHARACTERS_PER_TOKEN]
+        encoding = self._backend.tokenizer.encode(opening)
+        ids, spans, special = encoding.ids, encoding.offsets, encoding.special_tokens_mask
+        # Rules such as "-----" would use up the budget a character at a time.
+        own = [
+            at
+            for at in range(len(ids))
+            if not special[at] and (not at or ids[at] != ids[at - 1] or opening[slice(*spans[at])].isalnum())
+        ]
+        kept = sorted([at for at in range(len(ids)) if special[at]] + own[: self._tokens])
+        cut = len(own) > self._tokens or bool(text[len(opening) :].strip())
+        return [ids[at] for at in kept] or [0], np.array([spans[at] for at in kept] or [(0, 0)]), cut
+
+    def _pool(self, states: np.ndarray) -> np.ndarray:
+        return unit(states[0] if self._first_token else states.mean(axis=0))
+
+    def _record(self, text: str, states: np.ndarray, token_spans: np.ndarray, cut: bool) -> Record:
+        read = int(token_spans.max())
+        spans = np.array([span for _, span in self._word_filter(text[: read + 40])], np.int32).reshape(-1, 2)
+        pieces = (token_spans[:, 0] < spans[:, 1:]) & (token_spans[:, 1] > spans[:, :1])
+        seen = pieces.any(axis=1)
+        shares = (pieces[seen] / pieces[seen].sum(axis=1, keepdims=True)).astype(np.float32)
+        return Record.pack(self._pool(states), shares @ states, spans[seen], cut)
+
+    def _records(self, texts: Sequence[str]) -> list[Record]:
+        tokenised = [self._tokenise(text) for text in texts]
+        states = self._backend.states([ids for ids, _, _ in tokenised])
+        return [
+            self._record(text, layers[0], spans, cut)
+            for text, layers, (_, spans, cut) in zip(texts, states, tokenised, strict=True)
+        ]
+
+    def encode(self, texts: Sequence[str]) -> EncodedTexts:
+        records = (
+            self.cache.fetch(self._identity, texts, self._records) if self.cache else self._records(texts)
+        )
+        starts = starts_of([len(record.spans) for record in records])
+        return EncodedTexts(
+            vectors=np.stack([record.vector for record in records]),
+            table=np.concatenate([record.states() for record in records]),
+            rows=np.arange(starts[-1]),
+            spans=np.concatenate([record.spans for record in records]),
+            starts=starts,
+            cut=np.array([record.cut for record in records]),
+        )
 
     def embed(self, texts: Sequence[str], progress: Progress = silent) -> np.ndarray:
-        self._backend.tokenizer.enable_truncation(SENTENCE_TOKENS)
         vectors = []
-        for start in range(0, len(texts), 256):
+        for start in range(0, len(texts), TEXTS_PER_CALL):
             progress("Reading the sentences", start, len(texts))
-            tokens = self._backend.tokenizer.encode_batch(list(texts[start : start + 256]))
-            vectors += [states[0].mean(0) for states in self._backend.states([text.ids for text in tokens])]
-        return unit(np.array(vectors))
+            ids = [self._tokenise(text)[0] for text in texts[start : start + TEXTS_PER_CALL]]
+            vectors += [self._pool(layers[0]) for layers in self._backend.states(ids)]
+        return np.array(vectors, np.float32) if vectors else np.zeros((0, 1), np.float32)

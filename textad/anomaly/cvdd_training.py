@@ -1,0 +1,86 @@
+"""Training CVDD."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import numpy as np
+import torch
+from scipy.sparse import csr_array
+
+from textad.anomaly.clusters import kmeans
+from textad.anomaly.cvdd import ATTENTION_WIDTH, CVDD
+from textad.anomaly.settings import CorpusSettings
+from textad.encoders.base import EncodedTexts, unit
+from textad.progress import Progress, silent
+
+BATCH_SIZE = 64
+DEFAULT_STEPS = 150
+GRADIENT_CLIP = 0.5
+ANNEALED_ALPHAS = (0.0, 1e-4, 1e-3, 1e-2, 1e-1)
+SHARP_ALPHA = 30.0
+
+
+def alpha_at(schedule: str, share_done: float) -> float:
+    if schedule == "annealed":
+        return ANNEALED_ALPHAS[int(share_done * len(ANNEALED_ALPHAS))]
+    return SHARP_ALPHA if schedule == "sharp" else 0.0
+
+
+def learning_rate_at(share_done: float) -> float:
+    return 0.01 if share_done < 0.4 else 0.001
+
+
+def mean_word_vectors(texts: EncodedTexts) -> np.ndarray:
+    shares = np.repeat(1 / np.maximum(texts.lengths, 1), texts.lengths).astype(np.float32)
+    return csr_array((shares, texts.rows, texts.starts), shape=(len(texts), len(texts.table))) @ texts.table
+
+
+def untrained(texts: EncodedTexts, contexts: int, seed: int) -> CVDD:
+    random = np.random.default_rng(seed)
+
+    def uniform(inputs: int, outputs: int) -> np.ndarray:
+        return random.uniform(-1, 1, (inputs, outputs)) / math.sqrt(inputs)
+
+    centroids = unit(kmeans(unit(mean_word_vectors(texts)), contexts, seed))
+    return CVDD(uniform(texts.table.shape[1], ATTENTION_WIDTH), uniform(ATTENTION_WIDTH, contexts), centroids)
+
+
+def _batches(count: int, seed: int) -> Iterator[np.ndarray]:
+    random = np.random.default_rng(seed)
+    while True:
+        order = random.permutation(count)
+        yield from (order[start : start + BATCH_SIZE] for start in range(0, count, BATCH_SIZE))
+
+
+@contextmanager
+def _one_thread() -> Iterator[None]:
+    """Steps this small gain little from threads, and with one a seed gives one result on any core count."""
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(threads)
+
+
+def train_cvdd(
+    texts: EncodedTexts, settings: CorpusSettings, progress: Progress = silent
+) -> tuple[CVDD, list[float]]:
+    """The trained network and its loss at each step. Every text must have a word."""
+    model = untrained(texts, min(settings.contexts, len(texts)), settings.seed)
+    steps = settings.epochs * math.ceil(len(texts) / BATCH_SIZE) if settings.epochs else DEFAULT_STEPS
+    optimiser = torch.optim.Adam(model.parameters(), fused=True)
+    losses: list[float] = []
+    with _one_thread():
+        for step, batch in zip(range(steps), _batches(len(texts), settings.seed), strict=False):
+            optimiser.param_groups[0]["lr"] = learning_rate_at(step / steps)
+            alpha = alpha_at(settings.alpha_schedule, step / steps)
+            loss = model.loss(texts.take(batch), alpha, settings.penalty_weight, settings.penalty)
+            optimiser.zero_grad()
+            loss.backward()
+            torch.nn.utils.clip_grad_norm_(model.parameters(), GRADIENT_CLIP)
+            optimiser.step()
+            losses.append(loss.item())
+            progress("Learning the themes", step + 1, steps, losses[-1])
+    return model, losses

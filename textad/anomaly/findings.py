@@ -1,0 +1,40 @@
+"""What scoring found, row by row. Thresholds, weights and filters are cheap functions of this."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from textad.anomaly.model import Scores
+
+
+@dataclass(frozen=True)
+class Findings:
+    scores: Scores
+    contexts: np.ndarray  # -1 for a row with no words
+    kinds: np.ndarray  # positions in kinds.KINDS
+    leaders: np.ndarray  # the first row among this row's duplicates
+    copies: np.ndarray  # how many rows that group has
+    cut: np.ndarray  # whether the end of the text went unread by the encoder
+    nearest: np.ndarray  # (rows, 3): positions in Model.excerpts; -1 where no normal text is at all alike
+    vectors: np.ndarray  # (rows, width)
+    word_starts: np.ndarray  # (rows + 1,): splits the three arrays below by row
+    word_spans: np.ndarray  # (words, 2)
+    attention: np.ndarray  # (words, contexts)
+    odd_ranks: np.ndarray  # (words,): 1 for the oddest word, 0 for one not marked
+
+    def __len__(self) -> int:
+        return len(self.contexts)
+
+    def words_of(self, row: int) -> slice:
+        return slice(int(self.word_starts[row]), int(self.word_starts[row + 1]))
+
+    def odd_spans(self, row: int) -> list[tuple[int, int]]:
+        """Every place where a marked word stands, in the order of the text."""
+        words = self.words_of(row)
+        return [(start, end) for start, end in self.word_spans[words][self.odd_ranks[words] > 0].tolist()]
+
+    def odd_words(self, row: int, text: str) -> list[str]:
+        """The marked words as they are spelled in `text`, oddest first."""
+        words = self.words_of(row)
+        ranks, first = np.unique(self.odd_ranks[words], return_index=True)
+        return [text[start:end] for start, end in self.word_spans[words][first[ranks > 0]].tolist()]

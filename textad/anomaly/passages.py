@@ -1,0 +1,80 @@
+"""A corpus's rows as the passages that are actually read: each distinct text once, whole or in pieces."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from hashlib import blake2b
+
+import numpy as np
+import regex
+from scipy.sparse import csr_array
+
+from textad import limits
+from textad.anomaly.duplicates import group_leaders
+from textad.anomaly.terms import term_counts
+from textad.encoders.base import starts_of
+from textad.text.words import Span, word_spans
+
+MOST_WORDS, FEWEST_WORDS = 80, 25
+_PARAGRAPH_BREAK = regex.compile(r"\n\s*\n")
+_SENTENCE_BREAK = regex.compile(r"[.!?。]\W*\s|[。\n]")
+
+
+@dataclass(frozen=True)
+class Passages:
+    rows: Sequence[str]
+    text_of_row: np.ndarray  # (rows,): which distinct text; -1 for a row with no words
+    distinct: list[str]
+    group_of_text: np.ndarray  # (distinct,): the first of its near-duplicates
+    words_in_text: np.ndarray  # (distinct,)
+    texts: list[str]  # the passages; those of one text are adjacent
+    owners: np.ndarray  # (passages,): which distinct text
+    offsets: np.ndarray  # (passages,): where in that text
+    counts: csr_array  # (passages, terms.COLUMNS)
+
+    @property
+    def leading(self) -> np.ndarray:
+        """The passages left when each group of duplicates counts once."""
+        return np.flatnonzero(self.group_of_text[self.owners] == self.owners)
+
+    @property
+    def starts(self) -> np.ndarray:
+        return starts_of(np.bincount(self.owners, minlength=len(self.distinct)))
+
+
+def fingerprints(texts: Sequence[str]) -> np.ndarray:
+    digests = b"".join(blake2b(text.encode(), digest_size=8).digest() for text in texts)
+    return np.frombuffer(digests, "<i8")
+
+
+def split_passages(text: str) -> list[Span]:
+    """Pieces that cover the text, ending at a paragraph's end where they can, else at a sentence's."""
+    words = word_spans(text)
+    cuts, first = [0], 0
+    while len(words) - first > MOST_WORDS:
+        choices = range(first + FEWEST_WORDS, min(first + MOST_WORDS, len(words) - FEWEST_WORDS) + 1)
+        gaps = {word: text[words[word - 1][1] : words[word][0]] for word in choices}
+        paragraphs = [word for word, gap in gaps.items() if _PARAGRAPH_BREAK.search(gap)]
+        sentences = [word for word, gap in gaps.items() if _SENTENCE_BREAK.search(gap)]
+        first = paragraphs[0] if paragraphs else (sentences or choices)[-1]
+        cuts.append(words[first][0])
+    return list(zip(cuts, [*cuts[1:], len(text)], strict=True))
+
+
+def prepare(rows: Sequence[str], read_everything: bool = False) -> Passages:
+    limits.TEXT_CHARACTERS.check(max(map(len, rows), default=0), "A text")
+    index: dict[str, int] = {}
+    text_of_row = np.array([index.setdefault(text, len(index)) for text in rows], np.int64)
+    counts = term_counts(list(index))
+    worded = np.diff(counts.indptr) > 0
+    distinct = [text for text, has_words in zip(index, worded, strict=True) if has_words]
+    counts = counts[np.flatnonzero(worded)]
+    text_of_row = np.where(worded, np.cumsum(worded) - 1, -1)[text_of_row]
+    groups, lengths = group_leaders(counts), counts.sum(axis=1)
+
+    texts, owners, offsets = distinct, np.arange(len(distinct)), np.zeros(len(distinct), np.int32)
+    if read_everything and distinct:
+        pieces = [(owner, *span) for owner, text in enumerate(distinct) for span in split_passages(text)]
+        texts = [distinct[owner][start:end] for owner, start, end in pieces]
+        owners, offsets = np.array(pieces)[:, 0], np.array(pieces, np.int32)[:, 1]
+        counts = term_counts(texts)
+    return Passages(rows, text_of_row, distinct, groups, lengths, texts, owners, offsets, counts)

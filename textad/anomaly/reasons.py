@@ -1,0 +1,83 @@
+"""Findings in words, and as the columns added to an export."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from textad.anomaly import kinds
+from textad.anomaly.findings import Findings
+from textad.anomaly.model import Model
+
+OFF_TOPIC = "off-topic"
+QUOTED_CHARACTERS = 80
+
+
+def one_line(text: str, limit: int) -> str:
+    line = " ".join(text[: 4 * limit].split())
+    return line if len(line) <= limit else line[: limit - 1] + "…"
+
+
+def label(findings: Findings, row: int, flagged: bool) -> str:
+    """What sort of row this is; empty for an ordinary one that isn't flagged."""
+    kind = kinds.KINDS[findings.kinds[row]]
+    if kind != kinds.ORDINARY:
+        return kind
+    return OFF_TOPIC if flagged else ""
+
+
+def reason(model: Model, findings: Findings, row: int, text: str, flagged: bool) -> str:
+    if findings.contexts[row] < 0:
+        return "Not scored: it has no words." if text.strip() else "Not scored: it is empty."
+    parts = []
+    if sort := label(findings, row, flagged):
+        parts.append(f"{sort.capitalize()}.")
+    if findings.copies[row] > 1:
+        parts.append(f"One of {findings.copies[row]:,} duplicates.")
+    if findings.word_starts[row] == findings.word_starts[row + 1]:
+        parts.append("None of its words has a vector.")
+    elif flagged and (odd := findings.odd_words(row, text)):
+        parts.append(f"Unusual words: {', '.join(one_line(word, 30) for word in odd)}.")
+    if flagged and findings.nearest[row, 0] < 0:
+        parts.append("No normal text resembles it.")
+    elif flagged:
+        parts.append(
+            f"Nearest normal text: “{one_line(model.excerpts[findings.nearest[row, 0]], QUOTED_CHARACTERS)}”"
+        )
+    return " ".join(parts)
+
+
+def result_columns(
+    model: Model, findings: Findings, texts: Sequence[str], scores: np.ndarray, threshold: float
+) -> pd.DataFrame:
+    flags = scores > threshold
+    names = np.array([*(theme.name for theme in model.themes), ""], object)
+    return pd.DataFrame(
+        {
+            "anomaly_score": scores.astype(np.float64).round(6),
+            "anomaly_flag": flags,
+            "anomaly_context": names[findings.contexts],
+            "anomaly_reason": [
+                reason(model, findings, row, text, flags[row]) for row, text in enumerate(texts)
+            ],
+        }
+    )
+
+
+def beside(table: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
+    """Both frames' columns. One of the input's that has a new column's name is kept, as `NAME_input`."""
+    taken = set(table.columns) | set(added.columns)
+    renamed = {}
+    for name in added.columns.intersection(table.columns):
+        free = f"{name}_input"
+        while free in taken:
+            free += "_input"
+        renamed[name] = free
+    return pd.concat([table.rename(columns=renamed).reset_index(drop=True), added], axis=1)
+
+
+def cut_note(cut: int, rows: int, tokens: int) -> str:
+    return (
+        f"{cut:,} of {rows:,} texts are long: the encoder read their first {tokens} word pieces, "
+        "and the rest counted by its words alone."
+    )

@@ -1,0 +1,133 @@
+"""Scoring texts with a fitted model, a few hundred at a time: word vectors are never all in memory."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from textad.anomaly import kinds, ocsvm
+from textad.anomaly.findings import Findings
+from textad.anomaly.model import Model, Scores
+from textad.anomaly.neighbours import CLOSEST
+from textad.anomaly.odd_words import odd_word_ranks
+from textad.anomaly.passages import Passages
+from textad.anomaly.themes import assign
+from textad.encoders.base import Encoder, positions_of, starts_of
+from textad.errors import InputError
+from textad.progress import Progress, silent
+
+PASSAGES_PER_STEP = 250
+
+
+def _score_passages(
+    model: Model, encoder: Encoder, passages: Passages, progress: Progress
+) -> dict[str, np.ndarray]:
+    from textad.anomaly.cvdd import CVDD
+
+    network = CVDD(**model.network)
+    groups = model.groups_of(passages.distinct)[passages.owners]
+    inside = np.isin(groups, model.reference.groups)
+    parts = []
+    for start in range(0, len(passages.texts), PASSAGES_PER_STEP):
+        progress("Scoring the texts", start, len(passages.texts))
+        step = slice(start, start + PASSAGES_PER_STEP)
+        texts, counts = passages.texts[step], passages.counts[step]
+        encoded = encoder.encode(texts)
+        if encoded.table.shape[1] != len(model.network["w1"]):
+            raise InputError(
+                f"{model.settings.encoder} is not the encoder that this detector was fitted with."
+            )
+        comparison = model.reference.compare(encoded.vectors, counts, groups[step])
+        distances, attention = network.read(encoded)
+        svm_scores = np.full(len(texts), np.nan, np.float32)
+        if model.boundary is not None:
+            pooled = ocsvm.pool(texts, encoded, model.settings.pooling, model.reference.weights)
+            svm_scores = ocsvm.boundary_scores(pooled, model.boundary)
+        parts.append(
+            {
+                "auto": model.blend(comparison.measures, counts),
+                "neighbours": comparison.neighbours,
+                "ocsvm": svm_scores,
+                "distances": distances,
+                "nearest": comparison.nearest.astype(np.int32),
+                "vectors": encoded.vectors.astype(np.float16),
+                "cut": encoded.cut,
+                "lengths": encoded.lengths,
+                "spans": encoded.spans + np.repeat(passages.offsets[step], encoded.lengths)[:, None],
+                "attention": attention.astype(np.float16),
+                "odd": odd_word_ranks(texts, encoded, model.reference, comparison.nearest, inside[step]),
+            }
+        )
+    return (
+        {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+        if parts
+        else _nothing(model)
+    )
+
+
+def _nothing(model: Model) -> dict[str, np.ndarray]:
+    contexts, width = model.network["contexts"].shape
+    return {name: np.zeros(0, np.float32) for name in ("auto", "neighbours", "ocsvm")} | {
+        "distances": np.zeros((0, contexts), np.float32),
+        "nearest": np.zeros((0, CLOSEST), np.int32),
+        "vectors": np.zeros((0, width), np.float16),
+        "cut": np.zeros(0, bool),
+        "lengths": np.zeros(0, np.int64),
+        "spans": np.zeros((0, 2), np.int32),
+        "attention": np.zeros((0, contexts), np.float16),
+        "odd": np.zeros(0, np.int8),
+    }
+
+
+@dataclass(frozen=True)
+class _Rows:
+    """Spreads values from distinct texts to the rows that hold them."""
+
+    text_of_row: np.ndarray
+
+    def __call__(self, values: np.ndarray, unscored: float) -> np.ndarray:
+        # Rows with no words point at -1, the filler.
+        return np.concatenate([values, np.full((1, *values.shape[1:]), unscored, values.dtype)])[
+            self.text_of_row
+        ]
+
+
+def _duplicates(passages: Passages, to_rows: _Rows) -> tuple[np.ndarray, np.ndarray]:
+    """For each row, the first row of its group and the group's size."""
+    groups = to_rows(passages.group_of_text, -1)
+    groups = np.where(groups < 0, -1 - np.arange(len(groups)), groups)
+    _, first, inverse, sizes = np.unique(groups, return_index=True, return_inverse=True, return_counts=True)
+    return first[inverse], sizes[inverse]
+
+
+def score(model: Model, encoder: Encoder, passages: Passages, progress: Progress = silent) -> Findings:
+    scored = _score_passages(model, encoder, passages, progress)
+    to_rows = _Rows(passages.text_of_row)
+    firsts = passages.starts[:-1]
+    # A text read in several passages scores as, and is explained by, its most unusual one.
+    oddest = np.lexsort((-scored["auto"], passages.owners))[firsts]
+    in_oddest = np.repeat(np.isin(np.arange(len(passages.texts)), oddest), scored["lengths"])
+    word_starts = starts_of(scored["lengths"])[passages.starts]
+    words = positions_of(word_starts, passages.text_of_row[passages.text_of_row >= 0])
+    highest = {
+        name: to_rows(np.maximum.reduceat(scored[name], firsts), np.nan)
+        for name in ("auto", "neighbours", "ocsvm")
+    }
+    distances = scored["distances"][oddest]
+    leaders, copies = _duplicates(passages, to_rows)
+    repeated = kinds.is_boilerplate(copies, len(copies))
+    return Findings(
+        scores=Scores(**highest, distances=to_rows(distances, np.nan)),
+        contexts=to_rows(assign(distances, model.themes).astype(np.int8), -1),
+        kinds=kinds.kinds_of(
+            passages.rows, to_rows(passages.words_in_text, 0), repeated, model.reference.language
+        ),
+        leaders=leaders,
+        copies=copies,
+        cut=to_rows(np.logical_or.reduceat(scored["cut"], firsts), False),
+        nearest=to_rows(scored["nearest"][oddest], -1),
+        vectors=to_rows(scored["vectors"][oddest], 0),
+        word_starts=starts_of(to_rows(np.diff(word_starts), 0)),
+        word_spans=scored["spans"][words],
+        attention=scored["attention"][words],
+        odd_ranks=(scored["odd"] * in_oddest)[words],
+    )

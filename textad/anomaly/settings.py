@@ -1,0 +1,74 @@
+"""Everything that decides the result of a corpus analysis, apart from the texts."""
+
+import math
+from dataclasses import dataclass, replace
+from numbers import Integral, Real
+
+from textad.encoders.base import DEFAULT_ENCODER
+from textad.errors import InputError
+
+METHODS = ("auto", "cvdd", "neighbours", "ocsvm")
+ALPHA_SCHEDULES = ("sharp", "annealed", "zero")
+PENALTIES = ("contexts", "attention")
+CLEANINGS = ("standard", "paper")
+POOLINGS = ("mean", "tfidf", "max")
+PRESETS = ("default", "paper")
+MOST_CONTEXTS = 30
+MOST_EPOCHS = 10_000
+LARGEST_SEED = 2**32 - 1
+
+
+@dataclass(frozen=True)
+class CorpusSettings:
+    encoder: str = DEFAULT_ENCODER
+    method: str = "auto"
+    contexts: int = 5
+    penalty_weight: float = 1.0  # the paper's lambda
+    penalty: str = "contexts"
+    alpha_schedule: str = "sharp"
+    epochs: int | None = None  # None: a fixed number of steps, whatever the corpus's size
+    cleaning: str = "standard"
+    pooling: str = "mean"  # of word vectors, for the one-class SVM
+    read_everything: bool = False
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        choices = {
+            "method": METHODS,
+            "penalty": PENALTIES,
+            "alpha_schedule": ALPHA_SCHEDULES,
+            "cleaning": CLEANINGS,
+            "pooling": POOLINGS,
+        }
+        for name, allowed in choices.items():
+            if getattr(self, name) not in allowed:
+                raise InputError(
+                    f"{name} can't be {getattr(self, name)!r}. Choose from: {', '.join(allowed)}."
+                )
+        self._whole_number("contexts", 1, MOST_CONTEXTS)
+        self._whole_number("seed", 0, LARGEST_SEED)
+        if self.epochs is not None:
+            self._whole_number("epochs", 1, MOST_EPOCHS)
+        if not isinstance(self.penalty_weight, Real) or not 0 <= float(self.penalty_weight) < math.inf:
+            raise InputError(f"lambda can't be {self.penalty_weight!r}. Give a number from 0 up.")
+        # Plain types, so that equal settings are stored alike and find the same run.
+        object.__setattr__(self, "penalty_weight", float(self.penalty_weight))
+        object.__setattr__(self, "read_everything", bool(self.read_everything))
+        object.__setattr__(self, "encoder", str(self.encoder or "").strip())
+        if not self.encoder:
+            raise InputError("No encoder was given. Name a model, a word-vector file, or 'corpus'.")
+
+    def _whole_number(self, name: str, lowest: int, highest: int) -> None:
+        value = getattr(self, name)
+        if not isinstance(value, Integral) or not lowest <= int(value) <= highest:
+            raise InputError(f"{name} can't be {value!r}. Give a whole number from {lowest} to {highest:,}.")
+        object.__setattr__(self, name, int(value))
+
+
+def preset(name: str, **changes: object) -> CorpusSettings:
+    """A preset's settings, with every change that is not None."""
+    if name not in PRESETS:
+        raise InputError(f"There is no preset {name!r}. Choose from: {', '.join(PRESETS)}.")
+    paper = CorpusSettings(method="cvdd", contexts=3, alpha_schedule="annealed", epochs=100, cleaning="paper")
+    given = {key: value for key, value in changes.items() if value is not None}
+    return replace(paper if name == "paper" else CorpusSettings(), **given)  # type: ignore[arg-type]

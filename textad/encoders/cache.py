@@ -1,0 +1,123 @@
+"""Encodings kept on disk by text, so that a changed setting or a few more rows don't repeat the slow step.
+
+The cache is only a saving: where it is damaged, busy or out of space, texts are encoded again.
+"""
+
+import sqlite3
+import struct
+from collections.abc import Callable, Sequence
+from contextlib import closing, suppress
+from dataclasses import dataclass
+from hashlib import blake2b
+from pathlib import Path
+
+import numpy as np
+
+from textad import limits
+
+_HEADER = struct.Struct("<IIi")
+SHARE_OF_LIMIT = 0.5  # the rest is left to runs
+
+
+@dataclass(frozen=True)
+class Record:
+    """One text's encoding. Word states are rounded to 8 bits, cached or not, so both give one result."""
+
+    vector: np.ndarray
+    scales: np.ndarray
+    spans: np.ndarray
+    rounded: np.ndarray
+    cut: bool
+
+    @classmethod
+    def pack(cls, vector: np.ndarray, states: np.ndarray, spans: np.ndarray, cut: bool) -> "Record":
+        scales = np.abs(states).max(axis=1, initial=1e-12) / np.float32(127)
+        return cls(vector, scales, spans, np.round(states / scales[:, None]).astype(np.int8), cut)
+
+    def states(self) -> np.ndarray:
+        return self.rounded * self.scales[:, None]
+
+    def to_bytes(self) -> bytes:
+        arrays = (self.vector, self.scales, self.spans, self.rounded)
+        return _HEADER.pack(len(self.spans), len(self.vector), self.cut) + b"".join(
+            a.tobytes() for a in arrays
+        )
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Record":
+        words, width, cut = _HEADER.unpack_from(data)
+        floats = np.frombuffer(data, np.float32, width + words, _HEADER.size)
+        spans = np.frombuffer(data, np.int32, 2 * words, _HEADER.size + floats.nbytes)
+        rounded = np.frombuffer(data, np.int8, offset=_HEADER.size + floats.nbytes + spans.nbytes)
+        return cls(
+            floats[:width], floats[width:], spans.reshape(-1, 2), rounded.reshape(words, width), bool(cut)
+        )
+
+
+class EncodingCache:
+    """With no `path`, it holds the first `memory_texts` texts in memory instead."""
+
+    def __init__(self, path: Path | None = None, memory_texts: int = 10_000) -> None:
+        self._path = path
+        self._memory: dict[bytes, Record] = {}
+        self._memory_texts = 0 if path else memory_texts
+
+    def fetch(
+        self, identity: str, texts: Sequence[str], encode: Callable[[Sequence[str]], list[Record]]
+    ) -> list[Record]:
+        """The record of each text under the encoder `identity`, calling `encode` for those not held."""
+        salt = blake2b(identity.encode()).digest()
+        keys = [blake2b(text.encode(), digest_size=16, key=salt).digest() for text in texts]
+        found = {key: self._memory[key] for key in keys if key in self._memory} | self._read(keys)
+        missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in found}
+        if missing:
+            fresh = dict(zip(missing, encode(list(missing.values())), strict=True))
+            found |= fresh
+            self._write(fresh)
+        return [found[key] for key in keys]
+
+    def _connect(self, path: Path) -> sqlite3.Connection:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        database = sqlite3.connect(path, timeout=10)
+        try:
+            database.executescript(
+                "PRAGMA auto_vacuum = FULL; PRAGMA synchronous = OFF;"
+                "CREATE TABLE IF NOT EXISTS encodings (key BLOB UNIQUE, record BLOB);"
+            )
+        except sqlite3.Error:
+            database.close()
+            raise
+        return database
+
+    def _read(self, keys: list[bytes]) -> dict[bytes, Record]:
+        if self._path is None:
+            return {}
+        try:
+            with closing(self._connect(self._path)) as database:
+                query = "SELECT key, record FROM encodings WHERE key = ?"
+                rows = [database.execute(query, (key,)).fetchone() for key in keys]
+            return {row[0]: Record.from_bytes(row[1]) for row in rows if row}
+        except (sqlite3.OperationalError, OSError):
+            return {}
+        except (sqlite3.DatabaseError, ValueError, struct.error):
+            with suppress(OSError):
+                self._path.unlink()
+            return {}
+
+    def _write(self, records: dict[bytes, Record]) -> None:
+        if len(self._memory) < self._memory_texts:
+            self._memory |= records
+        if self._path is None:
+            return
+        rows = [(key, record.to_bytes()) for key, record in records.items()]
+        room = SHARE_OF_LIMIT * limits.CACHE_MB.value * limits.MEGABYTE
+        with suppress(sqlite3.Error, OSError), closing(self._connect(self._path)) as database:
+            with database:
+                database.executemany("INSERT OR REPLACE INTO encodings VALUES (?, ?)", rows)
+            oldest = "SELECT rowid FROM encodings ORDER BY rowid LIMIT ?"
+            while self._path.stat().st_size > room:
+                with database:
+                    if not database.execute(
+                        f"DELETE FROM encodings WHERE rowid IN ({oldest})", (64,)
+                    ).rowcount:
+                        break
