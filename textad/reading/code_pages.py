@@ -77,4 +77,6 @@ def _common_share(text: str) -> float:
 
     letters = Counter(character for character in text if not character.isascii())
     common = (sum(letters[letter] for letter in frequent[:80]) for frequent in FREQUENCIES.values())
-    return max(common) / max(letters.total(), 1)
+    # A list of this length covers an alphabet, but only a part of Chinese, Japanese or Korean text.
+    weight = 4 if any(letter >= "\u3040" and letter.isalpha() for letter in letters) else 1
+    return weight * max(common) / max(letters.total(), 1)

@@ -147,8 +147,8 @@ class _Reader:
         for batch in batched(self._document_texts(files), DOCUMENTS_PER_BATCH):
             names, texts = zip(*batch, strict=True)
             table = frame_of({"file": names, "text": texts})
-            corpus = Corpus(self.name, table, ("text",), list(texts), Detected("documents", split="file"))
-            yield corpus.with_text_columns(self.options.text_columns) if self.options.text_columns else corpus
+            corpus = Corpus(self.name, table, (), [], Detected("documents", split="file"))
+            yield corpus.with_text_columns(self.options.text_columns or "text")
 
     def _document_texts(self, files: Iterator[File]) -> Iterator[tuple[str, str]]:
         for file in files:

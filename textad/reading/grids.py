@@ -10,7 +10,7 @@ from textad.errors import InputError
 from textad.reading.cell_kinds import word_count
 from textad.reading.cell_text import cell_text
 from textad.reading.frames import batched, frame_of, unique_names
-from textad.reading.headers import find_start
+from textad.reading.headers import find_start, is_numbered
 from textad.reading.messages import Tally, listed
 
 if TYPE_CHECKING:
@@ -70,11 +70,14 @@ class Grid:
 
     def _set_columns(self, body: list[list[Any]]) -> None:
         names = [cell_text(cell).strip() for cell in self._header_row]
-        if names and body and all(_has_row_name(row, at, names) for at, row in enumerate(body, 1)):
+        one_longer = all(len(row) == len(names) + 1 and cell_text(row[-1])[:1].strip() for row in body)
+        if names and one_longer and is_numbered(body):
             names.insert(0, "")
-        used = max(map(_used_width, body), default=0)
-        # A separator at the end of every line makes no column.
-        self._width = max(_used_width(names), min(used, len(names))) if names else used
+        self._width = _used_width(names) if names else max(map(_used_width, body), default=0)
+        # A separator at the end of every line makes no column, nor does a comma in the last text.
+        for place in range(self._width, len(names)):
+            if any(cell_text(row[place])[:1].strip() for row in body if place < len(row)):
+                self._width = place + 1
         self._names = names[: self._width]
         given = [name for name in self._names if name]
         if len(set(given)) < len(given):
@@ -138,8 +141,3 @@ class Grid:
 
 def _used_width(row: Sequence[Any]) -> int:
     return next((len(row) - at for at, cell in enumerate(reversed(row)) if cell not in (None, "")), 0)
-
-
-def _has_row_name(row: list[Any], number: int, names: list[str]) -> bool:
-    """R numbers the rows in a first column that its header leaves out."""
-    return len(row) == len(names) + 1 and row[0] == str(number) and bool(row[-1][:1].strip())

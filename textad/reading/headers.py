@@ -22,8 +22,15 @@ def filled_width(row: Row) -> int:
     return sum(bool(cell.strip()) and not (place and cell[0] == " ") for place, cell in enumerate(row))
 
 
+def is_numbered(rows: Sequence[Row]) -> bool:
+    """Whether the rows begin with 1, 2, 3... R writes such a column and leaves it out of the header."""
+    return bool(rows) and all(len(row) > 1 and row[0] == str(number) for number, row in enumerate(rows, 1))
+
+
 def find_start(rows: Sequence[Row]) -> Start:
     """`rows` are the table's first rows, blank ones included. At least one is not blank."""
+    if is_numbered(rows[1:]) and any(map(is_usual_name, rows[0])):
+        return Start(0, True)
     widths = [filled_width(row) or any(map(str.strip, row)) for row in rows]
     filled = [index for index, width in enumerate(widths) if width]
     usual = median_high(widths[index] for index in filled[len(filled) // 3 :])
@@ -38,11 +45,11 @@ def find_start(rows: Sequence[Row]) -> Start:
         # A saved index has no name, so a header may be one short.
         width = min(usual, widths[index] + (widths[index] > 1 and not row[0].strip()))
         after_gap = index > filled[0] and not widths[index - 1]
-        if alike > unlike + names and width * 2 > usual and not _is_setting(row, widths[index:], usual):
+        if alike > unlike and not names and width * 2 > usual and not _is_setting(row, widths[index:], usual):
             break
         displaces_title = not passed_full_row or (after_gap and (names or unlike)) or names == widths[index]
         if displaces_title and (usual > 1 or index == filled[0] or (names and index < 5)):
-            evident = bool(names or unlike) and widths[index] >= min(2, usual)
+            evident = bool(names or unlike) and width >= min(2, usual)
             wide = width * 2 > usual or names == widths[index]
             ranked.append(((evident and wide, width, names / widths[index], after_gap, -index), index))
         passed_full_row = passed_full_row or widths[index] >= usual
@@ -103,7 +110,7 @@ def _could_be_header(row: Row, body: Sequence[Row], kinds: dict[int, str]) -> bo
     """Decide on a first row that has no usual name and no name above numbers."""
     named = [(place, cell.strip()) for place, cell in enumerate(row) if cell.strip()]
     if not body:
-        return False
+        return len(named) > 1 and all(cell.isalpha() for _, cell in named)
     if [cell for _, cell in named] == [str(number) for number in range(len(named))]:
         return named[-1][0] not in kinds  # pandas' default names
     if _compare(row, kinds)[0] or any(
@@ -117,7 +124,7 @@ def _could_be_header(row: Row, body: Sequence[Row], kinds: dict[int, str]) -> bo
             return True
         lengths.append((median(map(word_count, column)), word_count(cell)))
     below, own = max(lengths)
-    if len(named) > 1:
+    if len(row) > 1:
         return own <= 1.5 or own * 2 <= below
     is_name = "_" in named[0][1] or named[0][1][-1].isalnum()
     return is_name and own <= 2 and own * 3 <= below

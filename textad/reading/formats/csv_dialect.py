@@ -9,7 +9,7 @@ from dataclasses import replace
 
 from textad.reading.cell_kinds import WORDS, is_usual_name, kind_of
 from textad.reading.formats.csv_records import Dialect, Records
-from textad.reading.headers import TITLE_ROWS, filled_width
+from textad.reading.headers import TITLE_ROWS, filled_width, is_numbered
 from textad.reading.options import NO_SEPARATOR
 
 # The least likely to occur inside a text first, which wins a tie.
@@ -40,7 +40,7 @@ def _rows(lines: list[str], dialect: Dialect) -> tuple[Rows, int]:
 def _parse(lines: list[str], separator: str) -> tuple[Dialect, Rows, int]:
     dialect = Dialect(separator)
     rows, strays = _rows(lines, dialect)
-    if separator.strip() and _is_padded(rows):
+    if separator.strip() and _is_padded(rows, lines, separator):
         dialect = replace(dialect, padded=True)
         rows, strays = _rows(lines, dialect)
     if separator and any('\\"' in line for line in lines) and strays:
@@ -51,13 +51,12 @@ def _parse(lines: list[str], separator: str) -> tuple[Dialect, Rows, int]:
     return dialect, rows, strays
 
 
-def _is_padded(rows: Rows) -> bool:
-    split = [row for row in rows if len(row) > 1]
-    return (
-        bool(split)
-        and all(row[1].startswith(" ") or not row[1] for row in split)
-        and any(row[1] for row in split)
-    )
+def _is_padded(rows: Rows, lines: list[str], separator: str) -> bool:
+    if not rows or (filled_width(rows[0]) == 1 and is_usual_name(rows[0][0]) and not "".join(rows[0][1:])):
+        return False
+    first_joint = re.compile(rf'(?:"[^"]*"|[^"{re.escape(separator)}]*){re.escape(separator)}([^"\r\n])')
+    following = {match[1] for line in lines if (match := first_joint.match(line))}
+    return following - {separator} == {" "}
 
 
 def _score(rows: Rows, dialect: Dialect, surely_table: bool) -> float:
@@ -73,7 +72,7 @@ def _score(rows: Rows, dialect: Dialect, surely_table: bool) -> float:
     body = rows[first:]
     share = sum(width in (len(row), filled_width(row)) for row in body) / len(body)
     split = sum(len(row) > 1 for row in body) / len(body)
-    under_one_name = first > 0 and len(rows[0]) == 1 and is_usual_name(rows[0][0])
+    under_one_name = first > 0 and len(rows[0]) == 1 and is_usual_name(rows[0][0]) and not is_numbered(body)
     if header is not None and split > 0.5 and (surely_table or share >= 0.8):
         return 1 + share
     if first > min(TITLE_ROWS, len(body)) or under_one_name or (len(body) < 2 and dialect.padded):
@@ -87,8 +86,11 @@ def _score(rows: Rows, dialect: Dialect, surely_table: bool) -> float:
     if not surely_table:
         named = not any(kind_of(cell) != WORDS or " " in cell for cell in body[0])
         return share if typed and named and share == 1 and len(body) > 2 else 0.0
-    if dialect.padded or _splits_numbers(body, dialect.separator):
-        return share * 0.8 if typed and dialect.padded and share >= 0.8 else 0.0
+    if dialect.padded:
+        named = all(len(cell.split()) == 1 and cell[-1].isalnum() for cell in body[0]) and first == 0
+        return share * 0.8 if (typed or named) and share >= 0.8 else 0.0
+    if _splits_numbers(body, dialect.separator):
+        return 0.0
     bare = sum(filled_width(row) > 1 or "" in row for row in body) / len(body)
     return max(share, 0.1) if bare >= (0.5 if typed else 0.7) and split >= 0.6 else 0.0
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 
 SAMPLE_LINES = 500
 SAMPLE_CHARACTERS = 1_000_000
+CODE_FENCE = "```"
 SEPARATOR_LINE = re.compile(r'"?sep=([^"\r\n])"?[,;\t]*\s*', re.I)
 
 
@@ -39,6 +40,10 @@ def read_delimited(file: File, encoding: Encoding, options: Options, *, surely_t
     lines = read_lines(file, encoding)
     sample = sample_lines(lines)
     separator, first_line = options.separator, 1
+    if surely_table and sample and sample[0].startswith(CODE_FENCE):
+        # Copied from a chat or a README. Blank lines take the fences' place, to keep the line numbers.
+        lines = ("\n" if line.startswith(CODE_FENCE) else line for line in chain(sample, lines))
+        sample = sample_lines(lines)
     if sample and (declared := SEPARATOR_LINE.fullmatch(sample[0])):
         separator = declared[1] if separator is None else separator
         sample, first_line = sample[1:], 2

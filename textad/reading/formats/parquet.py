@@ -15,6 +15,7 @@ from textad.reading.sources import File
 
 # Marks an exported column whose values fit no single Parquet type, and are stored as JSON text.
 JSON_COLUMN = {b"textad:encoding": b"json"}
+TEXT_TYPES = (pa.string(), pa.large_string(), pa.binary())
 
 
 def read_parquet(file: File, *, streaming: bool) -> Batches:
@@ -45,7 +46,11 @@ def _check_repeats(stream: object, reader: pq.ParquetFile, name: str) -> None:
     """A long text that is stored once and used in every row takes far more than the file declares."""
     import pyarrow.compute as pc
 
-    texts = [field.name for field in reader.schema_arrow if field.type in (pa.string(), pa.large_string())]
+    texts = [
+        field.name
+        for field in reader.schema_arrow
+        if (field.type.value_type if pa.types.is_dictionary(field.type) else field.type) in TEXT_TYPES
+    ]
     if not texts or len(set(reader.schema_arrow.names)) < len(reader.schema_arrow):
         return
     allowance = Allowance()

@@ -16,16 +16,19 @@ def without_furniture(pages: list[list[Line]]) -> list[list[Line]]:
     counts = Counter(key for page in edges for key in {_key(line) for edge in page for line in edge})
     # A header may change with the chapter, or stand on every other page only.
     enough = 2 if len(pages) <= 5 else 3
+    numberings = Counter(
+        numbering
+        for index, page in enumerate(edges)
+        for numbering in {_numbering(edge[0], index) for edge in page if edge} - {None}
+    )
     kept = []
-    for page, page_edges in zip(pages, edges, strict=True):
+    for index, (page, page_edges) in enumerate(zip(pages, edges, strict=True)):
         furniture: list[Line] = []
         for edge in page_edges:
             for place, line in enumerate(edge):
+                numbered = PAGE_NUMBER.fullmatch(line.text) or numberings[_numbering(line, index)] > enough
                 outermost = abs(line.bottom - edge[0].bottom) < line.height
-                numbered = (
-                    outermost and PAGE_NUMBER.fullmatch(line.text) and _stands_apart(edge[: place + 1], page)
-                )
-                if not numbered and counts[_key(line)] < enough:
+                if not (numbered and outermost) and counts[_key(line)] < enough:
                     break
                 if _stands_apart(edge[: place + 1], page):
                     furniture += edge[: place + 1]
@@ -43,6 +46,14 @@ def _key(line: Line) -> tuple[str, int]:
     """Numbers may differ from page to page, except in a sentence or a chapter's title."""
     exact = line.text.endswith(".") or re.match(r"(chapter|section|part|table|figure) \d", line.text, re.I)
     return line.text if exact else re.sub(r"\d+", "#", line.text), round(line.bottom / 8)
+
+
+def _numbering(line: Line, page_index: int) -> tuple[int, int] | None:
+    """The same for all lines at one height that begin or end with their page's number."""
+    number = re.search(r"(?<!\S)\d{1,4}$", line.text) or re.match(r"\d{1,4}(?= .*[^.]$)", line.text)
+    if not number or re.fullmatch(r"\w{4,} \d+", line.text):
+        return None
+    return int(number[0]) - page_index, round(line.bottom / 8)
 
 
 def _stands_apart(group: list[Line], page: list[Line]) -> bool:

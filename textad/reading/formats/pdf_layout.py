@@ -75,13 +75,14 @@ class _Layout:
         same_column = not ends_page and step > 0
         if resized or (same_column and step > self.spacing * 1.2 + 0.05):
             return True
-        if not ended:
-            return False
         nearby = self.lines[max(0, index - NEARBY_LINES) : index + NEARBY_LINES]
         margin = max(other.right for other in nearby if other.left <= line.right)
         first_word = (after.right - after.left) * (len(after.text.split()[0]) + 1) / len(after.text)
         # The next word would have fitted, with room to spare for ragged text.
         short = line.right + min(first_word, 10 * line.height) + 3 * line.height < margin
+        if not ended:
+            # A heading or list item. At the foot of a page, a short line may just have been cut there.
+            return short and same_column and line.right - line.left < 0.6 * (margin - line.left)
         below = self.lines[min(index + 2, len(self.lines) - 1)]
         indented = (
             0.7 * line.height < after.left - (line.left if same_column else below.left) < 6 * line.height

@@ -51,9 +51,10 @@ def _declared_encoding(file: File) -> str | None:
 
 
 def write_html(markup: str, builder: DocumentBuilder) -> None:
-    # HTMLParser can take quadratic time on tags that are never finished, so those are made plain text.
-    end = markup.rfind(">") + 1
-    markup = markup[:end] + markup[end:].replace("<", "&lt;")
+    # HTMLParser can take quadratic time on tags and comments that never end, so those are made plain text.
+    for opening, closing in (("<", ">"), ("<!--", "-->")):
+        end = markup.rfind(closing) + 1
+        markup = markup[:end] + markup[end:].replace(opening, f"&lt;{opening[1:]}")
     parser = _Parser(builder, has_main=bool(MAIN_CONTENT.search(markup)))
     parser.feed(markup.replace("<![", "<!_["))
     parser.close()

@@ -1,0 +1,69 @@
+import pytest
+
+from tests.reading.makers import read
+from textad.errors import InputError
+from textad.reading import Upload, read_document
+
+FRENCH = "Le café était froid et la crème déjà tournée."
+GERMAN = "Die Größe passt nicht, für Rückgaben ist es zu spät."
+POLISH = "Zamówienie nie dotarło, proszę o zwrot pieniędzy."
+RUSSIAN = "Заказ так и не пришёл, прошу вернуть деньги."
+JAPANESE = "注文した商品がまだ届いていません。返金をお願いします。"
+SAMPLES = [
+    ("cp1252", FRENCH),
+    ("cp1252", GERMAN),
+    ("cp1252", "It’s “fine” – but £5 is too much…"),
+    ("cp1252", "¿Dónde está mi pedido, señor?"),
+    ("cp1252", "A encomenda não chegou, é uma situação péssima."),
+    ("cp1252", "One naïve word."),
+    ("cp1250", POLISH),
+    ("iso8859-2", "Proszę o odpowiedź, są problemy i coś się stało."),
+    ("cp1250", "Objednávka nedorazila, prosím o vrácení peněz. Děkuji, příště ne."),
+    ("cp1254", "Siparişim hâlâ gelmedi, paramı geri istiyorum. Teşekkür değil."),
+    ("mac-roman", FRENCH),
+    ("cp850", GERMAN),
+    ("cp1251", RUSSIAN),
+    ("koi8-r", RUSSIAN),
+    ("cp1253", "Η παραγγελία δεν έφτασε ποτέ και θέλω τα χρήματά μου πίσω."),
+    ("cp1255", "ההזמנה לא הגיעה ואני רוצה את הכסף בחזרה."),
+    ("cp1256", "لم يصل الطلب وأريد استرداد المال من فضلك."),
+    ("cp874", "สินค้ายังไม่มาถึง ขอเงินคืนด้วยครับ"),
+    ("shift_jis", JAPANESE),
+    ("euc_jp", JAPANESE),
+    ("gbk", "我的订单一直没有送到，请把钱退给我。"),
+    ("big5", "我的訂單一直沒有送到，請把錢退給我。"),
+    ("cp949", "주문한 상품이 아직 도착하지 않았습니다. 환불해 주세요."),
+    *(
+        (name, text)
+        for name in ("utf-16-le", "utf-16-be", "utf-32-le")
+        for text in (FRENCH, RUSSIAN, JAPANESE)
+    ),
+]
+
+
+@pytest.mark.parametrize(("encoding", "text"), SAMPLES, ids=[encoding for encoding, _ in SAMPLES])
+def test_the_encoding_is_found(encoding, text):
+    assert read("a.csv", f"id;text\r\n1;{text}\r\n".encode(encoding)).texts == [text]
+    assert read_document(Upload("a.txt", f"{text}\n".encode(encoding))).text == f"{text}\n"
+
+
+def test_the_first_accent_may_come_late():
+    content = ("A plain line of text to fill the file with. " * 50 + "\n") * 600 + POLISH
+    corpus = read("a.txt", content.encode("cp1250"))
+    assert (corpus.texts[-1], corpus.detected.encoding) == (POLISH, "cp1250")
+
+
+def test_a_few_legacy_bytes_in_utf8_are_read_and_reported():
+    corpus = read("a.txt", f"{RUSSIAN}\n".encode() + FRENCH.encode("cp1252"))
+    assert corpus.texts == [RUSSIAN, FRENCH]
+    assert "UTF-8 but for 6 bytes" in corpus.notes[0]
+
+
+def test_a_wrong_encoding_names_the_line():
+    with pytest.raises(InputError, match=r"line 2: .*not utf-8"):
+        read("a.txt", f"Plain\n{FRENCH}".encode("cp1252"), encoding="utf-8")
+
+
+def test_a_given_encoding_is_used():
+    assert read("a.txt", "Þú".encode("cp861"), encoding="CP861").texts == ["Þú"]
+    assert read("a.txt", "\ufeffNo mark".encode("utf-16-be"), encoding="utf-16").texts == ["No mark"]

@@ -1,0 +1,146 @@
+import gzip
+import zipfile
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.reading.makers import INPUTS, TEXTS, docx, parquet, read, seeded, workbook, zipped
+from textad.errors import InputError
+from textad.reading import Upload, iter_corpus, list_shards, read_corpus, read_document, read_documents
+
+DOCUMENTS = {
+    "b.TXT": b"Second\ndocument",
+    "a.md": b"*First* document",
+    "sub/c.html.gz": gzip.compress(b"<p>Third document"),
+    "broken.pdf": b"%PDF-1.4 and no more",
+    "b.truth": b'{"borders": []}',
+    "labels.csv": b"file,label\na.md,1\n",
+    ".DS_Store": b"\x00\x01",
+    "__MACOSX/._a.md": b"\x00\x05",
+    "~$draft.docx": b"\x00",
+}
+
+
+def write(folder, files):
+    for name, content in files.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        (folder / name).write_bytes(content)
+    return folder
+
+
+@pytest.fixture(params=["folder", "zip", "uploads"])
+def documents(request, tmp_path):
+    if request.param == "uploads":
+        return [Upload(name, content) for name, content in sorted(DOCUMENTS.items())]
+    return write(tmp_path, DOCUMENTS) if request.param == "folder" else Upload("a.zip", zipped(DOCUMENTS))
+
+
+def test_each_document_is_a_row_and_a_bad_one_is_reported(documents):
+    corpus = read_corpus(documents)
+    assert corpus.table["file"].tolist() == ["a.md", "b.TXT", "sub/c.html.gz"]
+    assert corpus.texts == ["First document", "Second\ndocument", "Third document"]
+    assert corpus.notes[0] == 'Passed over 2 other files: "b.truth", "labels.csv".'
+    assert corpus.notes[1].startswith("Not read: broken.pdf is damaged")
+    assert list(iter_corpus(documents)) == [corpus]
+
+
+def test_documents_can_be_split(documents):
+    assert read_corpus(documents, split="line").texts == [
+        "First document",
+        "Second",
+        "document",
+        "Third document",
+    ]
+
+
+def test_read_documents_passes_over_other_files(documents):
+    found, problems = read_documents(documents)
+    assert [document.name for document in found] == ["a.md", "b.TXT", "sub/c.html.gz"]
+    assert [problem.split()[0] for problem in problems] == ["broken.pdf"]
+    with pytest.raises(InputError, match="holds 4 documents"):
+        read_document(documents)
+
+
+def test_shards_of_any_format_are_stacked(tmp_path):
+    files = {
+        "1.csv": b"id,review\n007,One thing\n",
+        "2.jsonl.gz": gzip.compress(b'{"id": 8, "review": "Two things", "file": "own"}'),
+        "3.parquet": parquet(id=[9], body=["Three things"]),
+        "4.jsonl": b"{broken",
+        "README.md": b"About the data",
+        "_SUCCESS": b"",
+    }
+    corpus = read_corpus(write(tmp_path, files))
+    assert corpus.texts == ["One thing", "Two things", "Three things"]
+    assert corpus.table["id"].tolist() == ["007", 8, 9]
+    assert corpus.table["file"].tolist() == ["1.csv", "own", "3.parquet"]
+    assert any(note.startswith("Not read: 4.jsonl, line 1") for note in corpus.notes)
+    assert [chunk.texts for chunk in iter_corpus(tmp_path, rows=2)] == [corpus.texts[:2], corpus.texts[2:]]
+    assert [path.name for path in list_shards(tmp_path)] == list(files)[:4]
+    assert list_shards(tmp_path / "1.csv") == [tmp_path / "1.csv"]
+
+
+def test_one_table_in_an_archive_reads_like_the_table():
+    corpus = read("a.zip", zipped({"data/a.xlsx": workbook(Data=[["text"], *([text] for text in TEXTS)])}))
+    assert corpus.table.to_dict("list") == {"text": TEXTS}
+
+
+def test_texts_named_with_bare_numbers(tmp_path):
+    assert read_corpus(write(tmp_path, {"1001": b"One\npost", "1002": b"Another"})).texts == [
+        "One\npost",
+        "Another",
+    ]
+
+
+def test_names_in_an_archive_cannot_point_outside():
+    found, _ = read_documents(
+        Upload("a.zip", zipped({"../../a.txt": "One", "/etc/b.txt": "Two", "C:\\c.txt": "3"}))
+    )
+    assert sorted(document.name for document in found) == ["C_/c.txt", "a.txt", "etc/b.txt"]
+
+
+def test_an_encrypted_or_oddly_packed_archive_says_so():
+    content = bytearray(zipped({"a.txt": "One"}))
+    content[content.index(b"PK\x01\x02") + 8] |= 1
+    with pytest.raises(InputError, match="password"):
+        read("a.zip", bytes(content))
+    with pytest.raises(InputError, match="unusual method"):
+        read("a.zip", zipped({"a.txt": "One"}, zipfile.ZIP_BZIP2))
+
+
+def test_nothing_to_read(tmp_path):
+    for source, message in [
+        (tmp_path, "holds no files"),
+        (tmp_path / "gone", "no file or folder"),
+        ([], "No file"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            read_corpus(source)
+    with pytest.raises(InputError, match=r"None of the files.*a\.csv is empty"):
+        read_corpus(write(tmp_path, {"a.csv": b"", "b.csv": b""}))
+
+
+WHOLE = {
+    **{
+        name: (INPUTS / name).read_bytes()
+        for name in ("multiline.csv", "chat.jsonl", "excel_unicode.txt", "paged.pdf")
+    },
+    "a.parquet": parquet(text=TEXTS),
+    "a.docx": docx("<w:p><w:r><w:t>One</w:t></w:r></w:p>"),
+    "a.zip": zipped(DOCUMENTS),
+    "a.html": b"<!doctype html><meta charset=cp1251><![if x]><p>One &#1; <b>two",
+}
+
+
+@pytest.mark.parametrize("name", WHOLE)
+@seeded
+@given(place=st.floats(0, 1), removed=st.integers(0, 30), added=st.binary(max_size=4))
+def test_damaged_bytes_give_a_corpus_or_an_input_error(name, place, removed, added):
+    start = int(place * len(WHOLE[name]))
+    try:
+        corpus = read(name, WHOLE[name][:start] + added + WHOLE[name][start + removed :])
+    except InputError as error:
+        assert name.encode() in str(error).encode() or name == "a.zip"
+    else:
+        assert len([text.encode() for text in corpus.texts]) == len(corpus.table) > 0

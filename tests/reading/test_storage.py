@@ -1,0 +1,107 @@
+import datetime as dt
+import json
+from decimal import Decimal
+
+import pandas as pd
+import pyarrow as pa
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from tests.reading.makers import INPUTS, TEXTS, parquet, read, seeded
+from textad.errors import StorageError
+from textad.reading import Corpus, Detected, load_corpus, read_corpus, save_corpus, storage
+from textad.reading.frames import frame_of
+
+JSON_VALUES = st.recursive(
+    st.none()
+    | st.booleans()
+    | st.integers(-(10**30), 10**30)
+    | st.floats()
+    | st.text("aé\ud800\n", max_size=3),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(["a", "$type"]), inner),
+    max_leaves=5,
+)
+EVERY_KIND = [
+    dt.datetime(2024, 3, 1, 9, 30, tzinfo=dt.UTC),
+    pd.Timestamp("2024-03-01 09:30:00.123456789"),
+    dt.date(2024, 3, 1),
+    dt.time(9, 30),
+    dt.timedelta(days=1, microseconds=2),
+    Decimal("1.10"),
+    b"\x00\xff",
+    [("key", {1: 2**70})],
+    "1",
+    1,
+    None,
+]
+
+
+def mixed_corpus():
+    table = frame_of({"mixed": EVERY_KIND, "texts": ["One", None] + [""] * 9})
+    table["typed"] = pd.Series([1] * 10 + [None], dtype=pd.ArrowDtype(pa.int32()))
+    table["float"] = 0.5
+    return Corpus(
+        "mixed", table, ("texts",), ["One"] + [""] * 10, Detected("xlsx", sheets=("a",)), ("A note.",)
+    )
+
+
+def saved_and_loaded(corpus, folder):
+    save_corpus(corpus, folder / "corpus.parquet")
+    return load_corpus(folder / "corpus.parquet")
+
+
+@seeded
+@given(values=st.lists(JSON_VALUES, min_size=1, max_size=4))
+def test_json_values_round_trip(tmp_path_factory, values):
+    corpus = read(
+        "a.jsonl", "\n".join(json.dumps({"text": "Some words", "value": value}) for value in values)
+    )
+    loaded = saved_and_loaded(corpus, tmp_path_factory.getbasetemp())
+    assert repr(loaded.table["value"].tolist()) == repr(values)
+
+
+def test_typed_columns_round_trip(tmp_path):
+    times = pa.array([1, None, 3], pa.timestamp("ns", "UTC"))
+    corpus = read("a.parquet", parquet(text=TEXTS, time=times, nested=[[{"a": 1}], [], None]))
+    assert saved_and_loaded(corpus, tmp_path) == corpus
+    assert saved_and_loaded(mixed_corpus(), tmp_path) == mixed_corpus()
+
+
+def test_version_1_still_opens():
+    loaded = load_corpus(INPUTS / "saved_corpus_1.parquet")
+    assert loaded == mixed_corpus()
+    assert list(map(type, loaded.table["mixed"])) == list(map(type, EVERY_KIND))
+
+
+@pytest.mark.parametrize(
+    "content", [(INPUTS / "chat.jsonl").read_bytes(), parquet(text=TEXTS * 900)], ids=["json", "parquet"]
+)
+def test_the_same_corpus_gives_the_same_bytes(tmp_path, content):
+    save_corpus(saved_and_loaded(read("a", content), tmp_path), tmp_path / "again.parquet")
+    assert (tmp_path / "again.parquet").read_bytes() == (tmp_path / "corpus.parquet").read_bytes()
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: data[:-30],
+        lambda data: data.replace(b"cracked", b"crooked"),
+        lambda data: parquet(text=TEXTS),
+    ],
+    ids=["cut", "altered", "foreign"],
+)
+def test_damage_is_a_storage_error(tmp_path, damage):
+    path = tmp_path / "corpus.parquet"
+    save_corpus(read_corpus(INPUTS / "multiline.csv"), path)
+    path.write_bytes(damage(path.read_bytes()))
+    with pytest.raises(StorageError, match="damaged"):
+        load_corpus(path)
+
+
+def test_a_newer_version_says_so(tmp_path, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(storage, "VERSION", 2)
+        save_corpus(mixed_corpus(), tmp_path / "corpus.parquet")
+    with pytest.raises(StorageError, match="newer version"):
+        load_corpus(tmp_path / "corpus.parquet")
