@@ -41,6 +41,17 @@ def workbook(**sheets):
     return buffer.getvalue()
 
 
+def ods(rows):
+    table = f'<table:table table:name="S">{rows}</table:table>'
+    return zipped(
+        {
+            "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+            "META-INF/manifest.xml": "<manifest:manifest/>",
+            "content.xml": f"<office:document-content>{table}</office:document-content>",
+        }
+    )
+
+
 def parquet(**columns):
     buffer = io.BytesIO()
     pq.write_table(pa.table(columns), buffer)

@@ -5,7 +5,7 @@ from decimal import Decimal
 import pyarrow as pa
 import pytest
 
-from tests.reading.makers import TEXTS, parquet, read, workbook, zipped
+from tests.reading.makers import TEXTS, ods, parquet, read, workbook
 from textad.errors import InputError
 from textad.reading.frames import cells
 
@@ -25,20 +25,19 @@ def test_the_sheet_with_most_text_is_read_unless_one_is_named():
     assert (corpus.texts, corpus.detected.sheets) == (TEXTS, ("Empty", "About", "Data"))
     assert read("a.xlsx", content, sheet="about").detected.sheet == "About"
     assert read("a.xlsx", content, sheet="2").detected.sheet == "About"
-    with pytest.raises(InputError, match='no sheet "Other". Choose from "Empty", "About", "Data"'):
+    with pytest.raises(InputError, match=r'no sheet "Other"\. Choose from "Empty", "About", "Data"'):
         read("a.xlsx", content, sheet="Other")
 
 
 def test_open_document_spreadsheet():
     cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
     rows = "".join(f"<table:table-row>{cell.format(text)}</table:table-row>" for text in ["text", *TEXTS])
-    files = {
-        "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
-        "META-INF/manifest.xml": "<manifest:manifest/>",
-        "content.xml": f'<office:document-content><table:table table:name="S">{rows}</table:table>'
-        "</office:document-content>",
-    }
-    assert read("a.ods", zipped(files)).texts == TEXTS
+    # LibreOffice pads a sheet to its full size.
+    padding = (
+        '<table:table-row table:number-rows-repeated="1048000">'
+        '<table:table-cell table:number-columns-repeated="16384"/></table:table-row>'
+    )
+    assert read("a.ods", ods(rows + padding)).texts == TEXTS
 
 
 def test_parquet_values_are_exact():

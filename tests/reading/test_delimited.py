@@ -68,6 +68,22 @@ def test_commas_in_sentences_are_not_separators(name):
     assert read("a.csv", name + "\n".join(texts)).texts == texts
 
 
+def test_a_survey_question_above_categories_is_a_header():
+    rows = zip(["Sales", "IT"] * 3, TEXTS * 2, strict=True)
+    corpus = read("a.csv", table([["Team", "Please tell us anything else that we should know."], *rows]))
+    assert corpus.texts == TEXTS * 2
+
+
+def test_one_column_below_a_title_or_saved_as_text():
+    assert read("a.csv", "Shop export 2024\n\nMeinung\n" + "\n".join(TEXTS)).texts == TEXTS
+    assert read("a.txt", table([text] for text in ["Comment", *TEXTS])).texts == TEXTS
+
+
+def test_too_many_cells_name_the_line():
+    with pytest.raises(InputError, match="line 3, has over 16,384 cells"):
+        read("a.csv", "id,text\n1,One thing\n2" + ",x" * 20_000)
+
+
 def test_an_empty_cell_in_one_column_stays_a_row():
     assert read("a.csv", 'text\nOne thing\n""\n\nAnother thing\n').texts == ["One thing", "", "Another thing"]
 

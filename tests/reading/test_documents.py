@@ -98,8 +98,10 @@ def test_docx_as_word_writes_it():
 def test_docx_revisions_fields_boxes_and_footnotes():
     box = f"<w:txbxContent><w:p>{run('Boxed.')}</w:p></w:txbxContent>"
     body = (
-        f"<w:p><w:pPr><w:rPr><w:del/></w:rPr></w:pPr>{run('Joined ')}<w:moveFrom>{run('moved ')}</w:moveFrom></w:p>"
-        f"<w:p><w:r><mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback></w:r>{run('hid', '<w:vanish/>')}"
+        f"<w:p><w:pPr><w:rPr><w:del/></w:rPr></w:pPr>{run('Joined ')}"
+        f"<w:moveFrom>{run('moved ')}</w:moveFrom></w:p>"
+        f"<w:p><w:r><mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback></w:r>"
+        f"{run('hid', '<w:vanish/>')}"
         f"<w:r><w:instrText>REF x</w:instrText></w:r><w:hyperlink>{run('up.')}</w:hyperlink></w:p>"
     )
     document = read("a.docx", docx(body, footnotes=f"<w:footnote><w:p>{run('A note.')}</w:p></w:footnote>"))

@@ -9,8 +9,9 @@ import zipfile
 import openpyxl
 import pyarrow as pa
 import pytest
+import xlsxwriter
 
-from tests.reading.makers import docx, parquet, pdf, read, zipped
+from tests.reading.makers import docx, ods, parquet, pdf, read, zipped
 from textad.errors import LimitError
 from textad.reading import Upload, iter_corpus, read_document
 
@@ -40,6 +41,10 @@ STREAM = """
 write_table((chunk.table for chunk in iter_corpus(sys.argv[1], rows=500)), sys.argv[2])
 print(pyarrow.parquet.read_metadata(sys.argv[2]).num_rows)
 """
+REPEATED_ODS_ROW = (
+    '<table:table-row table:number-rows-repeated="1000000"><table:table-cell office:value-type="string" '
+    'table:number-columns-repeated="90"><text:p>a b</text:p></table:table-cell></table:table-row>'
+)
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="the memory cap needs Linux")
 
 
@@ -69,6 +74,13 @@ def far_corner_workbook():
     return buffer.getvalue()
 
 
+def one_text_workbook():
+    buffer = io.BytesIO()
+    with xlsxwriter.Workbook(buffer) as book:
+        book.add_worksheet().write_column(0, 0, ["漢" * 32_000] * 12_000)
+    return buffer.getvalue()
+
+
 @linux_only
 def test_refusals_are_quick_and_need_little_memory(tmp_path):
     one_text_many_times = pa.DictionaryArray.from_arrays([0] * 3000, ["word " * 200_000])
@@ -77,6 +89,8 @@ def test_refusals_are_quick_and_need_little_memory(tmp_path):
         "a.zip": (declaring_2_gigabytes(zipped({"a.txt": "a"})), "UNPACKED_MB"),
         "a.docx": (declaring_2_gigabytes(docx("")), "UNPACKED_MB"),
         "a.xlsx": (far_corner_workbook(), "UNPACKED_MB"),
+        "b.xlsx": (one_text_workbook(), "UNPACKED_MB"),
+        "a.ods": (ods(REPEATED_ODS_ROW), "UNPACKED_MB"),
         "a.parquet": (parquet(text=one_text_many_times), "UNPACKED_MB"),
         "a.json": (b"[" * 5_000_000, "JSON_DEPTH"),
         "a.txt.gz": (repeated_gzip(b"a" * MEGABYTE, 400), "TEXT_CHARACTERS"),

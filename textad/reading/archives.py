@@ -15,6 +15,7 @@ SIGNATURES = (b"PK\x03\x04", b"PK\x05\x06")
 ENCRYPTED_FLAG = 0x1
 UTF8_NAME_FLAG = 0x800
 DIRECTORY_RECORD = b"PK\x01\x02"
+CHEAP_ENTRIES = 100_000
 
 
 def blocks(stream: IO[bytes]) -> Iterator[bytes]:
@@ -66,7 +67,8 @@ def _check_directory_size(stream: IO[bytes], name: str) -> None:
     stream.seek(0)
     records = sum(block.count(DIRECTORY_RECORD) for block in blocks(stream))
     # Folders, and the parts of office files stored in the archive, have such records too.
-    limits.FILES.check(records / 4 if records > 100_000 else 0, name)
+    if records > CHEAP_ENTRIES:
+        limits.FILES.check(records / 4, name)
 
 
 def open_entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> IO[bytes]:

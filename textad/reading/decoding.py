@@ -175,8 +175,9 @@ def _undecodable_line(file: "File", encoding: Encoding) -> int:
 def read_text(file: "File", encoding: Encoding, *, texts: int | None = 1) -> str:
     """The whole file, which may be `texts` times as long as one text."""
     with _open_text(file, encoding) as stream:
-        most = limits.TEXT_CHARACTERS.value * texts if texts else -3
-        text = stream.read(most + 2).removeprefix("\ufeff")
+        # Two over: room for a byte order mark, and for the character that shows the text is too long.
+        size = limits.TEXT_CHARACTERS.value * texts + 2 if texts else -1
+        text = stream.read(size).removeprefix("\ufeff")
     if texts:
         limits.TEXT_CHARACTERS.check(len(text) / texts, file.name)
     return text

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count, islice
@@ -60,10 +61,11 @@ def cells(column: pd.Series) -> list[Any]:
 def unique_names(names: Iterable[Any]) -> list[str]:
     given = [encodable("" if name is None else str(name)) for name in names]
     taken, unique = set(given), dict[str, None]()
+    copies: defaultdict[str, Iterator[int]] = defaultdict(lambda: count(1))
     for number, name in enumerate(given, 1):
         if not name or name in unique:
             stem = name or f"column_{number}"
-            choices = (stem if copy == 1 else f"{stem}_{copy}" for copy in count(1))
+            choices = (stem if copy == 1 else f"{stem}_{copy}" for copy in copies[stem])
             name = next(choice for choice in choices if choice not in taken)
             taken.add(name)
         unique[name] = None

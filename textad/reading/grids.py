@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice, zip_longest
 from typing import TYPE_CHECKING, Any
@@ -38,6 +39,7 @@ class Grid:
         self.notes: list[str] = []
         self._above = Tally("Left out above the table", self.unit)
 
+        rows = map(self._not_too_wide, rows)
         sample = self._sample(rows, header)
         self.header = 0
         self._header_row: list[Any] = []
@@ -54,6 +56,14 @@ class Grid:
         self.notes += self._above.notes()
         self._rows = chain(sample, rows)
         self._set_columns([row for _, row in sample if not is_blank(row)])
+
+    def _not_too_wide(self, numbered: NumberedRow) -> NumberedRow:
+        if len(numbered[1]) > MOST_COLUMNS:
+            raise InputError(
+                f"{self.name}, {self.unit} {numbered[0]:,}, has over {MOST_COLUMNS:,} cells. "
+                "Check the separator (--separator), and put long texts in quotation marks."
+            )
+        return numbered
 
     def _sample(self, rows: Iterator[NumberedRow], header: int | None) -> list[NumberedRow]:
         for number, row in rows:
@@ -79,9 +89,7 @@ class Grid:
             if any(cell_text(row[place])[:1].strip() for row in body if place < len(row)):
                 self._width = place + 1
         self._names = names[: self._width]
-        given = [name for name in self._names if name]
-        if len(set(given)) < len(given):
-            repeated = sorted({name for name in given if given.count(name) > 1})
+        if repeated := [name for name, count in Counter(self._names).items() if name and count > 1]:
             self.notes.append(f"Columns with the same name were numbered: {listed(repeated)}.")
         words = [
             sum(word_count(cell_text(row[at])) for row in body if at < len(row)) for at in range(self._width)
@@ -119,11 +127,6 @@ class Grid:
                     row = joined
                 elif len(row) > width:
                     long.add(number)
-            if len(row) > MOST_COLUMNS:
-                raise InputError(
-                    f"{self.name}, {self.unit} {number:,}, has over {MOST_COLUMNS:,} cells. "
-                    "Check the separator (--separator)."
-                )
             yield row
         for tally in (blank, repeated, short, rejoined, long):
             self.notes += tally.notes()

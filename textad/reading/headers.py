@@ -57,6 +57,13 @@ def find_start(rows: Sequence[Row]) -> Start:
         return Start(best[1], True)
 
     first = next(index for index in filled if widths[index] * 2 > usual or not _is_title(rows[index], kinds))
+    second = filled[1] if len(filled) > 2 else first
+    if (
+        usual == 1
+        and second > first + 1
+        and _could_be_header(rows[second], [rows[i] for i in filled[2:]], kinds)
+    ):
+        return Start(second, True)
     return Start(first, _could_be_header(rows[first], [rows[i] for i in filled if i > first], kinds))
 
 
@@ -106,6 +113,12 @@ def _is_sentence(cell: str) -> bool:
     return "?" not in cell and word_count(cell) > (2 if cell.endswith((".", "!", "。")) else 6)
 
 
+def _names_a_category(cell: str, column: list[str]) -> bool:
+    """Whether every value below the cell occurs several times, and the cell's own never does."""
+    counts = Counter(filter(None, map(str.strip, column)))
+    return kind_of(cell) == WORDS and len(counts) > 1 and min(counts.values()) > 2 and cell not in counts
+
+
 def _could_be_header(row: Row, body: Sequence[Row], kinds: dict[int, str]) -> bool:
     """Decide on a first row that has no usual name and no name above numbers."""
     named = [(place, cell.strip()) for place, cell in enumerate(row) if cell.strip()]
@@ -113,6 +126,11 @@ def _could_be_header(row: Row, body: Sequence[Row], kinds: dict[int, str]) -> bo
         return len(named) > 1 and all(cell.isalpha() for _, cell in named)
     if [cell for _, cell in named] == [str(number) for number in range(len(named))]:
         return named[-1][0] not in kinds  # pandas' default names
+    if any(
+        _names_a_category(cell, [other[place] for other in body if place < len(other)])
+        for place, cell in named
+    ):
+        return True
     if _compare(row, kinds)[0] or any(
         _is_sentence(cell) or _recurs(place, row, body) for place, cell in named
     ):

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 from textad.reading.cell_kinds import WORDS, is_usual_name, kind_of
 from textad.reading.formats.csv_records import Dialect, Records
+from textad.reading.grids import MOST_COLUMNS
 from textad.reading.headers import TITLE_ROWS, filled_width, is_numbered
 from textad.reading.options import NO_SEPARATOR
 
@@ -34,7 +35,8 @@ def find_dialect(lines: list[str], given: str | None, *, surely_table: bool) -> 
 
 def _rows(lines: list[str], dialect: Dialect) -> tuple[Rows, int]:
     records = Records(lines, dialect, "The file", lenient=True)
-    return [row for _, row in records if any(map(str.strip, row))], records.stray_quotes.count
+    rows = [row for _, row in records if len(row) <= MOST_COLUMNS and any(map(str.strip, row))]
+    return rows, records.stray_quotes.count
 
 
 def _parse(lines: list[str], separator: str) -> tuple[Dialect, Rows, int]:
@@ -73,6 +75,8 @@ def _score(rows: Rows, dialect: Dialect, surely_table: bool) -> float:
     share = sum(width in (len(row), filled_width(row)) for row in body) / len(body)
     split = sum(len(row) > 1 for row in body) / len(body)
     under_one_name = first > 0 and len(rows[0]) == 1 and is_usual_name(rows[0][0]) and not is_numbered(body)
+    if header == 0 and surely_table and all(map(is_usual_name, rows[0])):
+        return 1 + share
     if header is not None and split > 0.5 and (surely_table or share >= 0.8):
         return 1 + share
     if first > min(TITLE_ROWS, len(body)) or under_one_name or (len(body) < 2 and dialect.padded):

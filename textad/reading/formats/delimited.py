@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import TYPE_CHECKING
 
+from textad.reading.cell_kinds import TEXT_NAMES
 from textad.reading.corpus import Detected
 from textad.reading.decoding import Encoding, read_lines
 from textad.reading.formats.csv_dialect import find_dialect
@@ -35,6 +36,12 @@ def sample_lines(lines: Iterator[str]) -> list[str]:
     return sample
 
 
+def _is_named_column(lines: list[str]) -> bool:
+    """Whether this is a spreadsheet's only column, saved as text with its header."""
+    stripped = "".join(lines).rstrip().splitlines()
+    return len(stripped) > 1 and stripped[0].lower() in TEXT_NAMES and all(stripped) and " " in stripped[1]
+
+
 def read_delimited(file: File, encoding: Encoding, options: Options, *, surely_table: bool) -> Batches | None:
     """None for a file that need not be a table, and isn't one."""
     lines = read_lines(file, encoding)
@@ -49,7 +56,7 @@ def read_delimited(file: File, encoding: Encoding, options: Options, *, surely_t
         sample, first_line = sample[1:], 2
     from_header = sample[max(0, (options.header or 0) - first_line) :] or sample
     dialect = find_dialect(from_header, separator, surely_table=surely_table)
-    if not dialect.separator and not surely_table:
+    if not dialect.separator and not surely_table and not _is_named_column(sample):
         return None
     records = Records(chain(sample, lines), dialect, file.name, first_line=first_line)
     grid = Grid(iter(records), file.name, options.header, dialect.separator)

@@ -1,6 +1,5 @@
 """JSON: a list of records, however it is wrapped, or a table stored by column."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,12 +8,10 @@ from textad.errors import InputError
 from textad.reading.cell_kinds import is_usual_name
 from textad.reading.corpus import Detected
 from textad.reading.decoding import Encoding, read_text
-from textad.reading.formats.json_values import decode, record_frames
+from textad.reading.formats.json_values import VALUE_START, decode, record_frames
 from textad.reading.frames import Batches, unique_names
 from textad.reading.messages import encodable, listed
 from textad.reading.sources import File
-
-VALUE_START = re.compile(r"[^\s,\x1a\ufeff]")
 
 
 def read_json(file: File, encoding: Encoding, sheet: str | int | None) -> Batches:

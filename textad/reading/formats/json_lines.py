@@ -7,7 +7,7 @@ from typing import Any
 from textad import limits
 from textad.reading.corpus import Detected
 from textad.reading.decoding import Encoding, read_lines, read_start
-from textad.reading.formats.json_values import DECODER, decode, record_frames
+from textad.reading.formats.json_values import DECODER, VALUE_START, decode, record_frames
 from textad.reading.frames import Batches
 from textad.reading.sources import File
 
@@ -37,8 +37,8 @@ def read_json_lines(file: File, encoding: Encoding) -> Batches:
 def _values(file: File, encoding: Encoding) -> Iterator[Any]:
     deepest = limits.JSON_DEPTH.value
     for number, line in enumerate(read_lines(file, encoding), 1):
-        rest = line.strip().strip("\x1a\x1e")
-        while rest:
-            value, end = decode(rest, 0, file.name, number, deepest)
+        end = 0
+        line = line.rstrip()
+        while start := VALUE_START.search(line, end):
+            value, end = decode(line, start.start(), file.name, number, deepest)
             yield value
-            rest = rest[end:].lstrip(", \t\ufeff")

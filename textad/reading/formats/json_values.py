@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, Any
 
@@ -15,7 +16,9 @@ if TYPE_CHECKING:
 
 # Not strict: a raw tab inside a string is a common slip with only one reading.
 DECODER = json.JSONDecoder(strict=False)
+VALUE_START = re.compile(r"[^\s,\x1a\ufeff]")
 MOST_KEYS = 5000
+PARSER_DEPTH = 900  # about where Python's parser gives up
 
 
 def decode(text: str, start: int, name: str, first_line: int, deepest: int) -> tuple[Any, int]:
@@ -29,7 +32,7 @@ def decode(text: str, start: int, name: str, first_line: int, deepest: int) -> t
             f"{error.colno:,}). Correct or remove that line."
         ) from None
     except RecursionError:
-        limits.JSON_DEPTH.check(max(deepest + 1, 1000) if deepest < 900 else 0, name)
+        limits.JSON_DEPTH.check(PARSER_DEPTH, name)
         raise LimitError(f"{name} is nested too deeply to be read. Flatten it.") from None
     except ValueError:
         raise InputError(f"{name} holds a number with thousands of digits. Put it in quotes.") from None

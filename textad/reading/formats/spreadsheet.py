@@ -1,31 +1,27 @@
 """Workbooks: XLSX, XLS and ODS."""
 
-import re
 from collections.abc import Iterator
-from typing import IO, Any
+from typing import Any
 
 from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
-from textad import limits
 from textad.errors import InputError
-from textad.reading import archives
 from textad.reading.cell_kinds import word_count
 from textad.reading.corpus import Detected
+from textad.reading.formats.workbook_size import check_workbook_size
 from textad.reading.frames import Batches
 from textad.reading.grids import Grid, NumberedRow
 from textad.reading.messages import listed
 from textad.reading.options import Options
 from textad.reading.sources import File
 
-FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s[^<>]*?\br=["\']([A-Za-z]+)(\d+)["\'][^<>]*(?<!/)>')
-BYTES_PER_CELL = 32
 SAMPLE_ROWS = 100
 
 
 def read_spreadsheet(file: File, format: str, options: Options) -> Batches:
     with file.open_seekable() as stream:
         if format != "xls":
-            _check_size(stream, file.name)
+            check_workbook_size(stream, format, file.name)
         stream.seek(0)
         try:
             workbook = CalamineWorkbook.from_filelike(stream)
@@ -48,25 +44,6 @@ def read_spreadsheet(file: File, format: str, options: Options) -> Batches:
     return Batches(
         grid.frames(), Detected(format, header=grid.header, sheet=sheet.name, sheets=names), grid.notes
     )
-
-
-def _check_size(stream: IO[bytes], name: str) -> None:
-    """calamine trusts the archive, and allocates every cell up to the farthest one that is filled."""
-    archive = archives.open_archive(stream, name)
-    for entry in archive.infolist():
-        rows, columns, tail = 0, set[bytes](), b""
-        with archives.open_entry(archive, entry) as part:
-            for block in archives.blocks(part):
-                places = FILLED_CELL.findall(tail + block)
-                rows = max(rows, max((int(row) for _, row in places), default=0))
-                columns.update(column for column, _ in places)
-                tail = block[-200:]
-        size = rows * max(map(_column_number, columns), default=0) * BYTES_PER_CELL
-        limits.UNPACKED_MB.check(size / limits.MEGABYTE, f"{name}, up to its farthest filled cell,")
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters.upper()[:8])))
 
 
 def _named_sheet(names: tuple[str, ...], wanted: str, file_name: str) -> str:
