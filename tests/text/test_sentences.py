@@ -63,7 +63,7 @@ def test_single_line_breaks_divide_unwrapped_paragraphs():
 
 
 def test_a_wrap_before_a_capital_is_not_a_break():
-    text = "The committee met twice that year in the town of\nLeeds and agreed on nothing at all, as was usual\nthen."
+    text = "The committee met twice in the town of\nLeeds and agreed on nothing, as was usual\nthen."
     assert len(sentences(text)) == 1
 
 

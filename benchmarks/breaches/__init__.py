@@ -1,0 +1,1 @@
+"""Fitting and measuring the three lenses for documents."""

@@ -1,0 +1,182 @@
+"""Fitting the `style` lens: the weights of a run's measures, then the cut-off for each document length.
+
+A fold leaves two of the six groups out of the space, the weights and the calibration. Every spliced document
+is read in the space of a fold that lacks its writers, since the shipped space has never seen a user's.
+"""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+from scipy.optimize import minimize
+
+from textad.breach import scan, style
+from textad.breach.fitted_parts import Part
+from textad.breach.prose import Prose
+from textad.breach.style_space import style_vectors
+
+from .data import GROUPS, Data
+from .features import FeatureCache
+from .fit_space import VIEWS, SpaceFitter
+from .splices import INSERTED, MODERN_PLAIN, PLAIN, TOPIC_JUMP, Splice, book_splices, modern_splices
+
+Fold = frozenset[int]
+EVERYTHING: Fold = frozenset()
+FOLDS = [EVERYTHING, *(frozenset(pair) for pair in combinations(range(GROUPS), 2))]
+# Part name, and how many of the views it reads.
+VARIANTS = {"style": 2, "style_model_free": 1}
+# The share of each kind of one-writer document that the default may mark. The strictest sets the cut-off.
+ALLOWED = {PLAIN: 0.03, TOPIC_JUMP: 0.10, MODERN_PLAIN: 0.05}
+LENGTH_BANDS = (300, 600, 1200, 2500, 6000, 15_000, 200_000)
+_FEWEST_IN_BAND = 40
+_SAMPLED_RUNS = 80
+_PENALTY = 0.1
+
+
+def fold_without(groups: frozenset[int]) -> Fold:
+    return groups if len(groups) == 2 else groups | {(min(groups) + 1) % GROUPS}
+
+
+def views_of(prose: Prose, space: Part, features: FeatureCache) -> list[np.ndarray]:
+    return [style_vectors(features.get(view, prose.sentences), prose.weights, space, view) for view in VIEWS]
+
+
+def _columns(views: int) -> int:
+    return scan.SHARED_MEASURES + views * scan.VIEW_MEASURES
+
+
+@dataclass(frozen=True)
+class _Example:
+    groups: frozenset[int]
+    measures: np.ndarray  # the true run, if any, then runs drawn from the prior
+    offsets: np.ndarray  # log of the share of the prior that each stands for
+    has_guest: bool
+
+
+def _example(splice: Splice, blocks: scan.Blocks, random: np.random.Generator) -> _Example | None:
+    first, end, prior = scan.candidate_runs(blocks)
+    if not len(first):
+        return None
+    picked = random.choice(len(first), _SAMPLED_RUNS + 1, p=np.exp(prior))
+    offsets = np.full(len(picked), -np.log(len(picked)))
+    if splice.guest:
+        edges = np.append(blocks.firsts, len(splice.prose.sentences))
+        misses = np.abs(edges[first] - splice.guest[0]) + np.abs(edges[end] - splice.guest[1])
+        if misses.min() > 1:
+            return None
+        offsets[picked == misses.argmin()] = -50
+        picked[0], offsets[0] = misses.argmin(), prior[misses.argmin()]
+    measures = scan.run_measures(blocks, first[picked], end[picked])
+    return _Example(splice.groups, measures, offsets, bool(splice.guest))
+
+
+def _fit_weights(examples: list[_Example], columns: int) -> np.ndarray:
+    """A softmax over each document's runs and "no guest", so that a run's score is its log odds."""
+    measures = np.concatenate([example.measures[:, :columns] for example in examples])
+    offsets = np.array([example.offsets for example in examples])
+    has_guest = np.array([example.has_guest for example in examples])
+    # Decorrelated measures converge in a few dozen steps.
+    variances, axes = np.linalg.eigh(measures.T.astype(float) @ measures / len(measures))
+    basis = (axes / np.sqrt(variances + 1e-5)).astype(np.float32)
+    inputs, sizes = measures @ basis, np.ascontiguousarray(measures[:, :3])
+
+    def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
+        scores = np.einsum("rk,rk->r", inputs @ flat.reshape(-1, 3).astype(np.float32), sizes)
+        odds = scores.reshape(offsets.shape) + offsets
+        top = np.maximum(odds.max(axis=1), 0)
+        mass = np.exp(odds - top[:, None])
+        total = mass.sum(axis=1) + np.exp(-top)
+        errors = mass / total[:, None]
+        errors[:, 0] -= has_guest
+        gradient = inputs.T @ (sizes * errors.reshape(-1, 1).astype(np.float32))
+        value = (np.log(total) + top).sum() - odds[has_guest, 0].sum() + _PENALTY * flat @ flat
+        return value, gradient.ravel() + 2 * _PENALTY * flat
+
+    fitted = minimize(loss, np.zeros(columns * 3), jac=True, method="L-BFGS-B", options={"maxiter": 80})
+    return (basis @ fitted.x.reshape(-1, 3)).astype(np.float32)
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A one-writer document's highest log odds under each variant's and fold's weights."""
+
+    kind: str
+    groups: frozenset[int]
+    words: float
+    peaks: dict[tuple[str, Fold], float]
+
+
+def _trial(splice: Splice, blocks: scan.Blocks, weights: dict[tuple[str, Fold], np.ndarray]) -> Trial:
+    first, end, prior = scan.candidate_runs(blocks)
+    measures = scan.run_measures(blocks, first, end)
+    peaks = {}
+    for (variant, fold), matrix in weights.items():
+        if not fold & splice.groups or fold == fold_without(splice.groups):
+            odds = scan.run_odds(measures[:, : len(matrix)], matrix) + prior
+            peaks[variant, fold] = scan.covering_odds(first, end, odds, len(blocks.words)).max()
+    return Trial(splice.kind, splice.groups, blocks.words.sum(), peaks)
+
+
+def _calibrate(trials: list[Trial], key: tuple[str, Fold]) -> Part:
+    kinds, words = np.array([trial.kind for trial in trials]), np.array([trial.words for trial in trials])
+    peaks, bands = np.array([trial.peaks[key] for trial in trials]), np.digitize(words, LENGTH_BANDS)
+    knots = []
+    for band in np.unique(bands):
+        samples = {kind: peaks[(bands == band) & (kinds == kind)] for kind in ALLOWED}
+        needed = [
+            np.quantile(sample, 1 - ALLOWED[kind])
+            for kind, sample in samples.items()
+            if len(sample) >= _FEWEST_IN_BAND
+        ]
+        if needed:
+            knots.append((np.log(words[bands == band]).mean(), max(needed)))
+    cutoffs = np.array(knots).T
+    scores = peaks + [style.length_offset(length, {"cutoffs": cutoffs}) for length in words]
+    thresholds = np.arange(style.THRESHOLD_RANGE[0], style.THRESHOLD_RANGE[1] + 0.1, 0.25)
+    rates = [(scores[kinds == kind, None] > thresholds).mean(axis=0) for kind in (PLAIN, MODERN_PLAIN)]
+    return {"cutoffs": cutoffs, "false_alarms": np.array([thresholds, np.max(rates, axis=0)])}
+
+
+def _splices(data: Data, random: np.random.Generator, plan: list[tuple[str, int, int, int]]) -> list[Splice]:
+    books = [book_splices(data, random, kind, count, (low, high)) for kind, count, low, high in plan]
+    return [splice for source in (*books, modern_splices(data, random)) for splice in source]
+
+
+# Kind, number of documents, and their range of lengths in words.
+_TRAINING = [
+    (kind, count * share, low, high)
+    for kind, share in ((PLAIN, 1), (TOPIC_JUMP, 2), (INSERTED, 3))
+    for count, low, high in ((360, 450, 3500), (24, 3500, 20_000))
+]
+_CALIBRATION = [
+    (kind, count, low, high)
+    for kind in (PLAIN, TOPIC_JUMP)
+    for count, low, high in ((1200, 300, 2500), (180, 2500, 6000), (84, 6000, 15_000), (72, 15_000, 60_000))
+]
+
+
+class StyleFit:
+    """Every fold's fitted parts; `EVERYTHING` is the one that ships."""
+
+    def __init__(self, data: Data, features: FeatureCache) -> None:
+        fitter = SpaceFitter(data, features)
+        self.spaces = {fold: fitter.fit(fold) for fold in FOLDS}
+        random = np.random.default_rng(0)
+
+        def blocks(splice: Splice) -> scan.Blocks:
+            views = views_of(splice.prose, self.spaces[fold_without(splice.groups)], features)
+            return scan.make_blocks(views, splice.prose.weights, splice.prose.starts_paragraph)
+
+        drawn = (_example(splice, blocks(splice), random) for splice in _splices(data, random, _TRAINING))
+        examples = [example for example in drawn if example]
+        weights = {
+            (variant, fold): _fit_weights([it for it in examples if not it.groups & fold], _columns(views))
+            for variant, views in VARIANTS.items()
+            for fold in FOLDS
+        }
+        singles = [splice for splice in _splices(data, random, _CALIBRATION) if not splice.guest]
+        self.trials = [_trial(splice, blocks(splice), weights) for splice in singles]
+        self.parts = {
+            key: {"weights": matrix} | _calibrate([it for it in self.trials if not it.groups & key[1]], key)
+            for key, matrix in weights.items()
+        }

@@ -1,0 +1,105 @@
+"""Running one lens: which features it reads, which fitted part it uses, and what it does with no model."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from textad.breach import gaps, models, outliers, style
+from textad.breach.fitted_parts import fitted_part
+from textad.breach.prose import Prose
+from textad.breach.scores import Scores, unmeasured
+from textad.breach.style_space import MODEL, SURFACE, style_vectors
+from textad.breach.surface import surface_features
+from textad.encoders.base import CORPUS_ENCODER, DEFAULT_ENCODER
+from textad.progress import Progress
+
+_FEWEST_SENTENCES = {"style": style.FEWEST_SENTENCES, "any": 6, "outliers": 3}
+_STYLE_WITHOUT_MODEL = (
+    "The style model could not be downloaded, so this compares only function words, punctuation, lengths "
+    "and letter patterns. That has its own calibration and finds fewer changes."
+)
+_SUBJECT_WITHOUT_MODEL = "The encoder could not be downloaded, so subjects are compared by shared words."
+_NOT_ENGLISH = (
+    "This does not look like English prose, the only kind the thresholds were calibrated on. "
+    "The false-alarm rate is unknown."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    scores: Scores
+    vectors: np.ndarray
+    subject_vectors: np.ndarray
+    notes: tuple[str, ...] = ()
+    offline: bool = False
+
+
+def _blank(lens: str, count: int, note: str, too_short: bool) -> Reading:
+    default, extent = {
+        "style": (style.DEFAULT_THRESHOLD, style.THRESHOLD_RANGE),
+        "any": (float(fitted_part("any")["threshold"][0]), gaps.THRESHOLD_RANGE),
+        "outliers": (float(fitted_part("outliers")["delta"][0]), outliers.THRESHOLD_RANGE),
+    }[lens]
+    nothing, alike = np.full(count, np.nan), np.full((count, 1), float(not too_short))
+    return Reading(Scores(nothing, nothing, default, extent, unmeasured(), too_short), alike, alike, (note,))
+
+
+def _shortfall(lens: str, prose: Prose) -> str | None:
+    count = len(prose.sentences)
+    if lens == "style" and not style.long_enough(prose.weights):
+        return (
+            f"Comparing styles needs {style.FEWEST_WORDS} words in {style.FEWEST_SENTENCES} or more sentences, "
+            "not counting what is left out."
+        )
+    if count < _FEWEST_SENTENCES[lens]:
+        return f"This lens needs at least {_FEWEST_SENTENCES[lens]} sentences."
+    return None
+
+
+def _read_style(prose: Prose, subject: np.ndarray, download: bool, progress: Progress) -> Reading:
+    model = models.style_model(progress) if download else None
+    features = {SURFACE: surface_features(prose.sentences)}
+    if model:
+        features[MODEL] = model.features(prose.sentences, progress)
+    progress("Comparing the passages", 0, 1)
+    space = fitted_part("style_space")
+    views = [style_vectors(features.pop(view), prose.weights, space, view) for view in list(features)]
+    part = fitted_part("style" if model else "style_model_free")
+    scores = style.style_scores(views, prose.weights, prose.starts_paragraph, part)
+    missing = download and not model
+    return Reading(scores, style.display_vectors(views), subject, (_STYLE_WITHOUT_MODEL,) * missing, missing)
+
+
+def _read_gaps(prose: Prose, subject: np.ndarray, encoder: str) -> Reading:
+    measures = gaps.gap_measures(
+        prose, subject, surface_features(prose.sentences), fitted_part("style_space")
+    )
+    part = fitted_part("any_model_free" if encoder == CORPUS_ENCODER else "any")
+    scores = gaps.gap_scores(measures, prose.weights, part)
+    if encoder not in (DEFAULT_ENCODER, CORPUS_ENCODER):
+        scores = replace(scores, false_alarms=unmeasured())
+    return Reading(scores, subject, subject)
+
+
+def read_with(lens: str, prose: Prose, encoder: str, progress: Progress) -> Reading:
+    count = len(prose.sentences)
+    if count > 2 and len(set(prose.sentences)) == 1:
+        return _blank(lens, count, "Every sentence is the same.", too_short=False)
+    if shortfall := _shortfall(lens, prose):
+        return _blank(lens, count, shortfall, too_short=True)
+
+    subject, used = models.sentence_vectors(encoder, prose.sentences, progress)
+    if lens == "style":
+        reading = _read_style(prose, subject, encoder != CORPUS_ENCODER, progress)
+    elif lens == "any":
+        reading = _read_gaps(prose, subject, used)
+    else:
+        scores = outliers.outlier_scores(subject, fitted_part("outliers"), tuned=used == DEFAULT_ENCODER)
+        reading = Reading(scores, subject, subject)
+
+    if used != encoder:
+        reading = replace(reading, notes=(*reading.notes, _SUBJECT_WITHOUT_MODEL), offline=True)
+    if not prose.is_english():
+        scores = replace(reading.scores, false_alarms=unmeasured())
+        reading = replace(reading, scores=scores, notes=(*reading.notes, _NOT_ENGLISH))
+    return reading

@@ -1,0 +1,126 @@
+"""Every run of sentences measured against the rest of its document.
+
+All measures are sums over rectangles of one matrix of dot products, so a run costs a few look-ups.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+SHORTEST_RUN = 100  # words
+SHARED_MEASURES, VIEW_MEASURES = 4, 7
+_MOST_BLOCKS = 800
+# Text this close shares its subject, so only pairs further apart show what a writer keeps doing.
+_NEAR_WORDS = 150
+_INSIDE_PARAGRAPH = 0.15  # prior chance that a border is not at the start of a paragraph
+_TYPICAL_PARAGRAPH = 200
+
+
+@dataclass(frozen=True)
+class Blocks:
+    """The units between which a border can fall: sentences, or short groups of them in a long document."""
+
+    firsts: np.ndarray  # (blocks,): each block's first sentence
+    words: np.ndarray
+    sentences: np.ndarray
+    starts_paragraph: np.ndarray
+    products: np.ndarray  # (views, blocks, blocks): dot products of the blocks' weighted sums
+
+    def take(self, kept: np.ndarray) -> "Blocks":
+        products = self.products[:, kept][:, :, kept]
+        return Blocks(
+            self.firsts[kept], self.words[kept], self.sentences[kept], self.starts_paragraph[kept], products
+        )
+
+
+def _block_firsts(weights: np.ndarray, starts_paragraph: np.ndarray) -> np.ndarray:
+    if len(weights) <= _MOST_BLOCKS:
+        return np.arange(len(weights))
+    # One cut in each stretch of equal length, at a paragraph's start if it has one.
+    before = np.cumsum(weights) - weights
+    stretch = (before * _MOST_BLOCKS / weights.sum()).astype(int)
+    order = np.lexsort((~starts_paragraph, stretch))
+    firsts = order[np.unique(stretch[order], return_index=True)[1]]
+    firsts[0] = 0
+    return firsts
+
+
+def make_blocks(views: Sequence[np.ndarray], weights: np.ndarray, starts_paragraph: np.ndarray) -> Blocks:
+    firsts = _block_firsts(weights, starts_paragraph)
+    sums = [np.add.reduceat(vectors * weights[:, None], firsts) for vectors in views]
+    return Blocks(
+        firsts,
+        np.add.reduceat(weights.astype(float), firsts),
+        np.diff(firsts, append=len(weights)),
+        starts_paragraph[firsts],
+        np.array([block_sums @ block_sums.T for block_sums in sums], float),
+    )
+
+
+def _running(values: np.ndarray) -> np.ndarray:
+    return np.concatenate([[0], np.cumsum(values)])
+
+
+def candidate_runs(blocks: Blocks) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """First block, end block and log prior of each run that is long enough yet under half the document."""
+    position = _running(blocks.words)
+    lengths = position - position[:, None]
+    first, end = np.nonzero((lengths >= SHORTEST_RUN) & (lengths <= position[-1] / 2))
+    at_paragraph = np.concatenate([[True], blocks.starts_paragraph[1:], [True]])
+    paragraphs = max(at_paragraph.sum(), position[-1] / _TYPICAL_PARAGRAPH)
+    edge = (1 - _INSIDE_PARAGRAPH) * at_paragraph / paragraphs + _INSIDE_PARAGRAPH / len(position)
+    prior = edge[first] * edge[end] / lengths[first, end]
+    return first, end, np.log(prior / prior.sum())
+
+
+def _pair_sums(matrix: np.ndarray, first: np.ndarray, end: np.ndarray) -> tuple[np.ndarray, ...]:
+    """Sums over pairs inside the run, between the run and the rest, and inside the rest."""
+    table = np.pad(matrix.cumsum(axis=0).cumsum(axis=1), ((1, 0), (1, 0)))
+    corner, margin = table.diagonal(), table[-1]
+    inside = corner[end] + corner[first] - 2 * table[first, end]
+    between = margin[end] - margin[first] - inside
+    return inside, between, table[-1, -1] - inside - 2 * between
+
+
+def run_measures(blocks: Blocks, first: np.ndarray, end: np.ndarray) -> np.ndarray:
+    """A row per run: the shared measures (1, the run's size, the rest's size, ...), then each view's."""
+    position, counted = _running(blocks.words), _running(blocks.sentences)
+    total, count = position[-1], counted[-1]
+    run_words, run_count = position[end] - position[first], counted[end] - counted[first]
+    rest_words, rest_count = total - run_words, count - run_count
+    middle = position[:-1] + blocks.words / 2
+    far = np.abs(middle - middle[:, None]) > min(_NEAR_WORDS, total / 6)
+    far_pairs = np.maximum(_pair_sums(far * np.outer(blocks.words, blocks.words), first, end)[2], 1)
+
+    columns = [np.ones(len(first)), np.log(run_words / 350), np.log(rest_words / 1400)]
+    columns.append(np.abs(np.log(run_words / run_count * rest_count / rest_words)))
+    for products in blocks.products:
+        inside, between, outside = _pair_sums(products, first, end)
+        run, rest = np.maximum(inside, 1) / run_words**2, np.maximum(outside, 1) / rest_words**2
+        shared = between / (run_words * rest_words)
+        habit = _pair_sums(products * far, first, end)[2] / far_pairs
+        distance = np.maximum(run + rest - 2 * shared, 1e-9) * run_words * rest_words / total
+        columns += [
+            np.log(distance),
+            shared / np.sqrt(run * rest),  # how much of the rest's manner the run has
+            shared / rest,
+            habit / rest,  # how steady the rest is
+            (habit - shared) * np.sqrt(run_words / rest),
+            np.log(run * run_words),
+            np.log(rest * rest_words),
+        ]
+    return np.array(columns, np.float32).T
+
+
+def run_odds(measures: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """Log odds that each run is by another writer. A measure's weight varies with the two sizes."""
+    return np.einsum("rk,rk->r", measures @ weights, measures[:, :3])
+
+
+def covering_odds(first: np.ndarray, end: np.ndarray, odds: np.ndarray, blocks: int) -> np.ndarray:
+    """For each block, the log of the summed odds of the runs that hold it."""
+    top = odds.max()
+    mass = np.exp(odds - top, dtype=float)
+    change = np.bincount(first, mass, blocks + 1) - np.bincount(end, mass, blocks + 1)
+    return np.log(np.maximum(np.cumsum(change)[:-1], 1e-12)) + top

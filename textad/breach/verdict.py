@@ -1,0 +1,111 @@
+"""From an analysis and a threshold to borders and a plain answer. Cheap enough to follow a slider."""
+
+import math
+from dataclasses import dataclass
+from numbers import Real
+
+import numpy as np
+
+from textad.breach.analysis import Analysis
+from textad.breach.grouping import passage_groups
+from textad.errors import InputError
+
+CAVEATS = (
+    "A change of style is a reason to read closely, not evidence of who wrote anything. "
+    "Writers change their style too, for instance when they summarise a source or turn from story to argument.",
+    "A document written wholly by another hand shows no change.",
+)
+_NOTHING_FOUND = {
+    "style": "No change of style found",
+    "any": "No change of style or subject found",
+    "outliers": "No sentence stands out",
+}
+
+
+@dataclass(frozen=True)
+class Passage:
+    start: int
+    end: int
+    group: int  # passages that resemble each other share one; 0 is the document's main text
+    sentences: range
+
+    @property
+    def span(self) -> tuple[int, int]:
+        return self.start, self.end
+
+    @property
+    def label(self) -> str:
+        return chr(ord("A") + self.group)
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    borders: tuple[int, ...]  # the offset of each new passage's first character
+    threshold: float
+    answer: str
+    false_alarm_rate: float | None  # share of one-writer documents marked at this threshold, where measured
+    passages: tuple[Passage, ...]  # border i lies between passages i and i + 1
+    statistic: np.ndarray  # (sentences,); NaN where a sentence was not compared
+    flagged: np.ndarray  # (sentences,) of bool
+
+    @property
+    def border_sentences(self) -> list[int]:
+        """The sentence that starts at each border."""
+        return [passage.sentences.start for passage in self.passages[1:]]
+
+
+def check_threshold(threshold: float | None) -> None:
+    if threshold is not None and (
+        isinstance(threshold, bool) or not isinstance(threshold, Real) or not math.isfinite(threshold)
+    ):
+        raise InputError(f"The threshold is {threshold!r}. Give a finite number, or none for the default.")
+
+
+def _passages(analysis: Analysis, firsts: np.ndarray, flagged: np.ndarray) -> tuple[Passage, ...]:
+    if not analysis.sentences:
+        return ()
+    apart = np.logical_or.reduceat(flagged, firsts) if analysis.settings.lens == "style" else None
+    groups = passage_groups(analysis.vectors, firsts, apart)
+    edges = [*firsts.tolist(), len(analysis.sentences)]
+    offsets = [0, *(analysis.sentences[first][0] for first in edges[1:-1]), len(analysis.document.text)]
+    return tuple(
+        Passage(offsets[at], offsets[at + 1], group, range(edges[at], edges[at + 1]))
+        for at, group in enumerate(groups)
+    )
+
+
+def _answer(analysis: Analysis, passages: tuple[Passage, ...], flagged: np.ndarray) -> str:
+    lens = analysis.settings.lens
+    if analysis.scores.too_short:
+        return "Too short to tell"
+    if lens == "style":
+        count = sum(passage.group > 0 for passage in passages)
+        one, several = "passage reads differently", "passages read differently"
+    elif lens == "any":
+        count = len(passages) - 1
+        one, several = "change of style or subject found", "changes of style or subject found"
+    else:
+        count = int(flagged.sum())
+        one, several = "sentence stands out", "sentences stand out"
+    return f"{count:,} {one if count == 1 else several}" if count else _NOTHING_FOUND[lens]
+
+
+def decide(analysis: Analysis, threshold: float | None = None) -> Verdict:
+    """Raising the threshold never adds a border."""
+    check_threshold(threshold)
+    threshold = analysis.default_threshold if threshold is None else float(threshold)
+    scores = analysis.scores
+    # Under the range, `style` and `any` have no further candidates to offer.
+    level = threshold if analysis.settings.lens == "outliers" else max(threshold, scores.threshold_range[0])
+    flagged = scores.statistic > level
+    firsts = np.union1d([0], np.flatnonzero(scores.border_strength > level))
+    passages = _passages(analysis, firsts, flagged)
+    return Verdict(
+        borders=tuple(passage.start for passage in passages[1:]),
+        threshold=threshold,
+        answer=_answer(analysis, passages, flagged),
+        false_alarm_rate=scores.false_alarm_rate(threshold),
+        passages=passages,
+        statistic=scores.statistic,
+        flagged=flagged,
+    )

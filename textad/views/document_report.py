@@ -1,0 +1,94 @@
+"""A printable report in one HTML file, with no scripts and nothing to fetch."""
+
+from collections.abc import Iterable
+from html import escape
+
+from textad.breach.analysis import LENSES, Analysis
+from textad.breach.evidence import border_evidence
+from textad.breach.verdict import CAVEATS, Verdict
+from textad.views.document_html import document_html
+from textad.views.document_svg import breach_svg
+
+_MOST_EXPLAINED = 50
+_POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
+_STYLE = """
+body { font: 15px/1.5 system-ui, sans-serif; color: #222; background: #fff; max-width: 48em; margin: 2em auto;
+  padding: 0 1em; overflow-wrap: anywhere; print-color-adjust: exact; -webkit-print-color-adjust: exact }
+h1 { margin: 0.1em 0 0.4em } h2, h3 { break-after: avoid } figure, section { margin: 0; break-inside: avoid }
+figcaption, .quiet { color: #555 } table { border-collapse: collapse }
+th, td { text-align: left; padding: 0.15em 1.5em 0.15em 0; border-bottom: 1px solid #ddd }
+td:first-child { white-space: nowrap }
+"""
+
+
+def false_alarm_text(verdict: Verdict) -> str:
+    rate = verdict.false_alarm_rate
+    if rate is None:
+        return "The false-alarm rate has not been measured for a document or encoder like this one."
+    share = "fewer than 1" if rate < 0.01 else f"about {rate * 100:.0f}"
+    return f"At this threshold, {share} in 100 test documents by a single writer were marked."
+
+
+def _rows(rows: Iterable[Iterable[object]], cell: str = "td") -> str:
+    return "".join(
+        "<tr>" + "".join(f"<{cell}>{escape(str(value))}</{cell}>" for value in row) + "</tr>" for row in rows
+    )
+
+
+def _chart(analysis: Analysis, verdict: Verdict) -> str:
+    if analysis.scores.too_short:
+        return ""
+    return (
+        f"<figure>{breach_svg(analysis, verdict)}<figcaption>Above: every sentence against every other, "
+        "darker where they are alike, with the borders as lines. Below: each sentence's score, "
+        "the threshold (dashed) and the flagged sentences (dots).</figcaption></figure>"
+    )
+
+
+def _evidence(analysis: Analysis, verdict: Verdict) -> str:
+    parts = ["<h2>Evidence</h2>"] if verdict.borders else []
+    for index, sentence in enumerate(verdict.border_sentences[:_MOST_EXPLAINED]):
+        evidence = border_evidence(analysis, verdict, index)
+        opening = " ".join(analysis.sentence(sentence).split())[:100]
+        parts.append(
+            f"<section><h3>Border {index + 1}</h3>"
+            f'<p class="quiet">Before sentence {sentence + 1}: “{escape(opening)}…”</p>'
+            f"<p>{escape(evidence.summary)}</p>"
+            f"<table>{_rows([('Measure', 'Before', 'After')], 'th')}{_rows(evidence.rows)}</table></section>"
+        )
+    if len(verdict.borders) > _MOST_EXPLAINED:
+        parts.append(f"<p>Only the first {_MOST_EXPLAINED} of {len(verdict.borders):,} are explained.</p>")
+    return "".join(parts)
+
+
+def _settings(analysis: Analysis, verdict: Verdict) -> str:
+    settings = analysis.settings
+    skipping = settings.lens == "style" and settings.skip_quoted
+    rows = [
+        ("File", analysis.document.name),
+        ("SHA-256", analysis.document.sha256),
+        ("Lens", f"{settings.lens}: {LENSES[settings.lens]}"),
+        ("Encoder", "none (model-free)" if analysis.offline else settings.encoder),
+        ("Threshold", f"{verdict.threshold:g} (default {analysis.default_threshold:g})"),
+        ("Quotations, headings, references", "left out" if skipping else "compared"),
+        ("Borders (character offsets)", ", ".join(map(str, verdict.borders)) or "none"),
+        ("textad version", analysis.version),
+    ]
+    return f"<table>{_rows(rows)}</table>"
+
+
+def document_report(analysis: Analysis, verdict: Verdict) -> str:
+    name = escape(analysis.document.name)
+    measured = () if analysis.scores.too_short else (false_alarm_text(verdict),)
+    cautions = (*measured, *CAVEATS, *analysis.document.notes, *analysis.notes)
+    return (
+        '<!DOCTYPE html><html lang="en"><head><meta charset="utf-8">'
+        f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        f"<title>Style report: {name}</title><style>{_STYLE}</style></head><body>"
+        f'<div class="quiet">{name}</div><h1>{escape(verdict.answer)}</h1>'
+        f"<ul>{''.join(f'<li>{escape(caution)}</li>' for caution in dict.fromkeys(cautions))}</ul>"
+        f"{_chart(analysis, verdict)}{_evidence(analysis, verdict)}"
+        f"<h2>The document</h2>{document_html(analysis, verdict)}"
+        f"<h2>Settings</h2>{_settings(analysis, verdict)}</body></html>"
+    )
