@@ -1,1 +1,27 @@
-"""Find what does not belong in text."""
+"""Find what doesn't belong in text. The names below are the whole public API."""
+
+from importlib import import_module
+from typing import Any
+
+from textad.errors import TextadError
+from textad.version import __version__
+
+# Imported on first use, so that the app and the command line start quickly.
+_LAZY = {
+    "CorpusDetector": "textad.anomaly.detector",
+    "BreachDetector": "textad.breach.detector",
+    "read_corpus": "textad.reading",
+    "read_document": "textad.reading",
+}
+
+__all__ = ["BreachDetector", "CorpusDetector", "TextadError", "__version__", "read_corpus", "read_document"]
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module 'textad' has no attribute {name!r}")
+    return getattr(import_module(_LAZY[name]), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

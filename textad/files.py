@@ -52,3 +52,12 @@ def write_json(path: Path, value: Any) -> None:
         json.dump(value, file)
         file.flush()
         os.fsync(file.fileno())
+
+
+def file_stamp(name: str) -> list[int] | None:
+    """Size and time of change, if `name` is a file or folder: enough to notice that it was replaced."""
+    try:
+        status = Path(name).expanduser().stat()
+    except (OSError, ValueError, RuntimeError):
+        return None
+    return [status.st_size, status.st_mtime_ns]

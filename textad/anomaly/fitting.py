@@ -39,7 +39,7 @@ SMALL_CORPUS, SMALL_CORPUS_TOKENS, LARGE_CORPUS_TOKENS, PASSAGE_TOKENS = 2_000, 
 def check_size(passages: Passages) -> None:
     different = len(np.unique(passages.group_of_text))
     worded = int((passages.text_of_row >= 0).sum())
-    remedy = f"textad needs at least {FEWEST_TEXTS} different texts to tell what is normal, and does best with hundreds."
+    remedy = f"It takes at least {FEWEST_TEXTS} different texts to tell what is normal; hundreds are better."
     if not worded:
         raise InputError(
             f"None of the texts has a word in it. Check that the right column is chosen. {remedy}"
@@ -103,7 +103,7 @@ def fit(
 ) -> tuple[Model, Encoder]:
     """The model, and its encoder ready for scoring.
 
-    If the encoder can't be downloaded, `on_fallback` is told at once and the "corpus" encoder is used.
+    If the default encoder can't be downloaded, `on_fallback` is told at once and the "corpus" encoder is used.
     """
     check_size(passages)
     chosen = ranking.sample(passages.leading, ranking.REFERENCE_SIZE, settings.seed)
@@ -118,6 +118,8 @@ def fit(
         try:
             encoder = load_encoder(settings.encoder, word_filter, tokens, cache or EncodingCache(), progress)
         except ModelUnavailableError as error:
+            if settings.encoder != DEFAULT_ENCODER:
+                raise
             notes.append(
                 f"{error} Meanwhile the texts are compared by their own words, which is less accurate."
             )

@@ -23,7 +23,8 @@ class CorpusSettings:
     encoder: str = DEFAULT_ENCODER
     method: str = "auto"
     contexts: int = 5
-    penalty_weight: float = 1.0  # the paper's lambda
+    # The paper's lambda. Its 1 or 10 forces contexts apart faster than they can find themes.
+    penalty_weight: float = 0.01
     penalty: str = "contexts"
     alpha_schedule: str = "sharp"
     epochs: int | None = None  # None: a fixed number of steps, whatever the corpus's size
@@ -69,6 +70,8 @@ def preset(name: str, **changes: object) -> CorpusSettings:
     """A preset's settings, with every change that is not None."""
     if name not in PRESETS:
         raise InputError(f"There is no preset {name!r}. Choose from: {', '.join(PRESETS)}.")
-    paper = CorpusSettings(method="cvdd", contexts=3, alpha_schedule="annealed", epochs=100, cleaning="paper")
+    paper = CorpusSettings(
+        method="cvdd", contexts=3, penalty_weight=1.0, alpha_schedule="annealed", epochs=100, cleaning="paper"
+    )
     given = {key: value for key, value in changes.items() if value is not None}
     return replace(paper if name == "paper" else CorpusSettings(), **given)  # type: ignore[arg-type]

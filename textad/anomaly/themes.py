@@ -6,8 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textad.anomaly.cutoff import centre_and_spread
-
 TOP_WORDS = 12
 PAPER_TEXTS, PAPER_WORDS_PER_TEXT = 100, 10
 NEARLY_EVERY_TEXT, MOSTLY = 0.8, 0.5
@@ -20,7 +18,7 @@ class Theme:
     weights: tuple[float, ...]
     share: float  # of the texts the detector was fitted on
     centre: float  # the typical distance to this context
-    spread: float
+    spread: float  # how much nearer its nearest texts are
     collapsed_onto: str | None = None
 
 
@@ -82,8 +80,8 @@ def describe(
     texts = len(distances)
     of_text = [slice(starts[text], starts[text + 1]) for text in range(texts)]
     frequency = Counter(word for text in of_text for word in set(words[text]))
-    centres = np.array([centre_and_spread(column)[0] for column in distances.T])
-    spreads = np.maximum(distances.std(axis=0), 1e-4)
+    centres = np.median(distances, axis=0)
+    spreads = np.maximum(centres - np.quantile(distances, 0.05, axis=0), 1e-3)
     assigned = _assign(distances, centres, spreads)
 
     themes = []

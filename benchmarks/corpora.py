@@ -1,0 +1,68 @@
+"""The corpora that the corpus benchmarks share, built from the data folder with fixed seeds."""
+
+import argparse
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from platformdirs import user_cache_path
+
+from textad.text.words import words
+
+FOREIGN_SHARE = 0.05
+
+
+@dataclass(frozen=True)
+class Mixture:
+    name: str
+    texts: list[str]
+    foreign: np.ndarray
+
+
+def arguments(description: str | None, parts: tuple[str, ...] = ()) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument(
+        "data", type=Path, help="the folder with tickets.csv, newsgroups.parquet and the rest"
+    )
+    parser.add_argument("--cache", type=Path, default=user_cache_path("textad-benchmarks"))
+    if parts:
+        parser.add_argument("--parts", nargs="+", choices=parts, default=parts)
+    parsed = parser.parse_args()
+    parsed.cache.mkdir(parents=True, exist_ok=True)
+    return parsed
+
+
+def table(data: Path, name: str) -> pd.DataFrame:
+    """Without the texts that have no words, which textad leaves unscored."""
+    rows = pd.read_parquet(data / f"{name}.parquet")
+    return rows[rows["text"].map(lambda text: bool(words(text[:2000])))].reset_index(drop=True)
+
+
+def mix(name: str, normal: pd.Series, others: pd.Series) -> Mixture:
+    foreign = others.sample(round(len(normal) * FOREIGN_SHARE / (1 - FOREIGN_SHARE)), random_state=7)
+    texts = [*normal, *foreign]
+    order = np.random.default_rng(7).permutation(len(texts))
+    return Mixture(name, [texts[at] for at in order], order >= len(normal))
+
+
+def mixtures(data: Path) -> Iterator[Mixture]:
+    """The tickets, and each class's training texts with 5% from the other classes."""
+    tickets = pd.read_csv(data / "tickets.csv")
+    yield Mixture("tickets", tickets["text"].tolist(), tickets["off_topic"].to_numpy() == 1)
+    for source in ("reuters", "newsgroups"):
+        rows = table(data, source).query("split == 'train'")
+        for label, members in rows.groupby("label"):
+            yield mix(f"{source} {label}", members["text"], rows.loc[rows["label"] != label, "text"])
+
+
+def untuned_mixtures(data: Path) -> Iterator[Mixture]:
+    """From sources that had no part in choosing the defaults."""
+    books = table(data, "books")
+    for author in ("Ford", "Twain", "Wells"):
+        own = books["author"] == author
+        yield mix(f"books {author}", books.loc[own, "text"], books.loc[~own, "text"])
+    forum = pd.read_parquet(data / "pan23_train.parquet")["paragraphs"].explode().drop_duplicates()
+    on_ukraine = forum.str.contains("Ukrain|Russia|Putin")
+    yield mix("forum, one subject", forum[on_ukraine].sample(600, random_state=7), forum[~on_ukraine])

@@ -1,0 +1,139 @@
+"""The default ranking against PyOD's, the cut-off, the marked words and the gain from marks.
+
+python -m benchmarks.corpus_accuracy DATA
+"""
+
+import hashlib
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics import average_precision_score, roc_auc_score
+
+from benchmarks.corpora import Mixture, arguments, mixtures, untuned_mixtures
+from textad.anomaly import feedback
+from textad.anomaly.findings import Findings
+from textad.anomaly.fitting import fit
+from textad.anomaly.model import Model
+from textad.anomaly.passages import fingerprints, prepare
+from textad.anomaly.scoring import score
+from textad.anomaly.settings import CorpusSettings
+from textad.encoders.base import CORPUS_ENCODER, Encoder
+from textad.encoders.cache import EncodingCache
+from textad.evaluation.datasets import load_dataset
+from textad.evaluation.one_class import OneClassSettings, evaluate_one_class
+
+MARKS, NEXT, EXPLAINED = 20, 50, 20
+
+
+def pyod_scores(texts: list[str], cache: Path) -> np.ndarray:
+    path = cache / f"pyod-{hashlib.sha256(repr(texts).encode()).hexdigest()[:16]}.npy"
+    if not path.exists():
+        from pyod.models.embedding import EmbeddingOD
+
+        np.save(path, EmbeddingOD.for_text("fast").fit(texts).decision_scores_)
+    return np.load(path)
+
+
+def analyse(
+    texts: list[str], cache: EncodingCache, settings: CorpusSettings
+) -> tuple[Model, Encoder, Findings]:
+    passages = prepare(texts)
+    model, encoder = fit(passages, settings, cache=cache)
+    return model, encoder, score(model, encoder, passages)
+
+
+def _without(text: str, spans: list[tuple[int, int]]) -> str:
+    for start, end in sorted(spans, reverse=True):
+        text = text[:start] + text[end:]
+    return text
+
+
+def removal_drops(
+    model: Model, encoder: Encoder, findings: Findings, texts: list[str]
+) -> tuple[float, float]:
+    """The top texts' mean fall in score without their marked words, and without as many other content words."""
+    random = np.random.default_rng(0)
+    rows, edited = [], []
+    for row in np.argsort(-findings.scores.auto)[:EXPLAINED]:
+        marked = findings.odd_spans(row)
+        others = [
+            (a, b) for a, b in findings.word_spans[findings.words_of(row)].tolist() if (a, b) not in marked
+        ]
+        if marked and len(others) >= len(marked):
+            rows += [row, row]
+            picked = [others[at] for at in random.choice(len(others), len(marked), replace=False)]
+            edited += [_without(texts[row], marked), _without(texts[row], picked)]
+    # An edited text stays in its original's group, so that it isn't compared with its original.
+    prints = fingerprints(edited)
+    groups = model.groups_of([texts[row] for row in rows])[np.argsort(prints)]
+    model = replace(model, fitted_fingerprints=np.sort(prints), fitted_groups=groups)
+    drops = findings.scores.auto[rows] - score(model, encoder, prepare(edited)).scores.auto
+    return float(drops[::2].mean()), float(drops[1::2].mean())
+
+
+def precision_after_marks(findings: Findings, foreign: np.ndarray) -> tuple[float, float]:
+    """Of the next 50 texts after the top 20 are marked from the labels: without and with re-ranking."""
+    order = np.argsort(-findings.scores.auto)
+    read, unread = order[:MARKS], order[MARKS:]
+    marks = {int(row): feedback.PROBLEM if foreign[row] else feedback.FINE for row in read}
+    adjusted = feedback.adjust(findings.scores.auto, feedback.centred(findings.vectors), marks)
+    return float(foreign[unread[:NEXT]].mean()), float(
+        foreign[unread[np.argsort(-adjusted[unread])[:NEXT]]].mean()
+    )
+
+
+def measure(mixture: Mixture, folder: Path, cache: EncodingCache) -> dict[str, object]:
+    model, encoder, findings = analyse(mixture.texts, cache, CorpusSettings())
+    flagged = findings.scores.auto > model.threshold()
+    ours = average_precision_score(mixture.foreign, findings.scores.auto)
+    theirs = average_precision_score(mixture.foreign, pyod_scores(mixture.texts, folder))
+    clean_texts = [text for text, foreign in zip(mixture.texts, mixture.foreign, strict=True) if not foreign]
+    clean_model, _, clean = analyse(clean_texts, cache, CorpusSettings())
+    return {
+        "corpus": mixture.name,
+        "texts": len(mixture.texts),
+        "AP": ours,
+        "PyOD AP": theirs,
+        "gain": ours - theirs,
+        "precision": mixture.foreign[flagged].mean() if flagged.any() else np.nan,
+        "recall": flagged[mixture.foreign].mean(),
+        "clean flagged": (clean.scores.auto > clean_model.threshold()).mean(),
+        **dict(
+            zip(
+                ("marked drop", "other drop"),
+                removal_drops(model, encoder, findings, mixture.texts),
+                strict=True,
+            )
+        ),
+        **dict(zip(("next 50", "re-ranked"), precision_after_marks(findings, mixture.foreign), strict=True)),
+    }
+
+
+def main() -> None:
+    given = arguments(__doc__, ("tickets", "mixed", "untuned", "one-class"))
+    cache = EncodingCache(given.cache / "encodings.sqlite")
+    if "tickets" in given.parts:
+        tickets = next(mixtures(given.data))
+        for settings in (CorpusSettings(), CorpusSettings(encoder=CORPUS_ENCODER)):
+            auroc = roc_auc_score(tickets.foreign, analyse(tickets.texts, cache, settings)[2].scores.auto)
+            print(f"tickets, {settings.encoder}: AUROC {auroc:.4f}", flush=True)
+    for part, corpora in (("mixed", mixtures), ("untuned", untuned_mixtures)):
+        if part in given.parts:
+            rows = pd.DataFrame([measure(mixture, given.cache, cache) for mixture in corpora(given.data)])
+            rows = rows.set_index("corpus")
+            rows.loc["mean"] = rows.mean()
+            print(rows.round(3).to_string(), flush=True)
+    for name in ("reuters", "newsgroups") if "one-class" in given.parts else ():
+        protocol = OneClassSettings(methods=("auto",), preset="paper")
+        outcomes = evaluate_one_class(load_dataset(name, given.data), protocol, cache).outcomes
+        each = ", ".join(f"{outcome.normal} {100 * outcome.auroc:.1f}" for outcome in outcomes)
+        print(
+            f"one-class {name}: mean AUROC {100 * np.mean([o.auroc for o in outcomes]):.2f} ({each})",
+            flush=True,
+        )
+
+
+if __name__ == "__main__":
+    main()

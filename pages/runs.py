@@ -1,0 +1,10 @@
+"""Earlier and unfinished runs."""
+
+import streamlit as st
+
+from textad.ui.navigation import enter
+from textad.ui.run_list import show_runs
+
+enter()
+st.title("Runs", anchor=False)
+show_runs()

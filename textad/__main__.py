@@ -1,0 +1,3 @@
+from textad.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""Scoring corpora of any size with a saved detector."""

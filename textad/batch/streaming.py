@@ -1,0 +1,67 @@
+"""Scoring chunk by chunk, in constant memory."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+
+import pandas as pd
+
+from textad.anomaly import reasons
+from textad.anomaly.model import Model
+from textad.anomaly.passages import Passages, prepare
+from textad.anomaly.scoring import score
+from textad.encoders.base import Encoder
+from textad.progress import Progress, silent
+from textad.reading import Corpus
+
+CHUNK_ROWS = 5_000
+
+
+@dataclass
+class Tally:
+    rows: int = 0
+    flagged: int = 0
+    unscored: int = 0
+    cut: int = 0
+    notes: list[str] = field(default_factory=list)
+
+    def add(self, other: "Tally") -> None:
+        self.rows += other.rows
+        self.flagged += other.flagged
+        self.unscored += other.unscored
+        self.cut += other.cut
+        self.notes += other.notes
+
+
+@dataclass(frozen=True)
+class Scorer:
+    model: Model
+    encoder: Encoder
+    method: str
+    threshold: float
+
+    def table(
+        self, corpus: Corpus, tally: Tally, progress: Progress = silent, passages: Passages | None = None
+    ) -> pd.DataFrame:
+        """The corpus's table with the result columns. Pass `passages` if they are prepared already."""
+        passages = passages or prepare(corpus.texts, self.model.settings.read_everything)
+        findings = score(self.model, self.encoder, passages, progress)
+        scores = findings.scores.by(self.method)
+        added = reasons.result_columns(self.model, findings, corpus.texts, scores, self.threshold)
+        counts = (added["anomaly_flag"].sum(), (findings.contexts < 0).sum(), findings.cut.sum())
+        flagged, unscored, cut = map(int, counts)
+        tally.add(Tally(len(added), flagged, unscored, cut, list(corpus.notes)))
+        return reasons.beside(corpus.table, added)
+
+    def tables(
+        self, chunks: Iterable[Corpus], tally: Tally, on_rows: Callable[[float], None] = lambda rows: None
+    ) -> Iterator[pd.DataFrame]:
+        """`on_rows` hears how many rows are done so far."""
+        rows = 0
+
+        def progress(stage: str, done: float, total: float, loss: float | None = None) -> None:
+            on_rows(tally.rows + rows * done / total)
+
+        for chunk in chunks:
+            rows = len(chunk.texts)
+            yield self.table(chunk, tally, progress)
+        on_rows(tally.rows)

@@ -1,0 +1,89 @@
+"""`textad score`: its options."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from textad.cli.options import Encoding, Header, Separator, Sheet, Split, TextColumn, check_output
+from textad.errors import InputError
+
+
+def score(
+    corpus: Annotated[
+        Path, Argument(help="A table, a text file, or a folder or ZIP of documents or shards.")
+    ],
+    out: Annotated[Path, Option(help="A .csv, .xlsx, .jsonl or .parquet file; with --scheduler, a folder.")],
+    text_column: TextColumn = None,
+    reference: Annotated[
+        Path | None, Option(help="Known-normal texts to fit on, instead of the corpus.")
+    ] = None,
+    model: Annotated[Path | None, Option(help="A saved detector. The corpus is then streamed.")] = None,
+    save_model: Annotated[Path | None, Option(help="Save the detector to this file.")] = None,
+    method: Annotated[str | None, Option(help="auto (default), cvdd, neighbours or ocsvm.")] = None,
+    encoder: Annotated[
+        str | None, Option(help="A hub name, model folder, word vectors, or 'corpus'.")
+    ] = None,
+    contexts: Annotated[int | None, Option(help="The number of themes (default 5).")] = None,
+    seed: Annotated[int | None, Option(help="The same seed gives the same result (default 0).")] = None,
+    threshold: Annotated[
+        float | None, Option(help="Flag scores above this. Default: from the scores.")
+    ] = None,
+    false_alarm_rate: Annotated[float | None, Option(help="With known-normal texts (default 0.01).")] = None,
+    read_everything: Annotated[
+        bool, Option("--read-everything", help="Read long texts to their end.")
+    ] = False,
+    preset: Annotated[str | None, Option(help="default, or paper for CVDD as published.")] = None,
+    penalty_weight: Annotated[float | None, Option("--lambda", help="The weight of CVDD's penalty.")] = None,
+    penalty: Annotated[
+        str | None, Option(help="Keep the contexts (default) or the attention orthogonal.")
+    ] = None,
+    alpha_schedule: Annotated[str | None, Option(help="sharp (default), annealed or zero.")] = None,
+    epochs: Annotated[int | None, Option(help="CVDD's training length. Default: 150 steps.")] = None,
+    pooling: Annotated[str | None, Option(help="For ocsvm: mean (default), tfidf or max.")] = None,
+    encoding: Encoding = None,
+    separator: Separator = None,
+    header: Header = None,
+    sheet: Sheet = None,
+    split: Split = None,
+    no_cache: Annotated[bool, Option("--no-cache", help="Don't read or keep encodings on disk.")] = False,
+    scheduler: Annotated[str | None, Option(help="With --model: the address of a Dask scheduler.")] = None,
+) -> None:
+    """Score every text of a corpus. Higher is more anomalous."""
+    from textad.anomaly.settings import preset as preset_settings
+    from textad.cli.scoring_jobs import Job
+    from textad.views.tables import format_of
+
+    fitting = {
+        "encoder": encoder,
+        "contexts": contexts,
+        "seed": seed,
+        "read_everything": read_everything or None,
+        "penalty_weight": penalty_weight,
+        "penalty": penalty,
+        "alpha_schedule": alpha_schedule,
+        "epochs": epochs,
+        "pooling": pooling,
+    }
+    settings = preset_settings(preset or "default", method=method, **fitting)
+    if model and reference:
+        raise InputError("Give --reference or --model, not both: a saved detector has its reference in it.")
+    if scheduler and not model:
+        raise InputError("--scheduler needs --model. Fit on a sample with --save-model first.")
+    if threshold is not None and false_alarm_rate is not None:
+        raise InputError("Give --threshold or --false-alarm-rate, not both.")
+    if false_alarm_rate is not None and not (model or reference):
+        raise InputError("--false-alarm-rate needs known-normal texts to measure it on. Give --reference.")
+    if not scheduler:
+        format_of(out)
+        check_output(out, corpus, reference, model, save_model)
+    if save_model:
+        check_output(save_model, corpus, reference)
+
+    reading = {"encoding": encoding, "separator": separator, "header": header, "sheet": sheet, "split": split}
+    job = Job(corpus, out, reading | {"text_column": text_column}, save_model, threshold, false_alarm_rate)
+    if model:
+        given = {name: value for name, value in (fitting | {"preset": preset}).items() if value is not None}
+        job.with_saved_model(model, method, given, scheduler)
+    else:
+        job.with_fitting(settings, reference, cached=not no_cache)

@@ -1,0 +1,121 @@
+"""`textad score`: the work."""
+
+import hashlib
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from textad.anomaly.fitting import fit
+from textad.anomaly.model import Model
+from textad.anomaly.passages import prepare
+from textad.anomaly.reasons import cut_note
+from textad.anomaly.settings import CorpusSettings
+from textad.anomaly.storage import load_model, save_model
+from textad.batch.streaming import CHUNK_ROWS, Scorer, Tally
+from textad.cli.terminal import Bars, say
+from textad.encoders.cache import EncodingCache
+from textad.errors import InputError
+from textad.reading import Corpus, iter_corpus, read_corpus
+from textad.runs.store import Workspace
+from textad.views.detected import how_read
+from textad.views.tables import write_table
+
+
+@dataclass(frozen=True)
+class Job:
+    source: Path
+    out: Path
+    reading: dict[str, Any]
+    model_out: Path | None
+    threshold: float | None
+    false_alarm_rate: float | None
+
+    def __post_init__(self) -> None:
+        if self.threshold is not None and not math.isfinite(self.threshold):
+            raise InputError(f"--threshold can't be {self.threshold}. Give a number.")
+
+    def _threshold(self, model: Model, method: str) -> float:
+        default = model.threshold(method, false_alarm_rate=self.false_alarm_rate)
+        return default if self.threshold is None else self.threshold
+
+    def _report(self, tally: Tally, model: Model) -> None:
+        for note in tally.notes:
+            say(note)
+        if tally.cut:
+            remedy = (
+                "" if model.settings.read_everything else " Fit with --read-everything to read all of them."
+            )
+            say(cut_note(tally.cut, tally.rows, model.tokens) + remedy)
+        unscored = f" {tally.unscored:,} have no words and no score." if tally.unscored else ""
+        say(f"{tally.flagged:,} of {tally.rows:,} texts flagged.{unscored} Wrote {self.out}.")
+
+    def _read_reference(self, path: Path) -> Corpus:
+        """The corpus's options apply where they fit; a reference may well be another kind of file."""
+        try:
+            reference = read_corpus(path, **self.reading)
+        except InputError:
+            reference = read_corpus(path)
+        for line in (f"Reference: {how_read(reference)}", *reference.notes):
+            say(line)
+        return reference
+
+    def with_fitting(self, settings: CorpusSettings, reference: Path | None, cached: bool) -> None:
+        corpus = read_corpus(self.source, **self.reading)
+        say(how_read(corpus))
+        fitted = passages = prepare(corpus.texts, settings.read_everything)
+        if reference:
+            fitted = prepare(self._read_reference(reference).texts, settings.read_everything)
+        cache = EncodingCache(Workspace.of().encodings if cached else None)
+        tally, said = Tally(), []
+
+        def on_fallback(message: str) -> None:
+            said.append(message)
+            say(message)
+
+        with Bars() as bars:
+            model, encoder = fit(fitted, settings, reference is not None, cache, bars, on_fallback)
+            if self.model_out:
+                save_model(model, self.model_out)
+            scorer = Scorer(model, encoder, settings.method, self._threshold(model, settings.method))
+            write_table(scorer.table(corpus, tally, bars, passages), self.out)
+        tally.notes += [note for note in model.notes if note not in said]
+        self._report(tally, model)
+
+    def _chunks(self) -> Iterator[Corpus]:
+        for number, chunk in enumerate(iter_corpus(self.source, rows=CHUNK_ROWS, **self.reading)):
+            if not number:
+                say(how_read(chunk, with_rows=False))
+            yield chunk
+
+    def with_saved_model(
+        self, path: Path, method: str | None, fitting: dict[str, Any], scheduler: str | None
+    ) -> None:
+        model = load_model(path)
+        for name, value in fitting.items():
+            if getattr(model.settings, name, None) != value:
+                raise InputError(
+                    f"{path.name} was fitted with another {name.replace('_', ' ')}, which can't be changed now. "
+                    "Leave that option out, or fit again without --model."
+                )
+        method = method or model.settings.method
+        if method == "ocsvm" and model.boundary is None:
+            raise InputError(f"{path.name} has no one-class SVM. Fit it again with --method ocsvm.")
+        threshold = self._threshold(model, method)
+        if self.model_out:
+            save_model(model, self.model_out)
+        with Bars() as bars:
+            if scheduler:
+                from textad.batch.cluster import Assignment, score_on_cluster
+
+                digest = hashlib.sha256(path.read_bytes()).hexdigest()
+                assignment = Assignment(str(path.resolve()), digest, method, threshold, self.reading)
+                tally, skipped = score_on_cluster(scheduler, self.source, self.out, assignment, bars)
+                tally.notes += [f"Skipped {skipped:,} parts that were finished already."] if skipped else []
+            else:
+                scorer, tally = Scorer(model, model.load_encoder(progress=bars), method, threshold), Tally()
+                write_table(
+                    scorer.tables(self._chunks(), tally, lambda rows: bars("Texts scored", rows, 0)), self.out
+                )
+        self._report(tally, model)

@@ -1,0 +1,63 @@
+"""`textad`: open the app."""
+
+import socket
+from typing import Annotated
+
+import typer
+
+from textad import limits
+from textad.app_files import APP_FOLDER
+from textad.cli.terminal import say
+from textad.errors import InputError
+from textad.hosting import is_loopback, listed
+from textad.version import __version__
+
+
+def _check_address(host: str, port: int | None) -> None:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        socket.create_server((host, port or 0), family=family).close()
+    except OSError as error:
+        raise InputError(
+            f"Can't listen on {host}, port {port or 'any'}: {error.strerror}. Choose another --port or --host."
+        ) from error
+
+
+def serve(
+    context: typer.Context,
+    port: Annotated[
+        int | None, typer.Option(min=1, max=65535, help="Default: 8501, or the next free one.")
+    ] = None,
+    host: Annotated[str, typer.Option(help="Beyond loopback, visitors are kept apart.")] = "127.0.0.1",
+    no_browser: Annotated[bool, typer.Option("--no-browser", help="Don't open a browser.")] = False,
+    version: Annotated[bool, typer.Option("--version", help="Show the version.")] = False,
+) -> None:
+    """Find what doesn't belong in text. With no command, open the app."""
+    if version:
+        print(__version__)
+        raise typer.Exit
+    if context.invoked_subcommand:
+        return
+    _check_address(host, port)
+    names = listed("TEXTAD_ALLOWED_HOSTS")
+    if is_loopback(host):
+        names += ["localhost", "127.0.0.1", "[::1]", f"[{host}]" if ":" in host else host]
+    else:
+        say("Anyone who can reach this address can use textad. docs/sharing.md says how to add a login.")
+    arguments = [
+        "run",
+        str(APP_FOLDER / "app.py"),
+        f"--server.address={host}",
+        f"--server.headless={no_browser}",
+    ]
+    arguments += [f"--server.allowedHosts={name}" for name in dict.fromkeys(names or ["*"])]
+    arguments += [
+        f"--server.maxUploadSize={limits.UPLOAD_MB.value}",
+        *([f"--server.port={port}"] if port else []),
+    ]
+
+    # Streamlit's own entry point, in this process, so that ending the process ends the server.
+    from importlib.metadata import entry_points
+
+    (command,) = entry_points(group="console_scripts", name="streamlit")
+    command.load()(arguments, prog_name="streamlit")

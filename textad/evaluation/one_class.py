@@ -1,0 +1,221 @@
+"""The CVDD paper's protocol: train on one class's training texts, then rank the test texts of all classes."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from textad.anomaly import ocsvm, terms
+from textad.anomaly.fitting import FEWEST_TEXTS, SMALL_CORPUS_TOKENS, TEXTS_PER_STEP, fit
+from textad.anomaly.passages import Passages, prepare
+from textad.anomaly.ranking import sample
+from textad.anomaly.scoring import score
+from textad.anomaly.settings import MOST_CONTEXTS, CorpusSettings, preset
+from textad.anomaly.themes import describe
+from textad.encoders.base import CORPUS_ENCODER, DEFAULT_ENCODER, Encoder
+from textad.encoders.cache import EncodingCache
+from textad.encoders.corpus_vectors import train_word_vectors
+from textad.encoders.loading import load_encoder
+from textad.encoders.static import StaticEncoder
+from textad.errors import InputError
+from textad.evaluation.labelled_corpus import LabelledCorpus
+from textad.progress import Progress, silent
+from textad.text.content_words import WordFilter
+from textad.text.languages import main_language
+
+OWN_METHODS = ("auto", "neighbours")
+PAPER_METHODS = ("svm-mean", "svm-tfidf", "svm-max", "cvdd-3", "cvdd-5", "cvdd-10")
+METHODS = (*PAPER_METHODS, *OWN_METHODS)
+MOST_TRAINING_TEXTS = 5_000
+CURVE_POINTS = 101
+
+
+@dataclass(frozen=True)
+class OneClassSettings:
+    classes: Sequence[str] = ()  # empty: each in turn
+    methods: Sequence[str] = METHODS
+    encoder: str = DEFAULT_ENCODER  # for CVDD and the SVMs
+    auto_encoder: str = DEFAULT_ENCODER  # for "auto" and "neighbours"
+    preset: str = "default"
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        preset(self.preset, seed=self.seed)
+        if not self.methods:
+            raise InputError(f"No method is chosen. Choose from: {', '.join(METHODS)}.")
+        for method in self.methods:
+            contexts = re.fullmatch(r"cvdd-(\d{1,2})", method)
+            if method not in METHODS and not (contexts and 1 <= int(contexts[1]) <= MOST_CONTEXTS):
+                raise InputError(f"There is no method {method!r}. Choose from: {', '.join(METHODS)}.")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    normal: str
+    method: str
+    auroc: float
+    average_precision: float
+    curve: list[float]  # true positive rates at evenly spaced false positive rates
+    context_aurocs: list[float] = field(default_factory=list)
+    top_words: list[list[str]] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class OneClassResult:
+    name: str
+    paper: str | None
+    outcomes: list[Outcome]
+    notes: list[str]
+
+
+def _outcome(normal: str, method: str, anomalous: np.ndarray, scores: np.ndarray) -> Outcome:
+    from sklearn.metrics import average_precision_score, roc_auc_score, roc_curve
+
+    false_rates, true_rates, _ = roc_curve(anomalous, scores)
+    curve = np.interp(np.linspace(0, 1, CURVE_POINTS), false_rates, true_rates).round(4).tolist()
+    auroc, precision = roc_auc_score(anomalous, scores), average_precision_score(anomalous, scores)
+    return Outcome(normal, method, float(auroc), float(precision), curve)
+
+
+@dataclass
+class _Trial:
+    """One normal class."""
+
+    normal: str
+    training: list[str]
+    test: Passages
+    anomalous: np.ndarray
+    settings: OneClassSettings
+    progress: Progress
+
+    def own_methods(self, cache: EncodingCache, notes: list[str]) -> list[Outcome]:
+        settings = CorpusSettings(encoder=self.settings.auto_encoder, seed=self.settings.seed)
+        model, encoder = fit(prepare(self.training), settings, True, cache, self.progress, notes.append)
+        scores = score(model, encoder, self.test, self.progress).scores
+        wanted = [method for method in OWN_METHODS if method in self.settings.methods]
+        return [_outcome(self.normal, method, self.anomalous, scores.by(method)) for method in wanted]
+
+    def paper_methods(self, encoder: Encoder) -> list[Outcome]:
+        from textad.anomaly.cvdd_training import train_cvdd
+
+        chosen = sample(np.arange(len(self.training)), MOST_TRAINING_TEXTS, self.settings.seed)
+        self.progress("Reading the training texts", 0, 1)
+        encoded = encoder.encode([self.training[text] for text in chosen])
+        worded = np.flatnonzero(encoded.lengths)
+        if len(worded) < FEWEST_TEXTS:
+            raise InputError(
+                f"The encoder knows too few words of the class {self.normal!r}. Choose another encoder."
+            )
+        texts, encoded = [self.training[text] for text in chosen[worded]], encoded.take(worded)
+        weights = terms.inverse_frequency(terms.term_counts(texts))
+
+        networks, boundaries = {}, {}
+        for method in self.settings.methods:
+            family, _, variant = method.partition("-")
+            if family == "cvdd":
+                settings = preset(self.settings.preset, contexts=int(variant), seed=self.settings.seed)
+                networks[method] = train_cvdd(encoded, settings, self.progress)[0]
+            elif family == "svm":
+                pooled = ocsvm.pool(texts, encoded, variant, weights)
+                boundaries[method] = [ocsvm.fit_boundary(pooled, nu) for nu in ocsvm.PAPER_NUS]
+
+        parts: dict[str, list[np.ndarray]] = {method: [] for method in [*boundaries, *networks]}
+        for start in range(0, len(self.test.rows), TEXTS_PER_STEP):
+            self.progress("Scoring the test texts", start, len(self.test.rows))
+            batch = self.test.rows[start : start + TEXTS_PER_STEP]
+            read = encoder.encode(batch)
+            for method, network in networks.items():
+                parts[method].append(network.read(read)[0])
+            for method, planes in boundaries.items():
+                pooled = ocsvm.pool(batch, read, method.partition("-")[2], weights)
+                parts[method].append(
+                    np.stack([ocsvm.boundary_scores(pooled, plane) for plane in planes], axis=1)
+                )
+
+        outcomes = []
+        for method, blocks in parts.items():
+            columns = np.concatenate(blocks)
+            each = [_outcome(self.normal, method, self.anomalous, column) for column in columns.T]
+            if method in boundaries:
+                outcomes.append(max(each, key=lambda outcome: outcome.auroc))
+                continue
+            distances, attention = networks[method].read(encoded)
+            themes = describe(
+                encoded.words(texts), encoded.starts, attention, distances, self.settings.preset == "paper"
+            )
+            outcomes.append(
+                replace(
+                    _outcome(self.normal, method, self.anomalous, columns.mean(axis=1)),
+                    context_aurocs=[outcome.auroc for outcome in each],
+                    top_words=[list(theme.words) for theme in themes],
+                )
+            )
+        return outcomes
+
+
+def _headed(progress: Progress, heading: str) -> Progress:
+    def report(stage: str, done: float, total: float, loss: float | None = None) -> None:
+        progress(f"{heading}: {stage.lower()}", done, total, loss)
+
+    return report
+
+
+def evaluate_one_class(
+    corpus: LabelledCorpus, settings: OneClassSettings, cache: EncodingCache, progress: Progress = silent
+) -> OneClassResult:
+    """Texts that the cleaning leaves empty are left out for every method, so that all rank the same texts."""
+    known = sorted(set(corpus.labels))
+    if unknown := [name for name in settings.classes if name not in known]:
+        raise InputError(f"There is no class {unknown[0]!r}. Choose from: {', '.join(known)}.")
+    progress("Preparing the texts", 0, 1)
+    word_filter = WordFilter(main_language(corpus.texts), settings.preset == "paper")
+    worded = np.array([bool(word_filter(text[:500]) or word_filter(text)) for text in corpus.texts])
+    labels, tested = np.array(corpus.labels), np.flatnonzero(corpus.is_test & worded)
+    test = prepare([corpus.texts[text] for text in tested])
+    notes = []
+    if not worded.all():
+        notes.append(
+            f"{(~worded).sum():,} of {len(worded):,} texts have no words after cleaning. They are left out of "
+            "training and testing, for every method."
+        )
+
+    uses_paper_methods = any(method not in OWN_METHODS for method in settings.methods)
+    encoder: Encoder | None = None
+    if uses_paper_methods and settings.encoder != CORPUS_ENCODER:
+        encoder = load_encoder(settings.encoder, word_filter, SMALL_CORPUS_TOKENS, cache, progress)
+        if isinstance(encoder, StaticEncoder):
+            notes.append(
+                f"The word vectors cover {encoder.coverage(test.rows):.1%} of the test texts' words."
+            )
+
+    outcomes, classes = [], list(settings.classes or known)
+    for number, normal in enumerate(classes, 1):
+        training = [
+            corpus.texts[text] for text in np.flatnonzero(~corpus.is_test & worded & (labels == normal))
+        ]
+        anomalous = labels[tested] != normal
+        if len(set(training)) < FEWEST_TEXTS or anomalous.all() or not anomalous.any():
+            notes.append(f"The class “{normal}” is passed over: it has too few training or test texts.")
+            continue
+        trial = _Trial(
+            normal,
+            training,
+            test,
+            anomalous,
+            settings,
+            _headed(progress, f"Class {number} of {len(classes)}"),
+        )
+        if uses_paper_methods:
+            outcomes += trial.paper_methods(
+                encoder
+                or StaticEncoder(train_word_vectors(training, word_filter, settings.seed), word_filter)
+            )
+        if any(method in OWN_METHODS for method in settings.methods):
+            outcomes += trial.own_methods(cache, notes)
+    if not outcomes:
+        raise InputError(
+            f"No chosen class has {FEWEST_TEXTS} different training texts and test texts both in and out of it. "
+            "Add labelled texts, or choose another class."
+        )
+    return OneClassResult(corpus.name, corpus.paper, outcomes, list(dict.fromkeys(notes)))

@@ -1,0 +1,77 @@
+"""Evaluations in the worker: asking, doing and opening."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+from textad.breach.analysis import BreachSettings
+from textad.encoders.cache import EncodingCache
+from textad.evaluation.datasets import from_corpus, load_dataset
+from textad.evaluation.one_class import OneClassResult, OneClassSettings, Outcome, evaluate_one_class
+from textad.evaluation.threshold_curves import Curve, CurvesResult, evaluate_thresholds
+from textad.evaluation.truths import DocumentSet
+from textad.files import file_stamp, write_json
+from textad.reading import Corpus, load_corpus
+from textad.runs.corpus_runs import CORPUS, corpus_bytes
+from textad.runs.document_runs import DOCUMENTS, documents_bytes, load_documents, title_of
+from textad.runs.execution import Task
+from textad.runs.store import Request, Run
+
+RESULT = "result.json"
+
+
+def _protocol(settings: OneClassSettings) -> dict[str, object]:
+    return {
+        "protocol": asdict(settings),
+        "encoder_files": [file_stamp(settings.encoder), file_stamp(settings.auto_encoder)],
+    }
+
+
+def dataset_request(name: str, folder: str, settings: OneClassSettings) -> Request:
+    return Request("evaluation", name, _protocol(settings) | {"dataset": name, "folder": folder})
+
+
+def labelled_request(corpus: Corpus, label: str, split: str | None, settings: OneClassSettings) -> Request:
+    described = _protocol(settings) | {"label_column": label, "split_column": split}
+    return Request("evaluation", corpus.name, described, {CORPUS: corpus_bytes(corpus)})
+
+
+def curves_request(documents: DocumentSet, candidates: Sequence[BreachSettings]) -> Request:
+    described = {
+        "candidates": [asdict(settings) for settings in candidates],
+        "encoder_files": [file_stamp(settings.encoder) for settings in candidates],
+    }
+    return Request("evaluation", title_of(documents), described, {DOCUMENTS: documents_bytes(documents)})
+
+
+def execute(task: Task) -> str:
+    asked = task.settings
+    if "candidates" in asked:
+        given = load_documents(task.inputs)
+        candidates = [BreachSettings(**settings) for settings in asked["candidates"]]
+        truths = [given.truths[document.name] for document in given.documents]
+        curves = evaluate_thresholds(given.documents, truths, candidates, task.progress)
+        curves.notes.extend(given.problems)
+        write_json(task.output / RESULT, asdict(curves))
+        return f"Best WinF {max(curve.metrics[curve.best][3] for curve in curves.curves):.2f}"
+    settings = OneClassSettings(**asked["protocol"])
+    if "dataset" in asked:
+        corpus = load_dataset(
+            asked["dataset"], Path(asked["folder"]) if asked["folder"] else None, task.progress
+        )
+    else:
+        corpus = from_corpus(
+            load_corpus(task.inputs / CORPUS), asked["label_column"], asked["split_column"], settings.seed
+        )
+    result = evaluate_one_class(corpus, settings, EncodingCache(task.encodings), task.progress)
+    write_json(task.output / RESULT, asdict(result))
+    return f"One-class AUROC of {', '.join(settings.methods)}"
+
+
+def open_evaluation(run: Run) -> OneClassResult | CurvesResult:
+    run.verify()
+    stored = json.loads((run.folder / RESULT).read_bytes())
+    if "curves" in stored:
+        return CurvesResult(**stored | {"curves": [Curve(**curve) for curve in stored["curves"]]})
+    return OneClassResult(**stored | {"outcomes": [Outcome(**outcome) for outcome in stored["outcomes"]]})

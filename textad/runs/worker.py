@@ -1,0 +1,113 @@
+"""The worker process: `python -m textad.runs.worker WORKSPACE JOB SERVER_PID`."""
+
+import os
+import sys
+import time
+import traceback
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+from threading import Thread
+
+import psutil
+
+from textad.errors import StorageError, TextadError
+from textad.files import remove, write_json
+from textad.runs import jobs
+from textad.runs.execution import Task, complete
+from textad.runs.store import INPUT, Request, Workspace
+
+REPORT_SECONDS = 0.2
+CURVE_POINTS = 400
+OUT_OF_MEMORY = "The worker ran out of memory. Close other programs and start it again, or use fewer texts."
+
+
+class Reporter:
+    def __init__(self, job: jobs.Job) -> None:
+        self._job = job
+        self._state = jobs.State()
+        self._losses: list[float] = []
+        self._stage_began = (time.monotonic(), 0.0)
+        self._written = 0.0
+
+    def __call__(self, stage: str, done: float, total: float, loss: float | None = None) -> None:
+        now, fraction = time.monotonic(), min(done / max(total, 1e-9), 1.0)
+        fresh = stage != self._state.stage or fraction < self._state.fraction
+        if fresh:
+            self._stage_began = (now, fraction)
+        if loss is not None:
+            self._losses = [loss] if fresh else [*self._losses, loss]
+        began, first = self._stage_began
+        self._state.stage, self._state.fraction = stage, fraction
+        self._state.seconds_left = (
+            (now - began) * (1 - fraction) / (fraction - first) if fraction > first else None
+        )
+        if fresh or fraction == 1 or now - self._written > REPORT_SECONDS:
+            self._state.losses = self._losses[:: 1 + len(self._losses) // CURVE_POINTS]
+            self._write()
+
+    def _write(self) -> None:
+        self._written = time.monotonic()
+        with suppress(StorageError):  # progress is not worth failing for
+            write_json(self._job.folder / jobs.STATE, asdict(self._state))
+
+    def note(self, message: str) -> None:
+        self._state.notes.append(message)
+        self._write()
+
+    def preview(self, rows: list[tuple[int, str]]) -> None:
+        write_json(self._job.folder / jobs.PREVIEW, rows)
+
+
+def _end_with(server: psutil.Process) -> None:
+    while jobs.is_alive(server):
+        time.sleep(0.3)
+    os._exit(1)
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, TextadError):
+        return str(error)
+    # torch and onnxruntime report it as their own exception types.
+    if isinstance(error, MemoryError) or any(
+        sign in str(error)
+        for sign in ("allocate memory", "bad_alloc", "out of memory", "failed to map segment")
+    ):
+        return OUT_OF_MEMORY
+    return f"The run failed unexpectedly ({type(error).__name__}). Start it again, or see its {jobs.LOG}."
+
+
+def work(job: jobs.Job) -> int:
+    while jobs.queue()[:1] != [job]:
+        time.sleep(0.3 if job.process else 0.02)
+        if not job.exists:
+            return 1
+    reporter = Reporter(job)
+    try:
+        settings = Request.read(job.folder, with_files=False).settings
+        folders = (job.folder / INPUT, job.folder / "output", job.workspace.encodings)
+        complete(
+            job.folder,
+            job.workspace.run(job.id),
+            Task(settings, *folders, reporter, reporter.note, reporter.preview),
+        )
+    except Exception as error:
+        with suppress(OSError):
+            traceback.print_exc()
+        try:
+            write_json(job.folder / jobs.STATE, asdict(jobs.State(error=_explain(error))))
+        except StorageError:
+            return jobs.EXIT_DISK_FULL
+        return 1
+    remove(job.folder.rename(job.folder.with_name(f".tmp-done-{job.id}")))
+    return 0
+
+
+def main(root: str, job_id: str, server_pid: str) -> None:
+    Thread(target=_end_with, args=(psutil.Process(int(server_pid)),), daemon=True).start()
+    # Skips the seconds that unloading torch takes; everything is on disk by now.
+    os._exit(work(jobs.Job(Workspace(Path(root)), job_id)))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,180 @@
+"""Starting a corpus run."""
+
+import tempfile
+from pathlib import Path
+
+import streamlit as st
+
+from textad.anomaly import settings as choices
+from textad.anomaly.fitting import check_size
+from textad.anomaly.passages import prepare
+from textad.anomaly.settings import CorpusSettings
+from textad.anomaly.storage import load_model
+from textad.encoders.base import DEFAULT_ENCODER, MULTILINGUAL_ENCODER
+from textad.reading import Corpus
+from textad.runs.corpus_runs import corpus_request, detector_of
+from textad.runs.store import Run
+from textad.text.languages import main_language
+from textad.ui import literal
+from textad.ui.corpus_input import corpus_input
+from textad.ui.encoder_choice import encoder_choice
+from textad.ui.run_status import start
+from textad.ui.samples import open_sample_corpus
+from textad.ui.visitors import check_encoder, workspace
+
+THEMSELVES, REFERENCE, EARLIER_RUN, DETECTOR = (
+    "Each other",
+    "Known-normal texts",
+    "An earlier run",
+    "A saved detector",
+)
+COMPARE_WITH, CHOSEN_RUN = "compare with", "earlier run"
+_ALPHAS = {"sharp": "Sharp (30): distinct themes", "annealed": "Annealed, as in the paper", "zero": "Zero"}
+
+
+def advanced_settings(key: str, earlier: CorpusSettings | None = None) -> CorpusSettings:
+    first, second, third = st.columns(3)
+    name = first.selectbox(
+        "Preset",
+        choices.PRESETS,
+        key=f"preset {key}",
+        persist_state="session",
+        help="The paper preset is CVDD as published: its cleaning, 100 epochs, annealed alpha and its own score.",
+    )
+    base = earlier if earlier and name == "default" else choices.preset(name)
+
+    def kept(setting: str) -> dict:
+        return {"key": f"{setting} {name} {key}", "persist_state": "session"}
+
+    def choice(label: str, setting: str, options: tuple[str, ...], **more: object) -> str:
+        return str(
+            st.selectbox(label, options, options.index(getattr(base, setting)), **kept(setting) | more)
+        )
+
+    with second:
+        encoder = encoder_choice(f"encoder {key}", default=earlier.encoder if earlier else None)
+    contexts = third.number_input(
+        "Number of themes",
+        1,
+        choices.MOST_CONTEXTS,
+        base.contexts,
+        help="CVDD's contexts, r.",
+        **kept("contexts"),
+    )
+    with first:
+        weight = st.number_input(
+            "Lambda",
+            0.0,
+            1000.0,
+            base.penalty_weight,
+            0.01,
+            "%g",
+            help="How hard themes are pushed apart.",
+            **kept("lambda"),
+        )
+        penalty = choice(
+            "Keep apart", "penalty", choices.PENALTIES, help="The paper's own penalty is on the contexts."
+        )
+        method = choice("Default ranking", "method", choices.METHODS, help="ocsvm also fits a one-class SVM.")
+    with second:
+        alpha = choice("Alpha schedule", "alpha_schedule", choices.ALPHA_SCHEDULES, format_func=_ALPHAS.get)
+        seed = st.number_input("Seed", 0, choices.LARGEST_SEED, base.seed, **kept("seed"))
+        pooling = choice("SVM pooling", "pooling", choices.POOLINGS, disabled=method != "ocsvm")
+    with third:
+        epochs = st.number_input(
+            "Training length in epochs",
+            0,
+            choices.MOST_EPOCHS,
+            base.epochs or 0,
+            help="0 trains for 150 steps, whatever the size of the corpus.",
+            **kept("epochs"),
+        )
+        everything = st.toggle(
+            "Read everything",
+            base.read_everything,
+            **kept("everything"),
+            help="Read long texts to their end, in passages. Slower; finds a stray paragraph anywhere.",
+        )
+    return CorpusSettings(
+        encoder,
+        method,
+        contexts,
+        weight,
+        penalty,
+        alpha,
+        epochs or None,
+        base.cleaning,
+        pooling,
+        everything,
+        seed,
+    )
+
+
+def _checked(detector: bytes, name: str) -> bytes:
+    with tempfile.TemporaryDirectory() as folder:
+        (Path(folder) / "detector").write_bytes(detector)
+        check_encoder(load_model(Path(folder) / "detector", name).settings.encoder)
+    return detector
+
+
+def _earlier_run() -> Run | None:
+    runs = {run.id: run for run in workspace().runs() if detector_of(run).exists()}
+    if not runs:
+        st.caption("There is no earlier corpus run yet.")
+        return None
+    if st.session_state.get(CHOSEN_RUN) not in runs:
+        st.session_state.pop(CHOSEN_RUN, None)
+    labels = {run_id: f"{run.name or run.title} ({run_id[:6]})" for run_id, run in runs.items()}
+    return runs[st.selectbox("Earlier run", list(runs), format_func=labels.__getitem__, key=CHOSEN_RUN)]
+
+
+def _suggest_encoder(corpus: Corpus, settings: CorpusSettings) -> None:
+    if st.session_state.get("language of", [None])[0] is not corpus:
+        st.session_state["language of"] = (corpus, main_language(corpus.texts))
+    if settings.encoder == DEFAULT_ENCODER and st.session_state["language of"][1] != "en":
+        literal.notice(
+            f"These texts are mostly not in English. Under Advanced, choose {MULTILINGUAL_ENCODER}."
+        )
+
+
+def show_form() -> None:
+    st.title("Which texts don't belong?", anchor=False)
+    literal.line(
+        "Give textad tickets, reviews, answers or posts. It needs no labels and no settings.", "lead"
+    )
+    corpus = corpus_input("corpus", "Your texts")
+    against = st.radio(
+        "Compare them with",
+        (THEMSELVES, REFERENCE, EARLIER_RUN, DETECTOR),
+        horizontal=True,
+        key=COMPARE_WITH,
+        persist_state="session",
+        help="To see what is new in a fresh batch, compare it with known-normal texts or an earlier run.",
+    )
+    reference = corpus_input("reference", "Known-normal texts") if against == REFERENCE else None
+    run = _earlier_run() if against == EARLIER_RUN else None
+    upload = st.file_uploader("A .textad file") if against == DETECTOR else None
+    settings = None
+    if against in (THEMSELVES, REFERENCE):
+        with st.expander("Advanced"):
+            settings = advanced_settings("form")
+        if corpus:
+            _suggest_encoder(corpus, settings)
+
+    ready = corpus is not None and (
+        against == THEMSELVES or any(part is not None for part in (reference, run, upload))
+    )
+    with st.container(horizontal=True):
+        go = st.button("Find unusual texts", type="primary", disabled=not ready, icon=":material/search:")
+        sample = corpus is None and st.button("Try the sample", type="tertiary")
+    if sample:
+        open_sample_corpus()
+    if go and corpus:
+        detector = None
+        if upload:
+            detector = _checked(upload.getvalue(), upload.name)
+        elif run:
+            detector = _checked(detector_of(run).read_bytes(), "That run's detector")
+        elif len(texts := (reference or corpus).texts) < 1000:  # a quick refusal; the worker checks the rest
+            check_size(prepare(texts))
+        start(corpus_request(corpus, settings, reference, detector))

@@ -1,0 +1,34 @@
+"""What the normal texts are about."""
+
+import streamlit as st
+
+from textad.anomaly.reasons import one_line
+from textad.ui import literal
+from textad.views.corpus_figures import shares_chart, top_words_chart
+from textad.views.review import Review
+
+PER_ROW = 3
+
+
+def show(review: Review) -> None:
+    result = review.result
+    themes, findings = result.model.themes, result.findings
+    if result.is_new_batch:
+        st.subheader("How the themes' shares moved", anchor=False)
+        literal.chart(shares_chart(themes, result.theme_shares), "shares")
+    st.caption("Each theme is one of CVDD's contexts. To read all its texts, choose it on the Texts tab.")
+    for first in range(0, len(themes), PER_ROW):
+        for number, column in zip(range(first, len(themes)), st.columns(PER_ROW), strict=False):
+            with column.container(border=True, gap="xsmall", height="stretch"):
+                literal.line(themes[number].name, "strong")
+                literal.line(f"{result.theme_shares[number]:.0%} of the texts", "small")
+                literal.chart(top_words_chart(themes[number], number), f"words {number}")
+                if len(members := (findings.contexts == number).nonzero()[0]):
+                    ends = {
+                        "Most normal": review.scores[members].argmin(),
+                        "Most unusual": review.scores[members].argmax(),
+                    }
+                    literal.notes(
+                        f"{end}: {one_line(result.corpus.texts[members[at]], 110)}"
+                        for end, at in ends.items()
+                    )

@@ -1,0 +1,49 @@
+"""Scoring one new text."""
+
+import unicodedata
+
+import streamlit as st
+
+from textad.anomaly.findings import Findings
+from textad.anomaly.model import Model
+from textad.anomaly.passages import prepare
+from textad.anomaly.scoring import score
+from textad.encoders.base import Encoder
+from textad.reading.messages import encodable
+from textad.ui import literal
+from textad.ui.corpus.reading_list import explanation
+from textad.ui.memory import Memory
+from textad.ui.run_status import stamp
+from textad.views.review import Review
+
+
+@st.cache_resource(max_entries=2, show_spinner="Loading the encoder")
+def _encoder(_model: Model, folder: str, version: int) -> Encoder:
+    return _model.load_encoder()
+
+
+@st.cache_resource(max_entries=20, show_spinner="Scoring")
+def _findings(_model: Model, folder: str, version: int, text: str) -> Findings:
+    return score(_model, _encoder(_model, folder, version), prepare([text], _model.settings.read_everything))
+
+
+def show(review: Review, memory: Memory) -> None:
+    result = review.result
+    left, right = st.columns(2, gap="medium")
+    with left:
+        typed = memory.widget(
+            "new text", "", st.text_area, "A new text", height=160, placeholder="Would this one belong?"
+        )
+        st.button("Score it", type="primary")  # leaving the box is what sends it
+    if not typed.strip():
+        return
+    text = unicodedata.normalize("NFC", encodable(typed))
+    findings = _findings(result.model, str(result.run.folder), stamp(result.run), text)
+    with right, st.container(border=True):
+        if findings.contexts[0] >= 0:
+            value = findings.scores.by(review.method, review.weights)[0]
+            verdict = "It stands out" if value > review.threshold else "It fits in"
+            literal.line(
+                f"{verdict}: score {value:.2f}, against a threshold of {review.threshold:.2f}.", "strong"
+            )
+        explanation(result.model, findings, 0, text, memory)

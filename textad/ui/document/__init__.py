@@ -1,0 +1,1 @@
+"""The Document page's parts."""

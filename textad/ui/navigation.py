@@ -1,0 +1,80 @@
+"""The pages, and what every one of them shares."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, NoReturn
+
+import streamlit as st
+
+from textad.app_files import APP_FOLDER, ASSETS
+from textad.errors import TextadError
+from textad.ui import literal
+from textad.ui.visitors import identify
+
+# The names are the pages' URLs, which are promised to stay.
+PAGES = {
+    "home": ("Home", ":material/home:"),
+    "corpus": ("Corpus", ":material/stacks:"),
+    "document": ("Document", ":material/article:"),
+    "evaluate": ("Evaluate", ":material/rule:"),
+    "runs": ("Runs", ":material/history:"),
+}
+PAGE_OF_KIND = {
+    "corpus": "corpus",
+    "documents": "document",
+    "skip-thoughts": "document",
+    "evaluation": "evaluate",
+}
+
+
+def page(name: str) -> Any:
+    title, icon = PAGES[name]
+    return st.Page(
+        APP_FOLDER / "pages" / f"{name}.py", title=title, icon=icon, url_path=name, default=name == "home"
+    )
+
+
+def _navigation() -> Any:
+    st.session_state["navigated"] = True
+    return st.navigation([page(name) for name in PAGES], position="top")
+
+
+def run_app() -> None:
+    st.set_page_config(page_title="textad", page_icon=str(ASSETS / "icon.svg"), layout="wide")
+    st.logo(str(ASSETS / "logo.svg"), size="large")
+    styles = "".join((ASSETS / name).read_text(encoding="utf-8") for name in ("texts.css", "app.css"))
+    st.html(f"<style>{styles}</style>")
+    chosen = _navigation()
+    with showing_errors():
+        identify()
+        chosen.run()
+
+
+def enter() -> None:
+    """Every page starts with this: on a cold server, a deep link runs the page without app.py."""
+    if "navigated" not in st.session_state:
+        _navigation()
+        st.rerun()
+
+
+@contextmanager
+def showing_errors() -> Iterator[None]:
+    try:
+        yield
+    except TextadError as error:
+        literal.notice(str(error), "error")
+
+
+def open_run(page_name: str, run_id: str | None) -> NoReturn:
+    """Go to a page, showing a run or else its form."""
+    st.session_state[f"open run {page_name}"] = run_id
+    st.switch_page(page(page_name), query_params={"run": run_id} if run_id else {})
+
+
+def current_run(page_name: str) -> str | None:
+    """The URL holds it through a reload, and the session through a switch of pages."""
+    key = f"open run {page_name}"
+    run_id = st.session_state[key] = st.query_params.get("run") or st.session_state.get(key)
+    if run_id and "run" not in st.query_params:
+        st.query_params["run"] = run_id
+    return run_id

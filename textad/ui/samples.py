@@ -1,0 +1,26 @@
+"""The samples that open in one click. Both are model-written."""
+
+from textad.app_files import ASSETS
+from textad.ui.visitors import operator_encoders
+
+
+def open_sample_corpus() -> None:
+    from textad.anomaly.settings import CorpusSettings
+    from textad.reading import Upload, read_corpus
+    from textad.runs.corpus_runs import corpus_request
+    from textad.ui.run_status import start
+
+    upload = Upload(
+        "Sample support tickets (model-written).csv", (ASSETS / "sample_tickets.csv").read_bytes()
+    )
+    start(corpus_request(read_corpus(upload), CorpusSettings(encoder=operator_encoders()[0], contexts=4)))
+
+
+def open_sample_document() -> None:
+    from textad.breach.analysis import BreachSettings
+    from textad.evaluation.truths import read_with_truths
+    from textad.reading import Upload
+    from textad.ui.document.form import analyse
+
+    upload = Upload("Sample essay (model-written).txt", (ASSETS / "sample_document.txt").read_bytes())
+    analyse(read_with_truths(upload), BreachSettings(encoder=operator_encoders()[0]))

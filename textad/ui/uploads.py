@@ -1,0 +1,69 @@
+"""Taking files or pasted text from the user."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from textad.reading import Upload
+from textad.ui import literal
+
+ENCODINGS = (
+    "utf-8",
+    "utf-16",
+    "cp1252",
+    "cp1250",
+    "cp1251",
+    "iso-8859-15",
+    "shift_jis",
+    "gb18030",
+    "mac_roman",
+)
+
+
+def _hold(key: str, widget: str) -> None:
+    files = st.session_state[widget]
+    st.session_state[f"held {key}"] = [Upload(file.name, file.getvalue()) for file in files]
+    st.session_state[f"held id {key}"] = tuple(file.file_id for file in files)
+
+
+def take_input(
+    key: str, label: str, formats: str, paste_hint: str | None = None
+) -> tuple[Sequence[Upload], object]:
+    """The files, and a value that changes when they do. They are held while the user is on another page."""
+    ways = ["Files", "A folder", *["Paste"] * bool(paste_hint)]
+    way = st.segmented_control(
+        f"{label}: how",
+        ways,
+        default="Files",
+        required=True,
+        key=f"way {key}",
+        label_visibility="collapsed",
+        persist_state="session",
+    )
+    if way == "Paste":
+        text = st.text_area(
+            label, height=200, placeholder=paste_hint, key=f"pasted {key}", persist_state="session"
+        )
+        if not text.strip():
+            st.button("Use this text", key=f"use {key}")  # leaving the box is what sends it
+        return [Upload("Pasted text.txt", text.encode(errors="replace"))] * bool(text.strip()), text
+    widget = f"upload {way} {key}"
+    many = "directory" if way == "A folder" else True
+    given = st.file_uploader(
+        label, accept_multiple_files=many, key=widget, on_change=_hold, args=(key, widget)
+    )  # type: ignore[call-overload]
+    st.caption(formats)
+    held = st.session_state.get(f"held {key}", [])
+    if held and not given:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            literal.line(
+                f"Still here from before: {held[0].name}" + f" and {len(held) - 1:,} more" * (len(held) > 1)
+            )
+            st.button("Remove", key=f"remove {key}", on_click=st.session_state.pop, args=(f"held {key}",))
+    return held, st.session_state.get(f"held id {key}")
+
+
+def encoding_choice(key: str) -> str | None:
+    return st.selectbox(
+        "Encoding", ENCODINGS, None, placeholder="As detected", accept_new_options=True, key=key
+    )

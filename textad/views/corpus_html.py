@@ -1,0 +1,84 @@
+"""Texts as escaped HTML, with their odd words marked or their attention highlighted."""
+
+from collections.abc import Iterable
+from html import escape
+
+import numpy as np
+
+from textad.anomaly.findings import Findings
+from textad.anomaly.model import Model
+from textad.anomaly.reasons import one_line
+from textad.views.palette import series_colour, translucent
+from textad.views.review import Review
+
+LONGEST_SHOWN = 20_000
+
+
+def _decorated(text: str, spans: Iterable[tuple[int, int, str]], first: int, last: int) -> str:
+    """`text[first:last]` with each span in a <mark> that has the given attributes."""
+    parts, at = ["…" if first else ""], first
+    for start, end, attributes in spans:
+        if at <= start and end <= last:
+            parts += [escape(text[at:start]), f"<mark {attributes}>{escape(text[start:end])}</mark>"]
+            at = end
+    return f'<span class="ta-text" dir="auto">{"".join(parts)}{escape(text[at:last])}{"…" * (last < len(text))}</span>'
+
+
+def marked_text(
+    findings: Findings, row: int, text: str, limit: int = LONGEST_SHOWN, marked: bool = True
+) -> str:
+    """A long text is shown from shortly before its first marked word."""
+    spans = findings.odd_spans(row) if marked else []
+    first = max(spans[0][0] - 60, 0) if spans and spans[0][1] > limit else 0
+    return _decorated(text, [(start, end, 'class="ta-odd"') for start, end in spans], first, first + limit)
+
+
+def attention_text(findings: Findings, row: int, text: str, context: int) -> str:
+    words = findings.words_of(row)
+    weights = findings.attention[words, context].astype(np.float32)
+    spans = []
+    for (start, end), weight in zip(findings.word_spans[words].tolist(), weights, strict=True):
+        strength = float(weight / weights.max()) ** 0.5
+        if strength > 0.05:
+            style = f"background:{translucent(series_colour(context), 0.6 * strength)}"
+            bold = ";font-weight:600" if strength > 0.7 else ""
+            spans.append(
+                (start, end, f'class="ta-attention" style="{style}{bold}" title="attention {weight:.0%}"')
+            )
+    return _decorated(text, spans, 0, LONGEST_SHOWN)
+
+
+def nearest_html(model: Model, findings: Findings, row: int, count: int, limit: int) -> str:
+    excerpts = [model.excerpts[at] for at in findings.nearest[row, :count] if at >= 0]
+    items = "".join(
+        f'<div class="ta-near" dir="auto">{escape(one_line(text, limit))}</div>' for text in excerpts
+    )
+    return items or '<div class="ta-near">No normal text resembles it.</div>'
+
+
+def chips(review: Review, row: int) -> str:
+    findings = review.result.findings
+    labels = [("", f"Row {row + 1:,}")]
+    if findings.contexts[row] >= 0:
+        flagged = bool(review.flagged[row])
+        labels.append(("flagged" * flagged, f"{'⚑ ' * flagged}score {review.scores[row]:.2f}"))
+    if label := review.label(row):
+        labels.append(("", label))
+    if findings.copies[row] > 1:
+        labels.append(("", f"{findings.copies[row]:,} duplicates"))
+    if findings.contexts[row] >= 0 and not review.flagged[row]:
+        labels.append(("", f"theme {review.result.model.themes[findings.contexts[row]].name}"))
+    if row in review.marks:
+        labels.append(("marked", f"marked: {review.marks[row]}"))
+    spans = "".join(f'<span class="ta-chip {style}">{escape(text)}</span>' for style, text in labels)
+    return f'<div class="ta-chips">{spans}</div>'
+
+
+def text_card(review: Review, row: int, explained: bool = True) -> str:
+    result = review.result
+    explained = explained and result.findings.contexts[row] >= 0
+    body = marked_text(result.findings, row, result.corpus.texts[row], 320, explained)
+    nearest = nearest_html(result.model, result.findings, row, 1, 140) if explained else ""
+    if explained and result.findings.nearest[row, 0] >= 0:
+        nearest = f'<div class="ta-why"><span>Nearest normal text</span>{nearest}</div>'
+    return f'<div class="ta-card">{chips(review, row)}<div class="ta-excerpt">{body}</div>{nearest}</div>'

@@ -1,0 +1,71 @@
+"""A review as one self-contained, printable HTML file."""
+
+from dataclasses import asdict
+from html import escape
+
+import numpy as np
+
+from textad.anomaly.flag_groups import group_flagged
+from textad.app_files import ASSETS
+from textad.version import __version__
+from textad.views.corpus_html import text_card
+from textad.views.review import Review
+
+MOST_TEXTS, UNFLAGGED_TEXTS = 500, 10
+_PAGE_STYLE = """
+body{font:15px/1.5 system-ui,sans-serif;color:#1d2530;max-width:52rem;margin:2rem auto;padding:0 1rem}
+.ta-card{border-top:1px solid #ddd;padding:.7rem 0;break-inside:avoid}
+td,th{text-align:left;padding:.25rem 1rem .25rem 0;vertical-align:top}*{print-color-adjust:exact}
+"""
+
+
+def _table(head: list[str], rows: list[list[object]]) -> str:
+    lines = ["".join(f"<th>{escape(cell)}</th>" for cell in head)]
+    lines += ["".join(f"<td>{escape(str(cell))}</td>" for cell in row) for row in rows]
+    return f"<table>{''.join(f'<tr>{line}</tr>' for line in lines)}</table>"
+
+
+def _themes(review: Review) -> str:
+    result = review.result
+    head = ["Theme", "Share", "Top words", *["Share in the reference"] * result.is_new_batch]
+    rows: list[list[object]] = [
+        [theme.name, f"{share:.0%}", ", ".join(theme.words), *[f"{theme.share:.0%}"] * result.is_new_batch]
+        for theme, share in zip(result.model.themes, result.theme_shares, strict=True)
+    ]
+    return _table(head, rows)
+
+
+def corpus_report(review: Review) -> str:
+    result, name = review.result, escape(review.result.corpus.name)
+    flagged = review.order(review.flagged)
+    groups = group_flagged(result.model, result.findings, result.corpus.texts, flagged)
+    listed = (
+        flagged[:MOST_TEXTS] if len(flagged) else review.order(np.isfinite(review.scores))[:UNFLAGGED_TEXTS]
+    )
+    marked = [row for row in review.order(~review.marked("unmarked")) if row not in listed][:MOST_TEXTS]
+    settings = {
+        "textad": __version__,
+        "run": result.run.id,
+        "ranked by": review.ranked_by,
+        "threshold": f"{review.threshold:.4f}",
+        **asdict(result.model.settings),
+    }
+    sections = [
+        f"<p>{name}</p><h1>{escape(review.answer)}</h1>",
+        *(f"<p>{escape(note)}</p>" for note in result.model.notes),
+        f"<h2>What the normal texts are about</h2>{_themes(review)}",
+        "<h2>Groups among the flagged texts</h2>" * bool(groups),
+        *(f"<div>{escape(group.name)}</div>" for group in groups),
+        "<h2>Flagged texts</h2>" if len(flagged) else "<h2>The most unusual texts</h2>",
+        f"<p>The first {MOST_TEXTS}; the table export has all.</p>" * (len(flagged) > MOST_TEXTS),
+        *(text_card(review, row) for row in listed),
+        "<h2>Other marked texts</h2>" * bool(marked),
+        *(text_card(review, row) for row in marked),
+        f"<h2>Settings</h2>{_table([], [[key.replace('_', ' '), value] for key, value in settings.items()])}",
+    ]
+    style = (ASSETS / "texts.css").read_text(encoding="utf-8") + _PAGE_STYLE
+    return (
+        '<!DOCTYPE html><html lang="en"><head><meta charset="utf-8">'
+        """<meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">"""
+        f"<title>Corpus report: {name}</title><style>{style}</style></head><body>{''.join(sections)}</body></html>"
+    )
