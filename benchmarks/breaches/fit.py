@@ -9,7 +9,7 @@ from textad.breach.fitted_parts import FOLDER, Part
 
 from .data import Data
 from .features import SUBJECT, FeatureCache
-from .fit_gaps import GapFit, fit_outliers, subject_vectors
+from .fit_gaps import GapFit, fit_outliers
 from .fit_style import EVERYTHING, VARIANTS, StyleFit
 
 
@@ -24,14 +24,13 @@ class Fit:
     @cached_property
     def outliers(self) -> Part:
         self.features.fill(SUBJECT, [sentence for it in self.data.pan17 for sentence in it.prose.sentences])
-        return fit_outliers(
-            self.data.pan17, [subject_vectors(it, self.features, True) for it in self.data.pan17]
-        )
+        vectors = [self.features.get(SUBJECT, it.prose.sentences) for it in self.data.pan17]
+        return fit_outliers(self.data.pan17, vectors)
 
     @cached_property
     def gaps(self) -> dict[str, GapFit]:
         return {
-            name: GapFit(self.data.pan17, self.features, self.style.spaces[EVERYTHING], model)
+            name: GapFit(self.data.pan17, self.features, self.style.spaces, model)
             for name, model in (("any", True), ("any_model_free", False))
         }
 

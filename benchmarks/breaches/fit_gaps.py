@@ -1,24 +1,24 @@
 """Fitting the `any` and `outliers` lenses on PAN 2017's training documents."""
 
-import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import astuple
+from itertools import pairwise
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.neural_network import MLPClassifier
+from sklearn.ensemble import HistGradientBoostingClassifier
 
 from textad.breach import gaps, outliers
 from textad.breach.fitted_parts import Part
 from textad.breach.lexical import lexical_vectors
-from textad.breach.style_space import SURFACE
+from textad.breach.prose import Prose
 from textad.evaluation.windows import WindowScores, window_scores
 
-from .data import GROUPS, Text
+from .data import GROUPS, Text, joined
 from .features import SUBJECT, FeatureCache
+from .fit_style import Fold, fold_without, views_of
 
-_NETWORKS = 5
-_TRIED_CHANCES = np.arange(0.15, 0.6, 0.025)
+_DEPTH = 5
+_TRIED_CHANCES = np.arange(0.3, 0.65, 0.02)
 
 
 def mean_scores(documents: Sequence[Text], predictions: Sequence[Sequence[int]]) -> WindowScores:
@@ -45,11 +45,6 @@ def _false_alarms(
     return np.array([thresholds, (peaks[:, None] > thresholds).mean(axis=0)])
 
 
-def subject_vectors(document: Text, features: FeatureCache, model: bool) -> np.ndarray:
-    sentences = document.prose.sentences
-    return features.get(SUBJECT, sentences) if model else lexical_vectors(sentences)
-
-
 def fit_outliers(documents: Sequence[Text], vectors: Sequence[np.ndarray]) -> Part:
     """Delta is tuned for WinF, as in the paper."""
     statistics = [outliers.known_distances(rows) for rows in vectors]
@@ -64,72 +59,109 @@ def fit_outliers(documents: Sequence[Text], vectors: Sequence[np.ndarray]) -> Pa
     }
 
 
-def _fit_networks(measures: np.ndarray, labels: np.ndarray) -> Part:
-    mean, scale = measures.mean(axis=0), measures.std(axis=0) + 1e-6
-    inputs = np.clip((measures - mean) / scale, -5, 5)
-    with warnings.catch_warnings():
-        # Stopping early is the point: there are only a few hundred borders to learn from.
-        warnings.simplefilter("ignore", ConvergenceWarning)
-        networks = [
-            MLPClassifier(
-                (24,), alpha=0.3, batch_size=256, learning_rate_init=0.003, max_iter=15, random_state=seed
-            ).fit(inputs, labels)
-            for seed in range(_NETWORKS)
-        ]
-    return {
-        "mean": mean,
-        "scale": scale,
-        "hidden_weights": np.hstack([network.coefs_[0] for network in networks]),
-        "hidden_bias": np.concatenate([network.intercepts_[0] for network in networks]),
-        "output_weights": np.concatenate([network.coefs_[1][:, 0] for network in networks]) / _NETWORKS,
-        "output_bias": np.mean([network.intercepts_[1] for network in networks], axis=0),
+def _fit_trees(measures: np.ndarray, labels: np.ndarray) -> Part:
+    model = HistGradientBoostingClassifier(
+        learning_rate=0.04,
+        max_iter=350,
+        max_depth=_DEPTH,
+        max_features=0.15,
+        max_bins=63,
+        min_samples_leaf=40,
+        l2_regularization=5,
+        early_stopping=False,
+        random_state=0,
+    ).fit(measures, labels)
+    # scikit-learn has no public export of these trees, hence the check below.
+    trees = [predictors[0].nodes for predictors in model._predictors]
+    sizes = [len(tree) for tree in trees]
+    roots, nodes = np.cumsum([0, *sizes[:-1]]), np.concatenate(trees)
+    part = {
+        side: np.where(nodes["is_leaf"], np.arange(len(nodes)), nodes[side] + np.repeat(roots, sizes))
+        for side in ("left", "right")
     }
+    part |= {"roots": roots, "measure": nodes["feature_idx"], "depth": np.array([_DEPTH])}
+    part = {name: array.astype(np.int32) for name, array in part.items()}
+    part |= {"split": nodes["num_threshold"], "value": nodes["value"]}
+    part["baseline"] = model._baseline_prediction.ravel()
+    np.testing.assert_allclose(
+        gaps.gap_chances(measures[:500], part), model.predict_proba(measures[:500])[:, 1]
+    )
+    return part
+
+
+def _rearranged(document: Text, random: np.random.Generator) -> Iterator[tuple[Prose, np.ndarray]]:
+    """The same segments in other orders, for more borders to learn from; and the longest alone, for none."""
+    if not document.borders:
+        return
+    edges = pairwise([0, *document.border_sentences, len(document.spans)])
+    segments = [document.prose.take(np.arange(first, end)) for first, end in edges]
+    for segment in segments:
+        segment.starts_paragraph[0] = document.prose.starts_paragraph[document.border_sentences[0]]
+    sizes = np.array([len(segment.sentences) for segment in segments])
+    orders = [np.arange(len(segments))[::-1]]
+    if len(segments) > 2:
+        orders.append(random.permutation(len(segments)))
+    if sizes.max() >= 10:
+        orders.append(sizes.argmax(keepdims=True))
+    for order in orders:
+        yield joined([segments[at] for at in order]), np.cumsum(sizes[order])
 
 
 class GapFit:
-    """The part to ship, and each document's borders from networks and a threshold that never saw it."""
+    """The part to ship, and each document's borders from trees and a threshold that never saw it."""
 
-    def __init__(self, documents: list[Text], features: FeatureCache, space: Part, model: bool) -> None:
-        self._documents = documents
-        self._measures = [
-            gaps.gap_measures(
-                document.prose,
-                subject_vectors(document, features, model),
-                features.get(SURFACE, document.prose.sentences),
-                space,
-            )
-            for document in documents
-        ]
+    def __init__(
+        self, documents: list[Text], features: FeatureCache, spaces: dict[Fold, Part], model: bool
+    ) -> None:
+        def measures_of(prose: Prose, group: int) -> np.ndarray:
+            subject = features.get(SUBJECT, prose.sentences) if model else lexical_vectors(prose.sentences)
+            views = views_of(prose, spaces[fold_without(frozenset({group}))], features)
+            return gaps.document_measures(prose, subject, views[: 1 + model])
+
+        random = np.random.default_rng(0)
         groups = np.arange(len(documents)) % GROUPS
-        networks = [self._fit(groups != group) for group in range(GROUPS)]
-        strengths = [
-            gaps.strongest_gaps(gaps.gap_chances(measures, networks[group]), document.prose.weights)
-            for document, measures, group in zip(documents, self._measures, groups, strict=True)
+        self._examples = []
+        originals = []
+        for document, group in zip(documents, groups.tolist(), strict=True):
+            originals.append(len(self._examples))
+            for prose, borders in [
+                (document.prose, document.border_sentences),
+                *_rearranged(document, random),
+            ]:
+                labels = np.isin(np.arange(1, len(prose.sentences)), borders)
+                self._examples.append((group, measures_of(prose, group), labels))
+
+        trees = [self._fit_without(group) for group in range(GROUPS)]
+        self.strengths = [
+            gaps.strongest_gaps(gaps.gap_chances(self._examples[at][1], trees[group]), document.prose.weights)
+            for document, at, group in zip(documents, originals, groups, strict=True)
         ]
-        merit = np.array(
-            [
-                [self._merit(*pair, tried) for tried in _TRIED_CHANCES]
-                for pair in zip(documents, strengths, strict=True)
-            ]
-        )
-        thresholds = [_TRIED_CHANCES[merit[groups != group].sum(axis=0).argmax()] for group in range(GROUPS)]
+        scored = list(zip(documents, self.strengths, strict=True))
+        merits = np.array([_merits(document, strength) for document, strength in scored])
         self.held_out = [
-            borders_above(document, strength, thresholds[group])
-            for document, strength, group in zip(documents, strengths, groups, strict=True)
+            borders_above(document, strength, _best_threshold(merits[groups != group]))
+            for (document, strength), group in zip(scored, groups, strict=True)
         ]
-        self.part = self._fit(groups >= 0) | {
-            "threshold": _TRIED_CHANCES[[merit.sum(axis=0).argmax()]].round(2),
-            "false_alarms": _false_alarms(documents, strengths, gaps.THRESHOLD_RANGE),
+        self.part = self._fit_without(None) | {
+            "threshold": np.array([_best_threshold(merits)]),
+            "false_alarms": _false_alarms(documents, self.strengths, gaps.THRESHOLD_RANGE),
         }
 
-    def _fit(self, chosen: np.ndarray) -> Part:
-        indices = np.flatnonzero(chosen)
-        documents = [self._documents[index] for index in indices]
-        labels = [np.isin(np.arange(1, len(it.spans)), it.border_sentences) for it in documents]
-        return _fit_networks(np.vstack([self._measures[index] for index in indices]), np.concatenate(labels))
+    def _fit_without(self, left_out: int | None) -> Part:
+        _, measures, labels = zip(
+            *(example for example in self._examples if example[0] != left_out), strict=True
+        )
+        return _fit_trees(np.vstack(measures), np.concatenate(labels))
 
-    @staticmethod
-    def _merit(document: Text, strength: np.ndarray, threshold: float) -> float:
-        """WinF alone rewards guessing."""
-        scores = window_scores(document.text, document.borders, borders_above(document, strength, threshold))
-        return scores.win_f - scores.window_diff
+
+def _merits(document: Text, strength: np.ndarray) -> list[float]:
+    """WinF alone rewards guessing, so WindowDiff counts against it."""
+    found = (borders_above(document, strength, tried) for tried in _TRIED_CHANCES)
+    scores = (window_scores(document.text, document.borders, borders) for borders in found)
+    return [score.win_f - score.window_diff / 2 for score in scores]
+
+
+def _best_threshold(merits: np.ndarray) -> float:
+    """The top of a parabola through the merits, which is steadier than the best of them."""
+    curve = np.polyval(np.polyfit(_TRIED_CHANCES, merits.mean(axis=0), 2), _TRIED_CHANCES)
+    return round(float(_TRIED_CHANCES[curve.argmax()]), 2)

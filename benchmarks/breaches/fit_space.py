@@ -17,7 +17,7 @@ VIEWS = (SURFACE, MODEL)
 _DIRECTIONS = 160
 # Added to the covariance, in units of its mean variance. Full whitening would magnify rare words.
 _SHRINKAGE = {SURFACE: 2.0, MODEL: 0.7}
-# Each source's share of the covariance, and the words in a chunk: chunks vary by subject, sentences by chance.
+# Each source's share of the covariance, and the words in a chunk, which varies by subject.
 _SOURCES = {"books": (0.55, 300), "pan17": (0.35, 100), "pan23": (0.1, 30)}
 
 

@@ -1,4 +1,4 @@
-"""The small arrays in `fitted/`, which `benchmarks/fit_breaches.py` makes."""
+"""The small arrays in `fitted/`, which `python -m benchmarks.breaches fit` makes."""
 
 from functools import cache
 from pathlib import Path

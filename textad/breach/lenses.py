@@ -15,8 +15,8 @@ from textad.progress import Progress
 
 _FEWEST_SENTENCES = {"style": style.FEWEST_SENTENCES, "any": 6, "outliers": 3}
 _STYLE_WITHOUT_MODEL = (
-    "The style model could not be downloaded, so this compares only function words, punctuation, lengths "
-    "and letter patterns. That has its own calibration and finds fewer changes."
+    "The style model could not be downloaded, so style is judged only by function words, punctuation, "
+    "lengths and letter patterns. That has its own calibration and finds fewer changes."
 )
 _SUBJECT_WITHOUT_MODEL = "The encoder could not be downloaded, so subjects are compared by shared words."
 _NOT_ENGLISH = (
@@ -48,35 +48,34 @@ def _shortfall(lens: str, prose: Prose) -> str | None:
     count = len(prose.sentences)
     if lens == "style" and not style.long_enough(prose.weights):
         return (
-            f"Comparing styles needs {style.FEWEST_WORDS} words in {style.FEWEST_SENTENCES} or more sentences, "
-            "not counting what is left out."
+            f"Comparing styles needs {style.FEWEST_WORDS} words in {style.FEWEST_SENTENCES} or more "
+            "sentences, not counting what is left out."
         )
     if count < _FEWEST_SENTENCES[lens]:
         return f"This lens needs at least {_FEWEST_SENTENCES[lens]} sentences."
     return None
 
 
-def _read_style(prose: Prose, subject: np.ndarray, download: bool, progress: Progress) -> Reading:
+def _style_views(prose: Prose, download: bool, progress: Progress) -> dict[str, np.ndarray]:
     model = models.style_model(progress) if download else None
-    features = {SURFACE: surface_features(prose.sentences)}
-    if model:
-        features[MODEL] = model.features(prose.sentences, progress)
-    progress("Comparing the passages", 0, 1)
     space = fitted_part("style_space")
-    views = [style_vectors(features.pop(view), prose.weights, space, view) for view in list(features)]
-    part = fitted_part("style" if model else "style_model_free")
-    scores = style.style_scores(views, prose.weights, prose.starts_paragraph, part)
-    missing = download and not model
-    return Reading(scores, style.display_vectors(views), subject, (_STYLE_WITHOUT_MODEL,) * missing, missing)
+    views = {SURFACE: style_vectors(surface_features(prose.sentences), prose.weights, space, SURFACE)}
+    if model:
+        views[MODEL] = style_vectors(model.features(prose.sentences, progress), prose.weights, space, MODEL)
+    return views
 
 
-def _read_gaps(prose: Prose, subject: np.ndarray, encoder: str) -> Reading:
-    measures = gaps.gap_measures(
-        prose, subject, surface_features(prose.sentences), fitted_part("style_space")
-    )
-    part = fitted_part("any_model_free" if encoder == CORPUS_ENCODER else "any")
-    scores = gaps.gap_scores(measures, prose.weights, part)
-    if encoder not in (DEFAULT_ENCODER, CORPUS_ENCODER):
+def _compare(lens: str, prose: Prose, subject: np.ndarray, encoder: str, views: list[np.ndarray]) -> Reading:
+    if lens == "outliers":
+        scores = outliers.outlier_scores(subject, fitted_part("outliers"), tuned=encoder == DEFAULT_ENCODER)
+        return Reading(scores, subject, subject)
+    with_model = len(views) > 1
+    part = fitted_part(lens if with_model else f"{lens}_model_free")
+    if lens == "style":
+        scores = style.style_scores(views, prose.weights, prose.starts_paragraph, part)
+        return Reading(scores, style.display_vectors(views), subject)
+    scores = gaps.gap_scores(prose, subject, views, part)
+    if encoder != (DEFAULT_ENCODER if with_model else CORPUS_ENCODER):
         scores = replace(scores, false_alarms=unmeasured())
     return Reading(scores, subject, subject)
 
@@ -89,14 +88,13 @@ def read_with(lens: str, prose: Prose, encoder: str, progress: Progress) -> Read
         return _blank(lens, count, shortfall, too_short=True)
 
     subject, used = models.sentence_vectors(encoder, prose.sentences, progress)
-    if lens == "style":
-        reading = _read_style(prose, subject, encoder != CORPUS_ENCODER, progress)
-    elif lens == "any":
-        reading = _read_gaps(prose, subject, used)
-    else:
-        scores = outliers.outlier_scores(subject, fitted_part("outliers"), tuned=used == DEFAULT_ENCODER)
-        reading = Reading(scores, subject, subject)
+    download = encoder != CORPUS_ENCODER
+    views = {} if lens == "outliers" else _style_views(prose, download, progress)
+    progress("Comparing the passages", 0, 1)
+    reading = _compare(lens, prose, subject, used, list(views.values()))
 
+    if download and views and MODEL not in views:
+        reading = replace(reading, notes=(_STYLE_WITHOUT_MODEL,), offline=True)
     if used != encoder:
         reading = replace(reading, notes=(*reading.notes, _SUBJECT_WITHOUT_MODEL), offline=True)
     if not prose.is_english():

@@ -1,4 +1,7 @@
-"""The `outliers` lens: Safin and Kuznetsova, "Style Breach Detection with Neural Sentence Embeddings" (2017)."""
+"""The `outliers` lens.
+
+Safin and Kuznetsova, "Style Breach Detection with Neural Sentence Embeddings", PAN at CLEF 2017.
+"""
 
 import numpy as np
 

@@ -12,7 +12,7 @@ from textad.errors import InputError
 
 CAVEATS = (
     "A change of style is a reason to read closely, not evidence of who wrote anything. "
-    "Writers change their style too, for instance when they summarise a source or turn from story to argument.",
+    "Writers change their own style too, as when they summarise a source or turn from story to argument.",
     "A document written wholly by another hand shows no change.",
 )
 _NOTHING_FOUND = {

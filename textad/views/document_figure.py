@@ -29,37 +29,37 @@ def _heatmap(analysis: Analysis, shown: range) -> dict[str, Any]:
     heatmap = pooled_distances(analysis, shown)
     centre = shown.start + (heatmap.pool + 1) / 2
     cell = "Sentences" if heatmap.pool == 1 else f"Blocks of {heatmap.pool} sentences around"
-    return dict(
-        type="heatmap",
-        z=heatmap.distances,
-        x0=centre,
-        dx=heatmap.pool,
-        y0=centre,
-        dy=heatmap.pool,
-        yaxis="y2",
-        zmin=heatmap.limits[0],
-        zmax=heatmap.limits[1],
-        colorscale=list(SCALE),
-        colorbar=dict(title=dict(text="Distance", side="right"), thickness=10, y=0.66, len=0.68),
-        hoverongaps=False,
-        hovertemplate=cell + " %{x:.0f} and %{y:.0f}<br>Distance %{z:.2f}<extra></extra>",
-    )
+    return {
+        "type": "heatmap",
+        "z": heatmap.distances,
+        "x0": centre,
+        "dx": heatmap.pool,
+        "y0": centre,
+        "dy": heatmap.pool,
+        "yaxis": "y2",
+        "zmin": heatmap.limits[0],
+        "zmax": heatmap.limits[1],
+        "colorscale": list(SCALE),
+        "colorbar": {"title": {"text": "Distance", "side": "right"}, "thickness": 10, "y": 0.66, "len": 0.68},
+        "hoverongaps": False,
+        "hovertemplate": cell + " %{x:.0f} and %{y:.0f}<br>Distance %{z:.2f}<extra></extra>",
+    }
 
 
 def _lines(name: str, sentences: list[int], shown: range, line: dict[str, Any]) -> dict[str, Any]:
     """One trace for all borders: a shape for each would take seconds when there are hundreds."""
     edges = np.array([sentence + 0.5 for sentence in sentences if sentence in shown], np.float32)
     low, high, gap = (np.full_like(edges, value) for value in (shown.start + 0.5, shown.stop + 0.5, np.nan))
-    return dict(
-        type="scatter",
-        name=name,
-        mode="lines",
-        x=np.column_stack([edges, edges, gap, low, high, gap]).ravel(),
-        y=np.column_stack([low, high, gap, edges, edges, gap]).ravel(),
-        yaxis="y2",
-        line=line,
-        hoverinfo="skip",
-    )
+    return {
+        "type": "scatter",
+        "name": name,
+        "mode": "lines",
+        "x": np.column_stack([edges, edges, gap, low, high, gap]).ravel(),
+        "y": np.column_stack([low, high, gap, edges, edges, gap]).ravel(),
+        "yaxis": "y2",
+        "line": line,
+        "hoverinfo": "skip",
+    }
 
 
 def _markers(
@@ -69,17 +69,17 @@ def _markers(
     for index in sentences:
         text = " ".join(analysis.sentence(index).split())
         hovers.append(escape(text[:_HOVER_CHARACTERS], quote=False) + "…" * (len(text) > _HOVER_CHARACTERS))
-    return dict(
-        type="scatter",
-        name=name,
-        mode="markers",
-        x=sentences + 1,
-        y=verdict.statistic[sentences],
-        customdata=[[index] for index in sentences.tolist()],
-        text=hovers,
-        marker=marker,
-        hovertemplate="Sentence %{x}: %{y:.2f}<br>%{text}<extra></extra>",
-    )
+    return {
+        "type": "scatter",
+        "name": name,
+        "mode": "markers",
+        "x": sentences + 1,
+        "y": verdict.statistic[sentences],
+        "customdata": [[index] for index in sentences.tolist()],
+        "text": hovers,
+        "marker": marker,
+        "hovertemplate": "Sentence %{x}: %{y:.2f}<br>%{text}<extra></extra>",
+    }
 
 
 def _statistic(analysis: Analysis, verdict: Verdict, shown: range, ink: str) -> list[dict[str, Any]]:
@@ -90,23 +90,23 @@ def _statistic(analysis: Analysis, verdict: Verdict, shown: range, ink: str) -> 
         flagged = flagged[np.linspace(0, len(flagged) - 1, _MOST_MARKERS).astype(int)]
     if len(others) > _MOST_MARKERS:
         others = others[:0]
-    line = dict(type="scatter", mode="lines", hoverinfo="skip")
-    curve = dict(x=compared + 1, y=verdict.statistic[compared], line=dict(color=STATISTIC, width=1))
-    level = dict(x=[shown.start + 0.5, shown.stop + 0.5], y=[verdict.threshold] * 2)
+    line = {"type": "scatter", "mode": "lines", "hoverinfo": "skip"}
+    curve = {"x": compared + 1, "y": verdict.statistic[compared], "line": {"color": STATISTIC, "width": 1}}
+    level = {"x": [shown.start + 0.5, shown.stop + 0.5], "y": [verdict.threshold] * 2}
     return [
-        line | curve | dict(showlegend=False),
-        line | level | dict(name="Threshold", line=dict(color=ink, width=1.5, dash="dash")),
-        _markers("Sentence", analysis, verdict, others, dict(color=STATISTIC, size=5)),
-        _markers("Flagged", analysis, verdict, flagged, dict(color=BORDER, size=9, symbol="diamond")),
+        line | curve | {"showlegend": False},
+        line | level | {"name": "Threshold", "line": {"color": ink, "width": 1.5, "dash": "dash"}},
+        _markers("Sentence", analysis, verdict, others, {"color": STATISTIC, "size": 5}),
+        _markers("Flagged", analysis, verdict, flagged, {"color": BORDER, "size": 9, "symbol": "diamond"}),
     ]
 
 
 def _numbers(verdict: Verdict, shown: range) -> list[dict[str, Any]]:
     visible = [(at, sentence) for at, sentence in enumerate(verdict.border_sentences, 1) if sentence in shown]
-    above = dict(y=1, yref="paper", yanchor="bottom", showarrow=False, font=dict(color=BORDER))
+    above = {"y": 1, "yref": "paper", "yanchor": "bottom", "showarrow": False, "font": {"color": BORDER}}
     if len(visible) > _MOST_NUMBERS:
         return []
-    return [above | dict(x=sentence + 0.5, text=str(number)) for number, sentence in visible]
+    return [above | {"x": sentence + 0.5, "text": str(number)} for number, sentence in visible]
 
 
 def breach_figure(
@@ -123,24 +123,24 @@ def breach_figure(
     truth = sentences_at(analysis, true_borders)
     traces = [
         _heatmap(analysis, shown),
-        _lines("Border", verdict.border_sentences, shown, dict(color=BORDER, width=2)),
-        _lines("True border", truth, shown, dict(color=TRUE_BORDER, width=3, dash="dot")),
+        _lines("Border", verdict.border_sentences, shown, {"color": BORDER, "width": 2}),
+        _lines("True border", truth, shown, {"color": TRUE_BORDER, "width": 3, "dash": "dot"}),
         *_statistic(analysis, verdict, shown, ink),
     ]
     extent = [shown.start + 0.5, max(shown.stop, shown.start + 1) + 0.5]
-    axis = dict(zeroline=False, showgrid=False, automargin=True)
-    layout = dict(
-        template="none",
-        height=640,
-        margin=dict(l=60, r=10, t=28, b=80),
-        paper_bgcolor="rgba(0,0,0,0)",
-        plot_bgcolor="rgba(0,0,0,0)",
-        font=dict(color=ink),
-        hovermode="closest",
-        legend=dict(orientation="h", x=0, y=-0.09, yanchor="top"),
-        xaxis=axis | dict(title=dict(text="Sentence"), range=extent),
-        yaxis=axis | dict(title=dict(text=STATISTIC_NAMES[analysis.settings.lens]), domain=[0, 0.28]),
-        yaxis2=axis | dict(title=dict(text="Sentence"), domain=[0.32, 1], range=extent[::-1]),
-        annotations=_numbers(verdict, shown),
-    )
+    axis = {"zeroline": False, "showgrid": False, "automargin": True}
+    layout = {
+        "template": "none",
+        "height": 640,
+        "margin": {"l": 60, "r": 10, "t": 28, "b": 80},
+        "paper_bgcolor": "rgba(0,0,0,0)",
+        "plot_bgcolor": "rgba(0,0,0,0)",
+        "font": {"color": ink},
+        "hovermode": "closest",
+        "legend": {"orientation": "h", "x": 0, "y": -0.09, "yanchor": "top"},
+        "xaxis": axis | {"title": {"text": "Sentence"}, "range": extent},
+        "yaxis": axis | {"title": {"text": STATISTIC_NAMES[analysis.settings.lens]}, "domain": [0, 0.28]},
+        "yaxis2": axis | {"title": {"text": "Sentence"}, "domain": [0.32, 1], "range": extent[::-1]},
+        "annotations": _numbers(verdict, shown),
+    }
     return go.Figure(traces, layout).update_layout(yaxis_showgrid=True, yaxis_gridcolor=grid)

@@ -9,7 +9,7 @@ from textad.views.document_colours import BORDER, TRUE_BORDER, group_colour
 from textad.views.document_figure import sentences_at
 from textad.views.document_heatmap import sentence_range
 
-_TAG = "font-size:0.75em;font-weight:600;font-style:normal;padding:0 0.4em;border-radius:0.3em;white-space:nowrap"
+_TAG = "font-size:0.75em;font-weight:600;padding:0 0.4em;border-radius:0.3em;white-space:nowrap"
 _SKIPPED = "opacity:0.55;font-style:italic"
 _FLAGGED = f"text-decoration:underline wavy {BORDER};text-underline-offset:0.2em"
 _SELECTED = "outline:2px solid currentColor;outline-offset:1px;border-radius:0.2em"

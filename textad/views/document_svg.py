@@ -54,7 +54,7 @@ def _statistic(verdict: Verdict, count: int) -> list[str]:
     points = list(zip(_LEFT + _WIDTH * (compared + 0.5) / count, ys, verdict.flagged[compared], strict=True))
     curve = " ".join(f"{x:.1f},{y:.1f}" for x, y, _ in points)
     return [
-        f'<rect x="{_LEFT}" y="{_PLOT_TOP}" width="{_WIDTH}" height="{_PLOT_HEIGHT}" fill="none" stroke="#ccc"/>',
+        f'<path d="M{_LEFT} {_PLOT_TOP}V{_BOTTOM}h{_WIDTH}" fill="none" stroke="#ccc"/>',
         f'<polyline points="{curve}" fill="none" stroke="{STATISTIC}" stroke-width="1.5"/>',
         f'<path d="M{_LEFT} {level:.1f}h{_WIDTH}" stroke="#222" stroke-dasharray="5 4"/>',
         _text(_LEFT - 4, level + 4, f"{verdict.threshold:.3g}", 'text-anchor="end"'),
@@ -70,10 +70,10 @@ def breach_svg(analysis: Analysis, verdict: Verdict) -> str:
     count = len(analysis.sentences)
     heatmap = pooled_distances(analysis, range(count))
     # The last cell may hold fewer sentences than the others; the view box crops it to its share.
-    cells = len(heatmap.distances)
+    cells, filled = len(heatmap.distances), count / heatmap.pool
     parts = [
         f'<svg x="{_LEFT}" y="{_MAP_TOP}" width="{_WIDTH}" height="{_MAP_HEIGHT}" preserveAspectRatio="none" '
-        f'viewBox="0 0 {count / heatmap.pool} {count / heatmap.pool}"><image width="{cells}" height="{cells}" '
+        f'viewBox="0 0 {filled} {filled}"><image width="{cells}" height="{cells}" '
         f'style="image-rendering:pixelated" href="{_picture(heatmap)}"/></svg>',
         *_borders(verdict, count),
         *_statistic(verdict, count),

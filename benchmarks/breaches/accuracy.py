@@ -1,0 +1,196 @@
+"""The accuracy tables. Each document is scored by parts fitted and calibrated without its writers."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import astuple
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics import f1_score
+
+from textad.breach import outliers, style
+from textad.breach.prose import Prose
+from textad.breach.subject import subject_changed
+from textad.encoders.base import unit
+from textad.evaluation.windows import evenly_spaced, window_scores
+
+from .data import GROUPS, PAN23_FITTED, Text, joined
+from .features import SUBJECT
+from .fit import Fit
+from .fit_gaps import borders_above, mean_scores
+from .fit_style import EVERYTHING, LENGTH_BANDS, VARIANTS, Fold, fold_without, views_of
+from .splices import INSERTED, MODERN_INSERTED, TOPIC_JUMP, book_splices, modern_splices
+
+_NEAR_CHARACTERS, _MOST_BORDERS = 300, 4
+
+
+def _style_borders(fit: Fit, prose: Prose, fold: Fold) -> dict[str, np.ndarray]:
+    """The sentences that start a passage at the default threshold, for each variant."""
+    if not style.long_enough(prose.weights):
+        return dict.fromkeys(VARIANTS, np.zeros(0, int))
+    views = views_of(prose, fit.style.spaces[fold], fit.features)
+    found = {}
+    for variant, count in VARIANTS.items():
+        part = fit.style.parts[variant, fold]
+        scores = style.style_scores(views[:count], prose.weights, prose.starts_paragraph, part)
+        found[variant] = np.flatnonzero(scores.border_strength > scores.default_threshold)
+    return found
+
+
+def _style_offsets(fit: Fit, text: Text, groups: set[int]) -> dict[str, list[int]]:
+    found = _style_borders(fit, text.own_prose, fold_without(frozenset(groups)))
+    return {variant: text.starts[text.kept[sentences]].tolist() for variant, sentences in found.items()}
+
+
+def _found(borders: Sequence[int], true_borders: Sequence[int]) -> bool:
+    near = any(abs(border - true) <= _NEAR_CHARACTERS for border in borders for true in true_borders)
+    return near and len(borders) <= _MOST_BORDERS
+
+
+def scorer_agreement(fit: Fit) -> pd.DataFrame:
+    cases = pd.read_json(fit.data.folder / "pan17_expected_scores.jsonl", lines=True)
+    documents = [fit.data.pan17[problem - 1] for problem in cases.problem]
+    ours = [
+        astuple(window_scores(document.text, document.borders, predicted))
+        for document, predicted in zip(documents, cases.predicted, strict=True)
+    ]
+    difference = np.abs(cases[["window_diff", "win_p", "win_r", "win_f"]].to_numpy() - ours).max()
+    return pd.DataFrame({"cases": [len(cases)], "largest difference": f"{difference:.0e}"})
+
+
+def pan17(fit: Fit) -> pd.DataFrame:
+    documents = fit.data.pan17
+    delta = fit.outliers["delta"][0]
+    distances = [outliers.known_distances(fit.features.get(SUBJECT, it.prose.sentences)) for it in documents]
+    styles = [_style_offsets(fit, document, {at % GROUPS}) for at, document in enumerate(documents)]
+    predictions: dict[str, Sequence[Sequence[int]]] = {
+        "no borders": [[] for _ in documents],
+        "five evenly spaced": [evenly_spaced(document.text) for document in documents],
+        f"outliers, delta {delta}": [
+            borders_above(document, values, delta)
+            for document, values in zip(documents, distances, strict=True)
+        ],
+        **{name: gaps.held_out for name, gaps in fit.gaps.items()},
+        **{variant: [found[variant] for found in styles] for variant in VARIANTS},
+    }
+    single = [at for at, document in enumerate(documents) if not document.borders]
+    rows = {
+        name: (*astuple(mean_scores(documents, found)), np.mean([bool(found[at]) for at in single]))
+        for name, found in predictions.items()
+    }
+    columns = ["WindowDiff", "WinP", "WinR", "WinF", f"one-author marked (of {len(single)})"]
+    return pd.DataFrame.from_dict(rows, orient="index", columns=columns)
+
+
+def essays(fit: Fit) -> pd.DataFrame:
+    rows = []
+    for essay in fit.data.essays.to_dict("records"):
+        groups = {fit.data.author_groups[essay[role]] for role in ("host", "guest")}
+        predictions = {"no borders": [], "five evenly spaced": evenly_spaced(essay["text"])}
+        for name, borders in (predictions | _style_offsets(fit, Text(essay["text"]), groups)).items():
+            inserted = essay["kind"] == INSERTED
+            result = _found(borders, essay["borders"]) if inserted else bool(borders)
+            rows.append((name, f"{essay['kind']} {'found' if inserted else 'marked'}", result))
+    frame = pd.DataFrame(rows, columns=["method", "kind", "result"])
+    return frame.pivot_table("result", "method", "kind", sort=False)
+
+
+def _band(words: float) -> tuple[int, int]:
+    return next(band for band in pairwise(LENGTH_BANDS) if words < band[1])
+
+
+def false_alarms_by_length(fit: Fit) -> pd.DataFrame:
+    rows = []
+    for trial in fit.style.trials:
+        for variant in VARIANTS:
+            key = (variant, fold_without(trial.groups))
+            score = trial.peaks[key] + style.length_offset(trial.words, fit.style.parts[key])
+            rows.append((_band(trial.words)[0], variant, trial.kind, score > style.DEFAULT_THRESHOLD))
+    frame = pd.DataFrame(rows, columns=["words from", "variant", "kind", "marked"])
+    return frame.pivot_table("marked", ["kind", "words from"], "variant").assign(
+        documents=frame.groupby(["kind", "words from"]).size() // len(VARIANTS)
+    )
+
+
+def recall_by_length(fit: Fit) -> pd.DataFrame:
+    """Fresh splices; found means a border within two sentences of a true one."""
+    random = np.random.default_rng(1)
+    splices = [
+        *book_splices(fit.data, random, INSERTED, 480, (400, 6000)),
+        *book_splices(fit.data, random, INSERTED, 48, (6000, 40_000)),
+        *(splice for splice in modern_splices(fit.data, random) if splice.kind == MODERN_INSERTED),
+    ]
+    rows = []
+    for splice in splices:
+        for variant, found in _style_borders(fit, splice.prose, fold_without(splice.groups)).items():
+            near = np.abs(found[:, None] - np.array(splice.guest)) <= 2
+            rows.append((_band(splice.prose.weights.sum())[0], variant, splice.kind, near.any()))
+    frame = pd.DataFrame(rows, columns=["words from", "variant", "kind", "found"])
+    return frame.pivot_table("found", ["kind", "words from"], "variant").assign(
+        documents=frame.groupby(["kind", "words from"]).size() // len(VARIANTS)
+    )
+
+
+def _paragraph_distances(fit: Fit, paragraphs: list[Prose], views: int) -> np.ndarray:
+    prose = joined(paragraphs)
+    vectors = np.hstack(views_of(prose, fit.style.spaces[EVERYTHING], fit.features)[:views])
+    firsts = np.cumsum([0, *(len(paragraph.sentences) for paragraph in paragraphs[:-1])])
+    sums = unit(np.add.reduceat(vectors * prose.weights[:, None], firsts))
+    return 1 - (sums[:-1] * sums[1:]).sum(axis=1)
+
+
+def _default_changes(fit: Fit, paragraphs: list[Prose], variant: str) -> np.ndarray:
+    starts = np.cumsum([len(paragraph.sentences) for paragraph in paragraphs[:-1]])
+    return np.isin(starts, _style_borders(fit, joined(paragraphs), EVERYTHING)[variant])
+
+
+def pan23(fit: Fit) -> pd.DataFrame:
+    """Macro F1 over the gaps between paragraphs of the held-out problems."""
+    fitted, held_out = fit.data.pan23[:PAN23_FITTED], fit.data.pan23[PAN23_FITTED:]
+    known, truth = (np.concatenate([changes for _, changes in part]) for part in (fitted, held_out))
+
+    def predictions() -> Iterator[tuple[str, np.ndarray]]:
+        yield "no change anywhere", np.zeros_like(truth)
+        yield "a change at every gap", np.ones_like(truth)
+        for variant, views in VARIANTS.items():
+            yield (
+                f"{variant}, default",
+                np.concatenate([_default_changes(fit, it, variant) for it, _ in held_out]),
+            )
+            tuning, distances = (
+                np.concatenate([_paragraph_distances(fit, paragraphs, views) for paragraphs, _ in part])
+                for part in (fitted, held_out)
+            )
+            cuts = np.quantile(tuning, np.linspace(0.2, 0.8, 25))
+            cut = max(cuts, key=lambda tried, tuning=tuning: f1_score(known, tuning > tried, average="macro"))
+            yield f"{variant}, paragraph distance", distances > cut
+
+    return pd.DataFrame(
+        {"F1": {name: f1_score(truth, found, average="macro") for name, found in predictions()}}
+    )
+
+
+def subject_changes(fit: Fit) -> pd.DataFrame:
+    """How often the evidence says that the subject changed, between neighbouring and far-off paragraphs."""
+    random = np.random.default_rng(2)
+    rows = []
+    for book in fit.data.books.values():
+        starts = np.flatnonzero(book.starts_paragraph[12:-12]) + 12
+        for start, far in random.choice(starts, (10, 2)):
+            before = fit.features.get(SUBJECT, book.sentences[start - 12 : start])
+            for name, first in (("next paragraph", start), (TOPIC_JUMP, far)):
+                rows.append(
+                    (name, subject_changed(before, fit.features.get(SUBJECT, book.sentences[first:][:12])))
+                )
+    return pd.DataFrame(rows, columns=["gap", "subject changed"]).groupby("gap").mean()
+
+
+TABLES = {
+    "Agreement with PAN's scorer": scorer_agreement,
+    "PAN 2017 training set": pan17,
+    "Essays": essays,
+    "False alarms by length": false_alarms_by_length,
+    "Recall by length": recall_by_length,
+    "PAN 2023, level hard": pan23,
+    "Subject changes": subject_changes,
+}
