@@ -106,7 +106,8 @@ def fit(
     If the default encoder can't be downloaded, `on_fallback` is told at once and the "corpus" encoder is used.
     """
     check_size(passages)
-    chosen = ranking.sample(passages.leading, ranking.REFERENCE_SIZE, settings.seed)
+    chosen = passages.leading
+    chosen = chosen[ranking.sample_texts(passages.owners[chosen], ranking.REFERENCE_SIZE, settings.seed)]
     texts = [passages.texts[passage] for passage in chosen]
     language = main_language(texts)
     word_filter = WordFilter(language, settings.cleaning == "paper")
@@ -134,7 +135,7 @@ def fit(
             f"The word vectors cover {encoder.coverage(texts[:TRAINING_SIZE]):.1%} of the texts' words."
         )
 
-    training = ranking.sample(np.arange(len(texts)), TRAINING_SIZE, settings.seed)
+    training = ranking.sample_texts(passages.owners[chosen], TRAINING_SIZE, settings.seed)
     vectors, encoded = _encode(encoder, texts, training, progress)
     worded = np.flatnonzero(encoded.lengths)
     if len(worded) < FEWEST_TEXTS:

@@ -7,10 +7,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from textad.anomaly import terms
+from textad.anomaly.habits import Habits
 from textad.text.stop_words import stop_words
 
 CLOSEST, PLAIN_NEIGHBOURS, WORD_NEIGHBOURS = 3, 5, 10
-MEASURES = ("closest", "average", "shared words", "rare words")
+MEASURES = ("closest", "average", "shared words", "rare words", "habits")
 NO_GROUP = -1
 BLOCK = 500  # passages compared at once: bounds memory at BLOCK x reference size
 
@@ -74,6 +75,18 @@ class Reference:
         merge = csr_array((np.ones(len(self), np.float32), (members, np.arange(len(self)))))
         return terms.document_frequency(merge @ self.counts), merge.shape[0]
 
+    @cached_property
+    def _habits(self) -> tuple[Habits, np.ndarray]:
+        habits = Habits.of(self.counts)
+        return habits, habits.profiles(self.counts)
+
+    def _habit_distance(self, counts: csr_array, own: tuple[np.ndarray, ...]) -> np.ndarray:
+        habits, profiles = self._habits
+        similarity = habits.profiles(counts) @ profiles.T
+        similarity[own] = -np.inf
+        # The small constant keeps rounding errors from being blown up by the root.
+        return np.sqrt(1.0001 - np.nanmean(_top(similarity, WORD_NEIGHBOURS), axis=1))
+
     def rarity(self, columns: np.ndarray, counted_itself: np.ndarray | bool) -> np.ndarray:
         """The surprise, in nats, of meeting each word in a normal text."""
         frequency, texts = self._frequency
@@ -95,6 +108,7 @@ class Reference:
         measures = np.zeros((len(groups), len(MEASURES)), np.float32)
         measures[:, 2] = 1 - np.nanmean(best, axis=1)
         measures[:, 3] = self._mean_rarity(counts, own_count > 0)
+        measures[:, 4] = self._habit_distance(counts, own)
         if vectors is not None and self.vectors is not None:
             similarity = vectors @ self.vectors.T
             similarity[own] = 0

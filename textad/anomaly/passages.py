@@ -50,10 +50,12 @@ def split_passages(text: str) -> list[Span]:
     """Pieces that cover the text, ending at a paragraph's end where they can, else at a sentence's."""
     words = word_spans(text)
     cuts, first = [0], 0
-    while len(words) - first > MOST_WORDS:
+    while len(words) - first >= 2 * FEWEST_WORDS:
         choices = range(first + FEWEST_WORDS, min(first + MOST_WORDS, len(words) - FEWEST_WORDS) + 1)
         gaps = {word: text[words[word - 1][1] : words[word][0]] for word in choices}
         paragraphs = [word for word, gap in gaps.items() if _PARAGRAPH_BREAK.search(gap)]
+        if not paragraphs and len(words) - first <= MOST_WORDS:
+            break
         sentences = [word for word, gap in gaps.items() if _SENTENCE_BREAK.search(gap)]
         first = paragraphs[0] if paragraphs else (sentences or choices)[-1]
         cuts.append(words[first][0])

@@ -1,4 +1,4 @@
-"""The default ranking: four ways of being far from the normal texts, on one scale, less an allowance for brevity."""
+"""The default ranking: five ways of being far from the normal texts, less an allowance for brevity."""
 
 from dataclasses import dataclass
 
@@ -11,11 +11,12 @@ from textad.anomaly.passages import Passages
 
 REFERENCE_SIZE = 10_000
 PROVISIONAL_REFERENCE_SIZE = 2_000
+PASSAGES_PER_TURN = 50
 SUSPECT_SHARE = 0.1
 # In the order of neighbours.MEASURES.
-WEIGHTS = np.array([0.7, 0.3, 0.35, 0.15])
-WORDS_ONLY_WEIGHTS = np.array([0.0, 0.0, 0.6, 0.6])
-SMALLEST_SPREADS = np.array([0.02, 0.02, 0.01, 0.1])
+WEIGHTS = np.array([0.7, 0.3, 0.35, 0.15, 0.15])
+WORDS_ONLY_WEIGHTS = np.array([0.0, 0.0, 0.6, 0.6, 0.15])
+SMALLEST_SPREADS = np.array([0.02, 0.02, 0.01, 0.1, 0.01])
 BREVITY_ALLOWANCE = 3.0
 
 
@@ -23,6 +24,14 @@ def sample(positions: np.ndarray, size: int, seed: int) -> np.ndarray:
     if len(positions) <= size:
         return positions
     return np.sort(np.random.default_rng(seed).choice(positions, size, replace=False))
+
+
+def sample_texts(owners: np.ndarray, size: int, seed: int) -> np.ndarray:
+    """Positions of at most `size` passages, given their texts in order. Texts are drawn whole where they can
+    be, since a text scores as its oddest passage; a very long one can't crowd out the rest."""
+    _, first, texts = np.unique(owners, return_index=True, return_inverse=True)
+    turn = (np.arange(len(owners)) - first[texts]) // PASSAGES_PER_TURN
+    return np.sort(np.lexsort((np.random.default_rng(seed).permutation(len(first))[texts], turn))[:size])
 
 
 def unsuspected(reference: Reference) -> np.ndarray:

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 TOP_WORDS = 12
+LEAST_ATTENTION = 0.25  # where a head reads one word alone, its neighbours still say what the theme is
+CORE = 0.25  # in spreads nearer than the typical text
 PAPER_TEXTS, PAPER_WORDS_PER_TEXT = 100, 10
 NEARLY_EVERY_TEXT, MOSTLY = 0.8, 0.5
 
@@ -50,7 +52,7 @@ def _telling_words(attended: Sequence[Counter[str]], frequency: Counter[str], te
     for text in attended:
         peak = max(text.values())
         for word, weight in text.items():
-            totals[word] = totals.get(word, 0.0) + (weight / peak) ** 0.5
+            totals[word] = totals.get(word, 0.0) + LEAST_ATTENTION + (weight / peak) ** 0.5
     here = Counter(word for text in attended for word in text)
     lifts = {word: (here[word] / len(attended)) / ((frequency[word] + 1) / (texts + 1)) for word in totals}
     return Counter({word: total * max(np.log(lifts[word]), 0.01) for word, total in totals.items()})
@@ -91,7 +93,8 @@ def describe(
         if as_in_paper or len(members) < 2:
             chosen = nearest[: PAPER_TEXTS if as_in_paper else max(2, texts // distances.shape[1])]
         else:
-            chosen = members[: max(20, int(0.75 * len(members)))]
+            core = (column[members] < centres[context] - CORE * spreads[context]).sum()
+            chosen = members[: max(2, min(core, int(0.9 * len(members))))]
         attended = [_attended(words[of_text[text]], attention[of_text[text], context]) for text in chosen]
         ranked = _paper_words(attended) if as_in_paper else _telling_words(attended, frequency, texts)
         top, weights = zip(*ranked.most_common(TOP_WORDS), strict=True)

@@ -1,0 +1,129 @@
+"""A real server and a real browser."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+ROOT = Path(__file__).parents[2]
+SLOW = 180_000
+expect.set_options(timeout=30_000)
+
+
+def chromium():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    return os.environ.get("TEXTAD_TEST_BROWSER") or next(filter(None, map(shutil.which, names)), None)
+
+
+def launch(playwright):
+    quiet = [
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+        "--disable-quic",
+    ]
+    return playwright.chromium.launch(executable_path=chromium(), args=quiet)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+class Server:
+    def __init__(self, home, **environment):
+        self.home, self.port = Path(home), free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.environment = os.environ | {"TEXTAD_HOME": str(home), "PYTHONPATH": str(ROOT)} | environment
+        self.home.mkdir(parents=True, exist_ok=True)
+        self.log = self.home / "server.log"
+
+    def start(self):
+        command = [sys.executable, "-m", "textad", "--no-browser", "--port", str(self.port)]
+        with self.log.open("ab") as log:
+            self.process = subprocess.Popen(
+                command, env=self.environment, cwd=self.home, stdout=log, stderr=log
+            )
+        for _ in range(1200):
+            try:
+                urllib.request.urlopen(f"{self.url}/_stcore/health", timeout=5).close()
+                return self
+            except OSError:
+                assert self.process.poll() is None, self.log.read_text()
+                time.sleep(0.05)
+        raise TimeoutError("the server did not start")
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+
+def settle(page):
+    """Wait until the script has run to its end."""
+    page.wait_for_timeout(350)
+    expect(page.get_by_test_id("stApp")).to_have_attribute(
+        "data-test-script-state", "notRunning", timeout=SLOW
+    )
+    expect(page.get_by_test_id("stException")).to_have_count(0)
+
+
+def click(page, name, nth=0):
+    page.get_by_role("button", name=name).nth(nth).click()
+    settle(page)
+
+
+def tab(page, name):
+    page.get_by_role("tab", name=name, exact=True).click()
+    settle(page)
+
+
+def go(page, title):
+    page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
+    settle(page)
+
+
+def choose(page, label, option):
+    page.get_by_role("combobox", name=label).first.click()
+    page.get_by_role("option", name=option).first.click()
+    settle(page)
+
+
+def upload(page, files, nth=0):
+    settle(page)
+    with page.expect_response(lambda response: "upload_file" in response.url):
+        page.locator("input[type=file]").nth(nth).set_input_files(files)
+    page.wait_for_timeout(500)
+    settle(page)
+
+
+def answer(page):
+    return page.locator(".ta-answer")
+
+
+def finish(page, text="stand"):
+    expect(answer(page)).to_contain_text(text, timeout=SLOW)
+    settle(page)
+    return answer(page).inner_text()
+
+
+def download(page, name, folder):
+    with page.expect_download() as started:
+        page.get_by_role("button", name=name).click()
+    path = Path(folder) / started.value.suggested_filename
+    started.value.save_as(path)
+    return path
+
+
+def slide(page, label, key, times=1):
+    slider = page.get_by_role("slider", name=label).first
+    slider.focus()
+    for _ in range(times):
+        slider.press(key)
+    page.wait_for_timeout(300)
+    settle(page)

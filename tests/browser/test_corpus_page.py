@@ -1,0 +1,185 @@
+import re
+
+import pandas as pd
+from playwright.sync_api import expect
+
+from tests.browser import harness as ui
+from textad import CorpusDetector
+from textad.runs import jobs
+
+
+def file(name, text):
+    return {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
+
+
+def test_a_whole_review(serve, page, sample, sample_path, tmp_path):
+    server = serve()
+    page.goto(f"{server.url}/corpus")  # a deep link on a cold server
+    expect(page.get_by_test_id("stTopNavLink")).to_have_count(5)
+    ui.upload(page, sample_path)
+    expect(page.get_by_text("Texts from “message”")).to_be_visible()
+    page.get_by_text("Advanced", exact=True).click()
+    page.get_by_role("spinbutton", name="Training length").fill("250")
+    page.keyboard.press("Enter")
+    ui.click(page, "Find unusual texts")
+
+    expect(page.get_by_text("Provisional ranking")).to_be_visible(timeout=ui.SLOW)
+    page.reload()
+    expect(page.get_by_text(re.compile("Learning the themes.*left"))).to_be_visible(timeout=ui.SLOW)
+    expect(page.locator(".js-plotly-plot")).to_contain_text("Loss")
+    ui.go(page, "Home")
+    ui.go(page, "Corpus")
+    at_first = ui.finish(page)
+
+    expected = CorpusDetector(epochs=250).fit(sample).results_
+    ui.tab(page, "Export")
+    exported = pd.read_csv(ui.download(page, "Download the table", tmp_path), keep_default_na=False)
+    pd.testing.assert_frame_equal(exported[expected.columns], expected, check_dtype=False, atol=1e-5)
+
+    ui.tab(page, "Texts")
+    ui.slide(page, "Threshold", "PageDown", 3)
+    expect(ui.answer(page)).not_to_have_text(at_first)
+    lowered = ui.answer(page).inner_text()
+    page.reload()
+    expect(ui.answer(page)).to_have_text(lowered)
+    ui.choose(page, "Highlight", "Attention of theme 1")
+    expect(page.locator(".ta-whole mark.ta-attention").first).to_be_visible()
+
+    page.get_by_placeholder("Search the texts").fill("FOOTBALL")
+    page.keyboard.press("Enter")
+    expect(page.locator(".ta-card")).to_have_count(2)
+    ui.click(page, "All shown: real problem")
+    expect(page.get_by_text("2 marked")).to_be_visible()
+
+    server.kill()
+    server.start()
+    page.goto(f"{server.url}/runs")
+    expect(page.get_by_text("has marks")).to_be_visible()
+    ui.click(page, "Open")
+    expect(page.get_by_text("2 marked")).to_be_visible()
+    page.get_by_text("Re-rank by my marks").click()
+    expect(page.locator(".ta-card").filter(has_text="marked")).to_have_count(0)
+
+    ui.tab(page, "Map")
+    area = page.locator(".js-plotly-plot").nth(1).locator(".nsewdrag")
+    area.scroll_into_view_if_needed()
+    box = area.bounding_box()
+    page.mouse.move(box["x"] + 3, box["y"] + 3)
+    page.mouse.down()
+    for right, down in ((0.5, 0.01), (0.5, 0.99), (0.01, 0.99)):
+        page.mouse.move(box["x"] + right * box["width"], box["y"] + down * box["height"], steps=5)
+    page.mouse.up()
+    assert 20 < int(page.get_by_text(re.compile(r"\d+ selected")).inner_text().split()[0]) < 190
+
+    ui.tab(page, "Export")
+    page.get_by_text("All but the real problems").click()
+    ui.settle(page)
+    cleaned = pd.read_csv(ui.download(page, "Download the table", tmp_path))
+    assert len(cleaned) == len(sample.texts) - 2 and not cleaned["message"].str.contains("football").any()
+    assert "marked: real problem" in ui.download(page, "Download the report", tmp_path).read_text()
+    assert CorpusDetector.load(ui.download(page, "Download the detector", tmp_path)).epochs == 250
+
+    ui.click(page, "Score a new batch")
+    ui.upload(
+        page,
+        file("week2.txt", "Where is my parcel?\nI need a refund.\nSaturn has wide icy rings and moons.\n"),
+    )
+    ui.click(page, "Find unusual texts")
+    assert ui.finish(page) == "1 of 3 texts stands out"
+    ui.tab(page, "Themes")
+    expect(page.get_by_text("How the themes' shares moved")).to_be_visible()
+
+
+def test_bad_input_cancel_and_a_killed_server(serve, page):
+    server = serve()
+    page.goto(f"{server.url}/corpus")
+    for name, text, message in [("empty.csv", "", "is empty"), ("numbers.csv", "a,b\n1,2\n3,4\n", "column")]:
+        ui.upload(page, file(name, text))
+        expect(page.get_by_role("alert")).to_contain_text(message)
+        page.reload()
+    page.get_by_text("Paste", exact=True).click()
+    page.get_by_placeholder("One text per line").fill("A cat sat\nA dog ran\nA mouse hid")
+    ui.click(page, "Use this text")
+    ui.click(page, "Find unusual texts")
+    expect(page.get_by_role("alert")).to_contain_text("at least 5")
+
+    ui.go(page, "Home")
+    ui.click(page, "Open the sample corpus")
+    ui.click(page, "Cancel")
+    expect(page.get_by_role("alert")).to_contain_text("cancelled")
+    ui.click(page, "Start again")
+    worker = jobs.queue()[0].process
+    server.kill()
+    server.start()
+    page.reload()
+    expect(page.get_by_role("alert")).to_contain_text("interrupted")
+    assert not jobs.is_alive(worker)
+    ui.click(page, "Start again")
+    ui.finish(page)
+
+    ui.go(page, "Home")
+    ui.click(page, "Open the sample corpus")
+    assert "stand" in ui.answer(page).inner_text() and not jobs.queue()
+    ui.go(page, "Runs")
+    ui.click(page, "Delete")
+    ui.click(page, "Delete it")
+    expect(page.get_by_text("There are no runs yet")).to_be_visible()
+
+
+def test_markup_stays_text_and_fetches_nothing(serve, page, sample):
+    server, requests = serve(), []
+    page.on("request", lambda request: requests.append(request.url))
+    markup = "![x](missing.png) **bold** :red[hi] <img src=missing.png> $5 and $10 :smile:"
+    table = pd.DataFrame(
+        {f"text {markup}": [*sample.texts[:40], markup, f"{markup} zebra okapi"], markup: markup}
+    )
+    page.goto(f"{server.url}/corpus")
+    ui.upload(page, file(f"{markup}.csv", table.to_csv(index=False)))
+    expect(page.get_by_text(f"Texts from “text {markup}”")).to_be_visible()
+    ui.click(page, "Find unusual texts")
+    ui.finish(page)
+    expect(page.locator(".ta-over")).to_have_text(f"{markup}.csv")
+    expect(page.locator(".ta-excerpt").filter(has_text=markup).first).to_be_visible()
+    ui.slide(page, "Threshold", "Home")
+    ui.click(page, "Filters")
+    ui.choose(page, "Filter by column", markup)
+    page.keyboard.press("Escape")
+    page.locator(".ta-over").click()
+    for name in ("Themes", "Groups", "Map"):
+        ui.tab(page, name)
+    ui.choose(page, "Colour by", "Column")
+    expect(page.locator(".legendtext")).to_contain_text("![x](missing.png) **bold** :red[hi]")
+    ui.tab(page, "Try a text")
+    page.get_by_role("textbox", name="A new text").fill(markup)
+    ui.click(page, "Score it")
+    expect(page.locator(".ta-whole")).to_have_text(markup)
+    for name in ("Export", "Settings"):
+        ui.tab(page, name)
+    ui.go(page, "Runs")
+    expect(page.get_by_text(f"{markup}.csv")).to_be_visible()
+
+    ui.go(page, "Document")
+    essay = (ui.ROOT / "assets" / "sample_document.txt").read_text(encoding="utf-8")
+    ui.upload(
+        page, [file(f"{markup}.txt", f"{markup}.\n\n{essay}"), file(f"{markup}.pdf", "%PDF-1.4 broken")]
+    )
+    expect(page.get_by_role("alert")).to_contain_text(f"{markup}.pdf")
+    ui.click(page, "Analyse")
+    ui.finish(page, "differently")
+    expect(page.get_by_text(f"{markup}.").last).to_be_visible()
+    assert [
+        url for url in requests if "missing" in url or not url.startswith((server.url, "blob:", "data:"))
+    ] == []
+
+
+def test_with_no_hub_the_page_says_so_and_carries_on(serve, page, tmp_path):
+    nowhere = {"HF_ENDPOINT": f"http://127.0.0.1:{ui.free_port()}", "HF_HUB_CACHE": str(tmp_path)}
+    page.goto(serve(**nowhere).url)
+    ui.click(page, "Open the sample corpus")
+    expect(page.get_by_role("alert")).to_contain_text("Hugging Face can't be reached")
+    ui.finish(page)
+    expect(page.get_by_role("button", name="Try the download again")).to_be_visible()
+    ui.go(page, "Home")
+    ui.click(page, "Open the sample essay")
+    ui.finish(page, "differently")
+    expect(page.get_by_role("alert")).to_be_visible()

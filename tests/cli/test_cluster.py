@@ -1,0 +1,58 @@
+import os
+import subprocess
+import sys
+import time
+
+import pandas as pd
+import psutil
+from distributed import Client, LocalCluster
+
+from textad import CorpusDetector
+
+SHARDS = 8
+
+
+def test_a_killed_worker_loses_no_row_and_a_rerun_skips_finished_parts(textad, sample, tmp_path):
+    model, shards, out = tmp_path / "model.textad", tmp_path / "shards", tmp_path / "parts"
+    CorpusDetector().fit(sample).save(model)
+    shards.mkdir()
+    for shard in range(SHARDS):
+        rows = [(f"{shard}-{row}", f"{text} Shard {shard}.") for row, text in enumerate(sample.texts[:120])]
+        pd.DataFrame(rows, columns=["id", "text"]).to_csv(shards / f"{shard}.csv", index=False)
+    assert textad("score", shards, "--model", model, "--out", tmp_path / "alone.parquet")[0] == 0
+
+    cluster = LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0")
+    with cluster, Client(cluster) as client:
+        arguments = [
+            "score",
+            shards,
+            "--model",
+            model,
+            "--out",
+            out,
+            "--scheduler",
+            cluster.scheduler_address,
+        ]
+        command = subprocess.Popen(
+            [sys.executable, "-m", "textad", *map(str, arguments)], stderr=subprocess.PIPE
+        )
+        victim = next(iter(client.run(os.getpid).values()))
+        while len(list(out.glob("[!.]*.parquet"))) < 2 and command.poll() is None:
+            time.sleep(0.02)
+        psutil.Process(victim).kill()
+        assert len(list(out.glob("[!.]*.parquet"))) < SHARDS
+        assert command.wait(240) == 0, command.stderr.read()
+
+        parts = sorted(out.iterdir())
+        parts[0].unlink()
+        stamps = [part.stat().st_mtime_ns for part in parts[1:]]
+        code, output = textad(*arguments)
+        assert code == 0 and f"Skipped {SHARDS - 1} parts" in output
+        assert stamps == [part.stat().st_mtime_ns for part in parts[1:]]
+        assert "other settings" in textad(*arguments, "--threshold", 1)[1]
+
+    together = pd.concat(map(pd.read_parquet, parts), ignore_index=True)
+    assert len(parts) == SHARDS and together["id"].is_unique
+    alone = pd.read_parquet(tmp_path / "alone.parquet")
+    compared = ["file", "id", "text", "anomaly_score", "anomaly_flag", "anomaly_context"]
+    pd.testing.assert_frame_equal(together[compared], alone[compared], atol=1e-4)

@@ -1,0 +1,85 @@
+import json
+import shutil
+
+import numpy as np
+import pytest
+import torch
+import transformers
+
+from textad.encoders.base import DEFAULT_ENCODER, unit
+from textad.encoders.cache import EncodingCache
+from textad.encoders.hub import model_folder
+from textad.encoders.transformer import TransformerEncoder
+from textad.errors import InputError
+
+TEXTS = ["The Unbelievable café 👍 overcharged me, TWICE!", "Where is my parcel?", "pan " * 300]
+
+
+@pytest.fixture(scope="module")
+def encoder():
+    return TransformerEncoder(DEFAULT_ENCODER)
+
+
+@pytest.mark.parametrize(("precision", "least"), [("int8", 0.97), ("float32", 0.99999), ("bfloat16", 0.99)])
+def test_every_numeric_path_agrees_with_transformers(monkeypatch, precision, least):
+    folder = model_folder(DEFAULT_ENCODER)
+    tokenizer, model = (
+        transformers.AutoTokenizer.from_pretrained(folder),
+        transformers.AutoModel.from_pretrained(folder),
+    )
+    with torch.no_grad():
+        expected = [
+            model(**tokenizer(text, return_tensors="pt")).last_hidden_state[0].mean(0) for text in TEXTS[:2]
+        ]
+    monkeypatch.setenv("TEXTAD_PRECISION", precision)
+    vectors = TransformerEncoder(DEFAULT_ENCODER).encode(TEXTS).vectors[:2]
+    assert ((vectors * unit(np.stack(expected))).sum(axis=1) > least).all()
+
+
+def test_words_are_whole_and_cuts_are_reported(encoder):
+    encoded = encoder.encode(TEXTS)
+    spelled = [TEXTS[0][start:end] for start, end in encoded.spans[: encoded.starts[1]]]
+    assert spelled == ["Unbelievable", "café", "👍", "overcharged", "TWICE"]
+    assert encoded.cut.tolist() == [False, False, True]
+    assert np.array_equal(encoder.encode(TEXTS[1:2]).vectors[0], encoded.vectors[1])
+
+
+def test_the_cache_encodes_each_text_once_and_survives_damage(encoder, tmp_path):
+    asked, path = [], tmp_path / "encodings.sqlite"
+
+    def encode(texts):
+        asked.extend(texts)
+        return encoder._records(texts)
+
+    first = EncodingCache(path).fetch("one", TEXTS[:2], encode)
+    again = EncodingCache(path).fetch("one", TEXTS, encode)
+    assert asked == TEXTS and np.array_equal(first[0].states(), again[0].states())
+    EncodingCache(path).fetch("another encoder", TEXTS[:1], encode)
+    path.write_bytes(b"rubbish" * 1000)
+    assert np.array_equal(EncodingCache(path).fetch("one", TEXTS[:1], encode)[0].vector, first[0].vector)
+    assert len(asked) == 5
+
+
+def test_the_cache_keeps_to_its_limit(encoder, tmp_path, monkeypatch):
+    monkeypatch.setenv("TEXTAD_CACHE_MB", "8")
+    record, path = encoder._records(TEXTS[2:])[0], tmp_path / "encodings.sqlite"
+    EncodingCache(path).fetch("one", [str(n) for n in range(300)], lambda texts: [record] * len(texts))
+    assert 2**19 < path.stat().st_size <= 4 * 2**20
+
+
+def test_another_architecture_works_from_a_folder(tmp_path):
+    config = transformers.DistilBertConfig(dim=16, hidden_dim=16, n_layers=1, n_heads=2)
+    transformers.DistilBertModel(config).save_pretrained(tmp_path)
+    transformers.AutoTokenizer.from_pretrained(model_folder(DEFAULT_ENCODER)).save_pretrained(tmp_path)
+    other = TransformerEncoder(str(tmp_path))
+    np.testing.assert_allclose(other.encode(TEXTS).vectors[1], other.embed(TEXTS[1:2])[0], atol=2e-2)
+
+
+def test_a_models_own_code_is_not_run(tmp_path):
+    folder = shutil.copytree(model_folder(DEFAULT_ENCODER), tmp_path / "model")
+    (folder / "own.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+    own = {"model_type": "own", "auto_map": {"AutoConfig": "own.Config", "AutoModel": "own.Model"}}
+    (folder / "config.json").write_text(json.dumps(own))
+    with pytest.raises(InputError, match="own code"):
+        TransformerEncoder(str(folder))
+    assert not (tmp_path / "ran").exists()

@@ -1,0 +1,38 @@
+"""How much of a text the corpus's ten commonest words make up.
+
+That tells a table from a story, or a form letter from a complaint, where their subjects are the same.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from textad.anomaly import terms
+
+COMMON_WORDS = 10
+PRIOR_WORDS = 10  # a short text is mostly taken to be like the rest
+
+
+def _tally(counts: csr_array, columns: np.ndarray) -> np.ndarray:
+    common = counts[:, columns].toarray()
+    return np.c_[common, counts.sum(axis=1) - common.sum(axis=1)]
+
+
+@dataclass(frozen=True)
+class Habits:
+    columns: np.ndarray
+    usual_shares: np.ndarray  # of each common word, and last of all other words
+
+    @classmethod
+    def of(cls, counts: csr_array) -> "Habits":
+        frequency = terms.document_frequency(counts)
+        used = np.flatnonzero(frequency)
+        columns = used[np.argsort(-frequency[used], kind="stable")[:COMMON_WORDS]]
+        totals = _tally(counts, columns).sum(axis=0)
+        return cls(columns, totals / totals.sum())
+
+    def profiles(self, counts: csr_array) -> np.ndarray:
+        """Unit vectors, whose dot product is one less the squared Hellinger distance."""
+        tally = _tally(counts, self.columns) + PRIOR_WORDS * self.usual_shares
+        return np.sqrt(tally / tally.sum(axis=1, keepdims=True)).astype(np.float32)
