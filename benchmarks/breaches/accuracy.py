@@ -100,12 +100,11 @@ def _band(words: float) -> tuple[int, int]:
 
 
 def false_alarms_by_length(fit: Fit) -> pd.DataFrame:
-    rows = []
-    for trial in fit.style.trials:
-        for variant in VARIANTS:
-            key = (variant, fold_without(trial.groups))
-            score = trial.peaks[key] + style.length_offset(trial.words, fit.style.parts[key])
-            rows.append((_band(trial.words)[0], variant, trial.kind, score > style.DEFAULT_THRESHOLD))
+    rows = [
+        (_band(trial.words)[0], variant, trial.splice.kind, score > style.DEFAULT_THRESHOLD)
+        for variant, scores in fit.style.held_out_scores.items()
+        for trial, score in zip(fit.style.trials, scores, strict=True)
+    ]
     frame = pd.DataFrame(rows, columns=["words from", "variant", "kind", "marked"])
     return frame.pivot_table("marked", ["kind", "words from"], "variant").assign(
         documents=frame.groupby(["kind", "words from"]).size() // len(VARIANTS)
@@ -162,7 +161,7 @@ def pan23(fit: Fit) -> pd.DataFrame:
                 for part in (fitted, held_out)
             )
             cuts = np.quantile(tuning, np.linspace(0.2, 0.8, 25))
-            cut = max(cuts, key=lambda tried, tuning=tuning: f1_score(known, tuning > tried, average="macro"))
+            cut = cuts[np.argmax([f1_score(known, tuning > tried, average="macro") for tried in cuts])]
             yield f"{variant}, paragraph distance", distances > cut
 
     return pd.DataFrame(

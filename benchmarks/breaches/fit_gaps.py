@@ -18,6 +18,8 @@ from .features import SUBJECT, FeatureCache
 from .fit_style import Fold, fold_without, views_of
 
 _DEPTH = 5
+_SHUFFLES = 3
+_WORST_WINDOW_DIFF = 0.25
 _TRIED_CHANCES = np.arange(0.3, 0.65, 0.02)
 
 
@@ -62,7 +64,7 @@ def fit_outliers(documents: Sequence[Text], vectors: Sequence[np.ndarray]) -> Pa
 def _fit_trees(measures: np.ndarray, labels: np.ndarray) -> Part:
     model = HistGradientBoostingClassifier(
         learning_rate=0.04,
-        max_iter=350,
+        max_iter=450,
         max_depth=_DEPTH,
         max_features=0.15,
         max_bins=63,
@@ -89,7 +91,7 @@ def _fit_trees(measures: np.ndarray, labels: np.ndarray) -> Part:
     return part
 
 
-def _rearranged(document: Text, random: np.random.Generator) -> Iterator[tuple[Prose, np.ndarray]]:
+def _rearranged(document: Text, random: np.random.Generator) -> Iterator[tuple[Prose, list[int]]]:
     """The same segments in other orders, for more borders to learn from; and the longest alone, for none."""
     if not document.borders:
         return
@@ -99,12 +101,11 @@ def _rearranged(document: Text, random: np.random.Generator) -> Iterator[tuple[P
         segment.starts_paragraph[0] = document.prose.starts_paragraph[document.border_sentences[0]]
     sizes = np.array([len(segment.sentences) for segment in segments])
     orders = [np.arange(len(segments))[::-1]]
-    if len(segments) > 2:
-        orders.append(random.permutation(len(segments)))
+    orders += [random.permutation(len(segments)) for _ in range(min(len(segments) - 2, _SHUFFLES))]
     if sizes.max() >= 10:
-        orders.append(sizes.argmax(keepdims=True))
+        orders.append(np.array([sizes.argmax()]))
     for order in orders:
-        yield joined([segments[at] for at in order]), np.cumsum(sizes[order])
+        yield joined([segments[at] for at in order]), np.cumsum(sizes[order]).tolist()
 
 
 class GapFit:
@@ -120,7 +121,7 @@ class GapFit:
 
         random = np.random.default_rng(0)
         groups = np.arange(len(documents)) % GROUPS
-        self._examples = []
+        self._examples: list[tuple[int, np.ndarray, np.ndarray]] = []
         originals = []
         for document, group in zip(documents, groups.tolist(), strict=True):
             originals.append(len(self._examples))
@@ -136,14 +137,9 @@ class GapFit:
             gaps.strongest_gaps(gaps.gap_chances(self._examples[at][1], trees[group]), document.prose.weights)
             for document, at, group in zip(documents, originals, groups, strict=True)
         ]
-        scored = list(zip(documents, self.strengths, strict=True))
-        merits = np.array([_merits(document, strength) for document, strength in scored])
-        self.held_out = [
-            borders_above(document, strength, _best_threshold(merits[groups != group]))
-            for (document, strength), group in zip(scored, groups, strict=True)
-        ]
+        self.held_out, threshold = tuned_borders(documents, self.strengths)
         self.part = self._fit_without(None) | {
-            "threshold": np.array([_best_threshold(merits)]),
+            "threshold": np.array([threshold]),
             "false_alarms": _false_alarms(documents, self.strengths, gaps.THRESHOLD_RANGE),
         }
 
@@ -154,14 +150,25 @@ class GapFit:
         return _fit_trees(np.vstack(measures), np.concatenate(labels))
 
 
-def _merits(document: Text, strength: np.ndarray) -> list[float]:
-    """WinF alone rewards guessing, so WindowDiff counts against it."""
-    found = (borders_above(document, strength, tried) for tried in _TRIED_CHANCES)
-    scores = (window_scores(document.text, document.borders, borders) for borders in found)
-    return [score.win_f - score.window_diff / 2 for score in scores]
+def _best_threshold(scores: np.ndarray) -> float:
+    """WinF alone rewards guessing, so it is maximised under a limit on WindowDiff."""
+    window_diff, _, _, win_f = scores.mean(axis=0).T
+    allowed = window_diff <= max(_WORST_WINDOW_DIFF, window_diff.min())
+    return round(float(_TRIED_CHANCES[np.where(allowed, win_f, 0).argmax()]), 2)
 
 
-def _best_threshold(merits: np.ndarray) -> float:
-    """The top of a parabola through the merits, which is steadier than the best of them."""
-    curve = np.polyval(np.polyfit(_TRIED_CHANCES, merits.mean(axis=0), 2), _TRIED_CHANCES)
-    return round(float(_TRIED_CHANCES[curve.argmax()]), 2)
+def tuned_borders(documents: list[Text], strengths: list[np.ndarray]) -> tuple[list[list[int]], float]:
+    """Each document's borders at the threshold best for the other groups, and the threshold best for all."""
+    scored = list(zip(documents, strengths, strict=True))
+    scores = np.array(
+        [
+            [astuple(_scores_at([document], [strength], tried)) for tried in _TRIED_CHANCES]
+            for document, strength in scored
+        ]
+    )
+    groups = np.arange(len(documents)) % GROUPS
+    borders = [
+        borders_above(document, strength, _best_threshold(scores[groups != group]))
+        for (document, strength), group in zip(scored, groups, strict=True)
+    ]
+    return borders, _best_threshold(scores)

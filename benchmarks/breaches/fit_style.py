@@ -13,6 +13,7 @@ from scipy.optimize import minimize
 from textad.breach import scan, style
 from textad.breach.fitted_parts import Part
 from textad.breach.prose import Prose
+from textad.breach.scores import unmeasured
 from textad.breach.style_space import style_vectors
 
 from .data import GROUPS, Data
@@ -26,11 +27,11 @@ FOLDS = [EVERYTHING, *(frozenset(pair) for pair in combinations(range(GROUPS), 2
 # Part name, and how many of the views it reads.
 VARIANTS = {"style": 2, "style_model_free": 1}
 # The share of each kind of one-writer document that the default may mark. The strictest sets the cut-off.
-ALLOWED = {PLAIN: 0.03, TOPIC_JUMP: 0.10, MODERN_PLAIN: 0.05}
+ALLOWED = {PLAIN: 0.025, TOPIC_JUMP: 0.10, MODERN_PLAIN: 0.05}
 LENGTH_BANDS = (300, 600, 1200, 2500, 6000, 15_000, 200_000)
 _FEWEST_IN_BAND = 40
 _SAMPLED_RUNS = 80
-_PENALTY = 0.1
+_PENALTY = 0.3
 
 
 def fold_without(groups: frozenset[int]) -> Fold:
@@ -100,8 +101,7 @@ def _fit_weights(examples: list[_Example], columns: int) -> np.ndarray:
 class Trial:
     """A one-writer document's highest log odds under each variant's and fold's weights."""
 
-    kind: str
-    groups: frozenset[int]
+    splice: Splice
     words: float
     peaks: dict[tuple[str, Fold], float]
 
@@ -114,11 +114,15 @@ def _trial(splice: Splice, blocks: scan.Blocks, weights: dict[tuple[str, Fold], 
         if not fold & splice.groups or fold == fold_without(splice.groups):
             odds = scan.run_odds(measures[:, : len(matrix)], matrix) + prior
             peaks[variant, fold] = scan.covering_odds(first, end, odds, len(blocks.words)).max()
-    return Trial(splice.kind, splice.groups, blocks.words.sum(), peaks)
+    return Trial(splice, blocks.words.sum(), peaks)
 
 
-def _calibrate(trials: list[Trial], key: tuple[str, Fold]) -> Part:
-    kinds, words = np.array([trial.kind for trial in trials]), np.array([trial.words for trial in trials])
+def _cutoffs(trials: list[Trial], key: tuple[str, Fold]) -> np.ndarray:
+    trials = [trial for trial in trials if not trial.splice.groups & key[1]]
+    kinds, words = (
+        np.array([trial.splice.kind for trial in trials]),
+        np.array([trial.words for trial in trials]),
+    )
     peaks, bands = np.array([trial.peaks[key] for trial in trials]), np.digitize(words, LENGTH_BANDS)
     knots = []
     for band in np.unique(bands):
@@ -131,10 +135,16 @@ def _calibrate(trials: list[Trial], key: tuple[str, Fold]) -> Part:
         if needed:
             knots.append((np.log(words[bands == band]).mean(), max(needed)))
     cutoffs = np.array(knots).T
-    scores = peaks + [style.length_offset(length, {"cutoffs": cutoffs}) for length in words]
+    # Long modern documents are missing from the data, so a longer document never gets a lower cut-off.
+    cutoffs[1] = np.maximum.accumulate(cutoffs[1])
+    return cutoffs
+
+
+def _false_alarms(kinds: np.ndarray, scores: np.ndarray) -> np.ndarray:
+    """At each threshold, the worse of the rates on old and on modern prose."""
     thresholds = np.arange(style.THRESHOLD_RANGE[0], style.THRESHOLD_RANGE[1] + 0.1, 0.25)
     rates = [(scores[kinds == kind, None] > thresholds).mean(axis=0) for kind in (PLAIN, MODERN_PLAIN)]
-    return {"cutoffs": cutoffs, "false_alarms": np.array([thresholds, np.max(rates, axis=0)])}
+    return np.array([thresholds, np.max(rates, axis=0)])
 
 
 def _splices(data: Data, random: np.random.Generator, plan: list[tuple[str, int, int, int]]) -> list[Splice]:
@@ -177,6 +187,22 @@ class StyleFit:
         singles = [splice for splice in _splices(data, random, _CALIBRATION) if not splice.guest]
         self.trials = [_trial(splice, blocks(splice), weights) for splice in singles]
         self.parts = {
-            key: {"weights": matrix} | _calibrate([it for it in self.trials if not it.groups & key[1]], key)
+            key: {"weights": matrix, "cutoffs": _cutoffs(self.trials, key), "false_alarms": unmeasured()}
             for key, matrix in weights.items()
         }
+        self.held_out_scores = {
+            variant: np.array([self._held_out_score(trial, variant, features) for trial in self.trials])
+            for variant in VARIANTS
+        }
+        kinds = np.array([trial.splice.kind for trial in self.trials])
+        for variant, scores in self.held_out_scores.items():
+            self.parts[variant, EVERYTHING]["false_alarms"] = _false_alarms(kinds, scores)
+
+    def _held_out_score(self, trial: Trial, variant: str, features: FeatureCache) -> float:
+        fold, prose = fold_without(trial.splice.groups), trial.splice.prose
+        part = self.parts[variant, fold]
+        first_scan = trial.peaks[variant, fold] + style.length_offset(trial.words, part)
+        if first_scan <= style.THRESHOLD_RANGE[0]:
+            return first_scan
+        views = views_of(prose, self.spaces[fold], features)[: VARIANTS[variant]]
+        return style.style_scores(views, prose.weights, prose.starts_paragraph, part).statistic.max()

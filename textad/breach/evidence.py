@@ -78,10 +78,16 @@ def _rate(name: str, counts: Sequence[int], sides: Sequence[_Side]) -> _Finding:
     return _Finding(row, abs(after - before) / max(error, 1e-9), phrase)
 
 
+def _written(word: str) -> str:
+    return word.capitalize() if word.partition("'")[0] == "i" else word
+
+
 def _findings(before: _Side, after: _Side) -> list[_Finding]:
     sides = (before, after)
     used = sorted(ENGLISH & (before.counts.keys() | after.counts.keys()))
-    by_word = [_rate(f"uses of “{word}”", [side.counts[word] for side in sides], sides) for word in used]
+    by_word = [
+        _rate(f"uses of “{_written(word)}”", [side.counts[word] for side in sides], sides) for word in used
+    ]
     marks = [(name, [side.text.count(mark) for side in sides]) for name, mark in _MARKS.items()]
     spellings = [spelling_counts(side.words) for side in sides]
     return [
@@ -101,7 +107,7 @@ def _summary(findings: list[_Finding], changed: bool | None) -> str:
     else:
         style = "No single habit differs clearly across this border."
     subject = {
-        True: "The subject changes here too, which can change a writer's style by itself.",
+        True: "The subject seems to change too, and that alone can change a writer's style.",
         False: "The subject stays much the same.",
         None: "There is too little text on one side to say whether the subject changes.",
     }

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 SHORTEST_RUN = 100  # words
-SHARED_MEASURES, VIEW_MEASURES = 4, 7
+SHARED_MEASURES, VIEW_MEASURES = 4, 12
 _MOST_BLOCKS = 800
 # Text this close shares its subject, so only pairs further apart show what a writer keeps doing.
 _NEAR_WORDS = 150
@@ -101,15 +101,13 @@ def run_measures(blocks: Blocks, first: np.ndarray, end: np.ndarray) -> np.ndarr
         shared = between / (run_words * rest_words)
         habit = _pair_sums(products * far, first, end)[2] / far_pairs
         distance = np.maximum(run + rest - 2 * shared, 1e-9) * run_words * rest_words / total
-        columns += [
-            np.log(distance),
-            shared / np.sqrt(run * rest),  # how much of the rest's manner the run has
-            shared / rest,
-            habit / rest,  # how steady the rest is
-            (habit - shared) * np.sqrt(run_words / rest),
-            np.log(run * run_words),
-            np.log(rest * rest_words),
-        ]
+        # Clipped to the range seen in fitting, since squares would run away outside it.
+        apart = np.clip(np.log(distance), -0.5, 2.5)
+        alike = np.clip(shared / np.sqrt(run * rest), -0.3, 0.85)  # how much of the rest's manner the run has
+        steady = np.clip(habit / rest, -0.5, 1)  # how far the rest keeps to one manner
+        columns += [apart, alike, steady, apart**2, alike**2, apart * alike, steady * alike, steady * apart]
+        columns += [shared / rest, (habit - shared) * np.sqrt(run_words / rest)]
+        columns += [np.log(run * run_words), np.log(rest * rest_words)]
     return np.array(columns, np.float32).T
 
 

@@ -12,7 +12,7 @@ from textad.text.words import Span
 QUOTATION, HEADING, REFERENCE = "quotation", "heading", "reference"
 
 _HEADING_WORDS = 12
-_QUOTED = regex.compile(r"“[^“”]*”|„[^„“”]*[“”]|«[^«»]*»|「[^「」]*」|(?<!\w)\"(?=\S)[^\"]*\"")
+_QUOTED = regex.compile(r"“[^“”]*”|„[^„“”]*[“”]|«[^«»]*»|「[^「」]*」|(?<!\w)\"(?=\S)[^\"]*(?<=\S)\"")
 # A single mark is also an apostrophe, so it closes a quotation only where no letter follows.
 _SINGLE_QUOTED = regex.compile(r"(?<![\w\p{P}])[‘'](?=\p{L})(?:[^‘’']|[’'](?=\p{L}))*+[’']")
 _SENTENCE_END = regex.compile(r"[\p{Sentence_Terminal},;:…][\p{Pe}\p{Pf}\p{Pi}\"'*_\d\[\]]*$")

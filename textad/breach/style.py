@@ -13,6 +13,7 @@ FEWEST_WORDS = 300
 FEWEST_SENTENCES = 8
 DEFAULT_THRESHOLD = 4.0
 THRESHOLD_RANGE = (1.0, 12.0, 0.1)
+_FLOOR = -8.0
 _MOST_PASSAGES = 40
 _DISPLAY_WIDTH = 16
 
@@ -29,11 +30,11 @@ def length_offset(words: float, part: Part) -> float:
 def _passage_scores(blocks: scan.Blocks, part: Part) -> tuple[np.ndarray, np.ndarray]:
     """Each block's score, and the number of its passage (0 for none).
 
-    The oddest run is set aside and the rest scanned again. No passage scores above an earlier one, so
-    any threshold keeps a first few of the same list.
+    The oddest run is set aside and the rest scanned again. Two passages in one voice hide each other until
+    one is gone, so an earlier passage scores at least as high as any found after it.
     """
-    scores, numbers = np.zeros(len(blocks.firsts)), np.zeros(len(blocks.firsts), int)
-    lowest, ceiling = THRESHOLD_RANGE[0], np.inf
+    scores, numbers = np.full(len(blocks.firsts), _FLOOR), np.zeros(len(blocks.firsts), int)
+    lowest = THRESHOLD_RANGE[0]
     for number in range(1, _MOST_PASSAGES + 1):
         left = np.flatnonzero(numbers == 0)
         rest = blocks.take(left)
@@ -44,15 +45,13 @@ def _passage_scores(blocks: scan.Blocks, part: Part) -> tuple[np.ndarray, np.nda
         first, end = first[unbroken], end[unbroken]
         odds = scan.run_odds(scan.run_measures(rest, first, end), part["weights"]) + prior[unbroken]
         covering = scan.covering_odds(first, end, odds, len(left)) + length_offset(rest.words.sum(), part)
-        scores[left] = np.clip(covering, 0, lowest)
+        scores[left] = np.clip(covering, _FLOOR, lowest)
         peak = covering.argmax()
-        ceiling = min(ceiling, covering[peak])
-        if ceiling <= lowest:
+        if covering[peak] <= lowest:
             break
         best = np.where((first <= peak) & (peak < end), odds, -np.inf).argmax()
-        passage = left[first[best] : end[best]]
-        scores[passage], numbers[passage] = ceiling, number
-        scores[numbers == 0] = 0
+        numbers[left[first[best] : end[best]]] = number
+        scores = np.where(numbers > 0, np.maximum(scores, covering[peak]), _FLOOR)
     return scores, numbers
 
 

@@ -17,6 +17,9 @@ STATISTIC_NAMES = {"style": "Style difference", "any": "Chance of a change", "ou
 _MOST_MARKERS = 600
 _MOST_NUMBERS = 30
 _HOVER_CHARACTERS = 80
+# Shows through the heatmap where sentences are left out.
+_LEFT_OUT = {"x0": 0, "x1": 1, "y0": 0, "y1": 1, "xref": "x domain", "yref": "y2 domain", "layer": "below"}
+_LEFT_OUT |= {"type": "rect", "fillcolor": "rgba(128,128,128,0.3)", "line": {"width": 0}}
 
 
 def sentences_at(analysis: Analysis, offsets: Sequence[int]) -> list[int]:
@@ -137,10 +140,11 @@ def breach_figure(
         "plot_bgcolor": "rgba(0,0,0,0)",
         "font": {"color": ink},
         "hovermode": "closest",
-        "legend": {"orientation": "h", "x": 0, "y": -0.09, "yanchor": "top"},
+        "legend": {"orientation": "h", "x": 0, "y": -0.12, "yanchor": "top"},
         "xaxis": axis | {"title": {"text": "Sentence"}, "range": extent},
         "yaxis": axis | {"title": {"text": STATISTIC_NAMES[analysis.settings.lens]}, "domain": [0, 0.28]},
         "yaxis2": axis | {"title": {"text": "Sentence"}, "domain": [0.32, 1], "range": extent[::-1]},
+        "shapes": [_LEFT_OUT],
         "annotations": _numbers(verdict, shown),
     }
     return go.Figure(traces, layout).update_layout(yaxis_showgrid=True, yaxis_gridcolor=grid)

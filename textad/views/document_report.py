@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from html import escape
+from textwrap import shorten
 
 from textad.breach.analysis import LENSES, Analysis
 from textad.breach.evidence import border_evidence
@@ -40,7 +41,7 @@ def _chart(analysis: Analysis, verdict: Verdict) -> str:
         return ""
     return (
         f"<figure>{breach_svg(analysis, verdict)}<figcaption>Above: every sentence against every other, "
-        "darker where they are alike, with the borders as lines. Below: each sentence's score, "
+        "darker where they are alike, grey where left out, with the borders as lines. Below: each sentence's score, "
         "the threshold (dashed) and the flagged sentences (dots).</figcaption></figure>"
     )
 
@@ -49,10 +50,10 @@ def _evidence(analysis: Analysis, verdict: Verdict) -> str:
     parts = ["<h2>Evidence</h2>"] if verdict.borders else []
     for index, sentence in enumerate(verdict.border_sentences[:_MOST_EXPLAINED]):
         evidence = border_evidence(analysis, verdict, index)
-        opening = " ".join(analysis.sentence(sentence).split())[:100]
+        opening = shorten(analysis.sentence(sentence), 100, placeholder="…")
         parts.append(
             f"<section><h3>Border {index + 1}</h3>"
-            f'<p class="quiet">Before sentence {sentence + 1}: “{escape(opening)}…”</p>'
+            f'<p class="quiet">Before sentence {sentence + 1}: “{escape(opening)}”</p>'
             f"<p>{escape(evidence.summary)}</p>"
             f"<table>{_rows([('Measure', 'Before', 'After')], 'th')}{_rows(evidence.rows)}</table></section>"
         )

@@ -1,0 +1,75 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from textad.breach.analysis import LENSES, BreachSettings, analyse
+from textad.breach.storage import load_analysis, save_analysis
+from textad.breach.verdict import decide
+from textad.errors import StorageError
+from textad.reading import Document
+
+# Saved by version 0.1.0. Never regenerate it: it stands for the analyses on users' disks.
+FORMAT_1 = Path(__file__).parent / "format_1"
+
+
+@pytest.mark.parametrize("lens", LENSES)
+def test_round_trip(analysed, sample, lens, tmp_path):
+    analysis = analysed(sample, lens)
+    save_analysis(analysis, tmp_path / "run")
+    loaded = load_analysis(tmp_path / "run")
+    assert (loaded.settings, loaded.sentences, loaded.skipped) == (
+        analysis.settings,
+        analysis.sentences,
+        analysis.skipped,
+    )
+    before, after = decide(analysis), decide(loaded)
+    assert (after.passages, after.false_alarm_rate) == (before.passages, before.false_alarm_rate)
+    np.testing.assert_array_equal(after.statistic, before.statistic)
+
+
+@pytest.mark.parametrize(
+    "document",
+    [
+        Document("empty", ""),
+        Document("é.pdf", "A\r\nb 👍", "ab", "pdf", None, (0, 3), ((0, 1),), (), ("Note",)),
+    ],
+)
+def test_the_document_is_kept_whole(document, tmp_path):
+    save_analysis(analyse(document, BreachSettings()), tmp_path)
+    assert load_analysis(tmp_path).document == document
+
+
+def test_the_first_format_gives_the_same_borders():
+    analysis = load_analysis(FORMAT_1)
+    verdict = decide(analysis)
+    assert verdict.borders == (analysis.document.text.index("The efficacy"),)
+    assert verdict.answer == "1 passage reads differently"
+
+
+def test_loading_and_deciding_import_nothing_heavy():
+    script = (
+        "import sys; from textad.breach.storage import load_analysis; from textad.breach.verdict import decide;"
+        "decide(load_analysis(sys.argv[1])); print(*{'torch', 'nltk', 'sklearn', 'onnxruntime'} & set(sys.modules))"
+    )
+    result = subprocess.run(
+        [sys.executable, "-c", script, FORMAT_1], capture_output=True, text=True, check=True
+    )
+    assert result.stdout.strip() == ""
+
+
+@pytest.mark.parametrize("name", ["analysis.json", "analysis.safetensors"])
+def test_a_damaged_file(analysed, tmp_path, name):
+    save_analysis(analysed("Short."), tmp_path)
+    (tmp_path / name).write_bytes((tmp_path / name).read_bytes()[:40])
+    with pytest.raises(StorageError, match="damaged"):
+        load_analysis(tmp_path)
+
+
+def test_a_newer_format(tmp_path):
+    (tmp_path / "analysis.json").write_text(json.dumps({"format_version": 99}))
+    with pytest.raises(StorageError, match="newer"):
+        load_analysis(tmp_path)
