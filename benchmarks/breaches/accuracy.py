@@ -70,7 +70,11 @@ def pan17(fit: Fit) -> pd.DataFrame:
             borders_above(document, values, delta)
             for document, values in zip(documents, distances, strict=True)
         ],
-        **{name: gaps.held_out for name, gaps in fit.gaps.items()},
+        **{
+            f"{name}, threshold {gaps.part['threshold'][0]}": gaps.at_default
+            for name, gaps in fit.gaps.items()
+        },
+        **{f"{name}, threshold held out too": gaps.held_out for name, gaps in fit.gaps.items()},
         **{variant: [found[variant] for found in styles] for variant in VARIANTS},
     }
     single = [at for at, document in enumerate(documents) if not document.borders]

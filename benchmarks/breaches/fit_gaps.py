@@ -109,7 +109,7 @@ def _rearranged(document: Text, random: np.random.Generator) -> Iterator[tuple[P
 
 
 class GapFit:
-    """The part to ship, and each document's borders from trees and a threshold that never saw it."""
+    """The part to ship, and each document's borders from trees that never saw it."""
 
     def __init__(
         self, documents: list[Text], features: FeatureCache, spaces: dict[Fold, Part], model: bool
@@ -138,6 +138,9 @@ class GapFit:
             for document, at, group in zip(documents, originals, groups, strict=True)
         ]
         self.held_out, threshold = tuned_borders(documents, self.strengths)
+        self.at_default = [
+            borders_above(*pair, threshold) for pair in zip(documents, self.strengths, strict=True)
+        ]
         self.part = self._fit_without(None) | {
             "threshold": np.array([threshold]),
             "false_alarms": _false_alarms(documents, self.strengths, gaps.THRESHOLD_RANGE),
