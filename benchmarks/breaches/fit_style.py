@@ -132,6 +132,9 @@ def _cutoffs(trials: list[Trial], key: tuple[str, Fold]) -> np.ndarray:
             for kind, sample in samples.items()
             if len(sample) >= _FEWEST_IN_BAND
         ]
+        if band == len(LENGTH_BANDS) - 1:
+            # Stretches this long overlap, so there are only as many cases as books: none may be marked.
+            needed.append(samples[PLAIN].max())
         if needed:
             knots.append((np.log(words[bands == band]).mean(), max(needed)))
     cutoffs = np.array(knots).T

@@ -19,6 +19,11 @@ _STYLE_WITHOUT_MODEL = (
     "lengths and letter patterns. That has its own calibration and finds fewer changes."
 )
 _SUBJECT_WITHOUT_MODEL = "The encoder could not be downloaded, so subjects are compared by shared words."
+_LONG_WORDS = 15_000
+_LONG = (
+    "In a document this long, short passages are often missed, and the false-alarm rate is less certain: "
+    "it was measured on twelve books."
+)
 _NOT_ENGLISH = (
     "This does not look like English prose, the only kind the thresholds were calibrated on. "
     "The false-alarm rate is unknown."
@@ -97,6 +102,8 @@ def read_with(lens: str, prose: Prose, encoder: str, progress: Progress) -> Read
         reading = replace(reading, notes=(_STYLE_WITHOUT_MODEL,), offline=True)
     if used != encoder:
         reading = replace(reading, notes=(*reading.notes, _SUBJECT_WITHOUT_MODEL), offline=True)
+    if lens == "style" and prose.weights.sum() > _LONG_WORDS:
+        reading = replace(reading, notes=(*reading.notes, _LONG))
     if not prose.is_english():
         scores = replace(reading.scores, false_alarms=unmeasured())
         reading = replace(reading, scores=scores, notes=(*reading.notes, _NOT_ENGLISH))
