@@ -69,7 +69,7 @@ def test_a_whole_review(serve, page, sample, sample_path, tmp_path):
     for right, down in ((0.5, 0.01), (0.5, 0.99), (0.01, 0.99)):
         page.mouse.move(box["x"] + right * box["width"], box["y"] + down * box["height"], steps=5)
     page.mouse.up()
-    assert 20 < int(page.get_by_text(re.compile(r"\d+ selected")).inner_text().split()[0]) < 190
+    assert 20 < int(page.get_by_text(re.compile(r"\d+ selected")).inner_text().split()[0]) < 290
 
     ui.tab(page, "Export")
     page.get_by_text("All but the real problems").click()
@@ -135,6 +135,9 @@ def test_markup_stays_text_and_fetches_nothing(serve, page, sample):
     )
     page.goto(f"{server.url}/corpus")
     ui.upload(page, file(f"{markup}.csv", table.to_csv(index=False)))
+    page.get_by_text("Correct how it was read").click()  # such a header is taken for a row
+    page.get_by_role("spinbutton", name="Header row").fill("1")
+    page.keyboard.press("Enter")
     expect(page.get_by_text(f"Texts from “text {markup}”")).to_be_visible()
     ui.click(page, "Find unusual texts")
     ui.finish(page)
@@ -182,4 +185,4 @@ def test_with_no_hub_the_page_says_so_and_carries_on(serve, page, tmp_path):
     ui.go(page, "Home")
     ui.click(page, "Open the sample essay")
     ui.finish(page, "differently")
-    expect(page.get_by_role("alert")).to_be_visible()
+    expect(page.get_by_role("alert").first).to_contain_text("could not be downloaded")

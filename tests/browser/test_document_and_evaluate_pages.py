@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 
 import pandas as pd
@@ -33,7 +34,7 @@ def test_a_class_of_essays(serve, page, essays, tmp_path):
     expect(page.get_by_text("wholly by another hand")).to_be_visible()
     expect(page.locator(".js-plotly-plot .heatmaplayer image")).to_be_attached()
     expect(page.get_by_test_id("stMetric").filter(has_text="WinF")).to_contain_text("1.00")
-    assert json.loads(ui.download(page, "download Borders", tmp_path).read_text()) == json.loads(
+    assert json.loads(ui.download(page, re.compile("Borders"), tmp_path).read_text()) == json.loads(
         essays[1].read_text()
     )
     assert read_document(ESSAY).sha256 in ui.download(page, "Report", tmp_path).read_text()

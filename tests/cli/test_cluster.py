@@ -21,7 +21,9 @@ def test_a_killed_worker_loses_no_row_and_a_rerun_skips_finished_parts(textad, s
         pd.DataFrame(rows, columns=["id", "text"]).to_csv(shards / f"{shard}.csv", index=False)
     assert textad("score", shards, "--model", model, "--out", tmp_path / "alone.parquet")[0] == 0
 
-    cluster = LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0")
+    cluster = LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address="127.0.0.1:0"
+    )
     with cluster, Client(cluster) as client:
         arguments = [
             "score",

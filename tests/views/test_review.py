@@ -36,7 +36,7 @@ class Parsed(HTMLParser):
 
 @pytest.fixture(scope="module")
 def review(sample_path, tmp_path_factory):
-    data = sample_path.read_bytes() + f'0211,<i>fax</i>,"{MARKUP}"\n0212,chat,\n'.encode()
+    data = sample_path.read_bytes() + f'0311,<i>fax</i>,"{MARKUP}"\n0312,chat,\n'.encode()
     workspace = Workspace(tmp_path_factory.mktemp("workspace"))
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("TEXTAD_HOME", str(workspace.root))
@@ -47,24 +47,24 @@ def review(sample_path, tmp_path_factory):
 
 def test_highlights_leave_the_text_exactly_as_it_was(review):
     findings = review.result.findings
-    for html in (marked_text(findings, 210, MARKUP), attention_text(findings, 210, MARKUP, 0)):
+    for html in (marked_text(findings, 310, MARKUP), attention_text(findings, 310, MARKUP, 0)):
         assert Parsed(html).text == MARKUP and Parsed(html).tags == {"span", "mark"}
-    assert findings.attention[findings.words_of(210)].sum(axis=0) == pytest.approx(1, abs=0.01)
+    assert findings.attention[findings.words_of(310)].sum(axis=0) == pytest.approx(1, abs=0.01)
 
 
 def test_the_report_and_the_map_show_markup_as_text(review):
     report = Parsed(corpus_report(review))
     assert not report.tags & {"img", "b", "script", "a", "link"} and "<script>.csv" in report.text
     column = Lookup(review.result).column("channel")
-    figure = corpus_map(review, np.arange(211), column.codes, column.values)
+    figure = corpus_map(review, np.arange(311), column.codes, column.values)
     assert "&lt;i&gt;fax&lt;/i&gt;" in [trace.name for trace in figure.data]
     assert not any("<" in text for trace in figure.data for text in trace.hovertext)
 
 
 def test_order_lists_duplicates_once_and_unscored_rows_last(review):
-    everything = np.ones(212, bool)
+    everything = np.ones(312, bool)
     order = review.order(everything)
-    assert len(order) == 210 and order[-1] == 211 and (np.diff(review.scores[order[:-1]]) <= 0).all()
+    assert len(order) == 310 and order[-1] == 311 and (np.diff(review.scores[order[:-1]]) <= 0).all()
     assert review.order(everything, normal_first=True)[0] == order[-2]
     assert replace(review, marks={int(order[0]): FINE}).order(everything, learn=True)[-1] == order[0]
 
@@ -79,8 +79,8 @@ def test_weights_pick_contexts(review):
 
 def test_search_and_columns(review):
     lookup = Lookup(review.result)
-    assert np.flatnonzero(lookup.containing("üNÏ")).tolist() == [210] and not lookup.containing(".*").any()
-    assert lookup.column("ticket").numbers[211] == 212 and lookup.column("channel").numbers is None
+    assert np.flatnonzero(lookup.containing("üNÏ")).tolist() == [310] and not lookup.containing(".*").any()
+    assert lookup.column("ticket").numbers[311] == 312 and lookup.column("channel").numbers is None
 
 
 def test_like_flags_are_grouped_and_named(review):

@@ -1,14 +1,16 @@
 """Training CVDD."""
 
 import math
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 import numpy as np
 import torch
+from scipy.cluster.vq import kmeans2
 from scipy.sparse import csr_array
+from torch.optim.adam import adam
 
-from textad.anomaly.clusters import kmeans
 from textad.anomaly.cvdd import ATTENTION_WIDTH, CVDD
 from textad.anomaly.settings import CorpusSettings
 from textad.encoders.base import EncodedTexts, unit
@@ -42,7 +44,8 @@ def untrained(texts: EncodedTexts, contexts: int, seed: int) -> CVDD:
     def uniform(inputs: int, outputs: int) -> np.ndarray:
         return random.uniform(-1, 1, (inputs, outputs)) / math.sqrt(inputs)
 
-    centroids = unit(kmeans(unit(mean_word_vectors(texts)), contexts, seed))
+    with warnings.catch_warnings(action="ignore"):  # about fewer distinct texts than contexts
+        centroids = unit(kmeans2(unit(mean_word_vectors(texts)), contexts, 15, minit="++", seed=random)[0])
     return CVDD(uniform(texts.table.shape[1], ATTENTION_WIDTH), uniform(ATTENTION_WIDTH, contexts), centroids)
 
 
@@ -51,6 +54,36 @@ def _batches(count: int, seed: int) -> Iterator[np.ndarray]:
     while True:
         order = random.permutation(count)
         yield from (order[start : start + BATCH_SIZE] for start in range(0, count, BATCH_SIZE))
+
+
+class _Adam:
+    """torch's Adam without its Optimizer class, whose first use imports the compiler: longer than training."""
+
+    def __init__(self, parameters: list[torch.Tensor]) -> None:
+        self._parameters = parameters
+        self._means, self._squares = ([torch.zeros_like(one) for one in parameters] for _ in range(2))
+        self._steps = [torch.zeros(()) for _ in parameters]
+
+    def step(self, loss: torch.Tensor, rate: float) -> None:
+        gradients = list(torch.autograd.grad(loss, self._parameters))
+        scale = min(1.0, GRADIENT_CLIP / (math.hypot(*(one.norm().item() for one in gradients)) + 1e-6))
+        with torch.no_grad():
+            adam(
+                self._parameters,
+                [scale * one for one in gradients],
+                self._means,
+                self._squares,
+                [],
+                self._steps,
+                fused=True,
+                amsgrad=False,
+                beta1=0.9,
+                beta2=0.999,
+                lr=rate,
+                weight_decay=0,
+                eps=1e-8,
+                maximize=False,
+            )
 
 
 @contextmanager
@@ -70,17 +103,13 @@ def train_cvdd(
     """The trained network and its loss at each step. Every text must have a word."""
     model = untrained(texts, min(settings.contexts, len(texts)), settings.seed)
     steps = settings.epochs * math.ceil(len(texts) / BATCH_SIZE) if settings.epochs else DEFAULT_STEPS
-    optimiser = torch.optim.Adam(model.parameters(), fused=True)
+    optimiser = _Adam(list(model.parameters()))
     losses: list[float] = []
     with _one_thread():
         for step, batch in zip(range(steps), _batches(len(texts), settings.seed), strict=False):
-            optimiser.param_groups[0]["lr"] = learning_rate_at(step / steps)
             alpha = alpha_at(settings.alpha_schedule, step / steps)
             loss = model.loss(texts.take(batch), alpha, settings.penalty_weight, settings.penalty)
-            optimiser.zero_grad()
-            loss.backward()
-            torch.nn.utils.clip_grad_norm_(model.parameters(), GRADIENT_CLIP)
-            optimiser.step()
+            optimiser.step(loss, learning_rate_at(step / steps))
             losses.append(loss.item())
             progress("Learning the themes", step + 1, steps, losses[-1])
     return model, losses

@@ -40,7 +40,7 @@ def group_leaders(counts: csr_array) -> np.ndarray:
         _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
         firsts.append(first[inverse])
     candidates = np.array(firsts).T
-    for text in np.flatnonzero(candidates.min(axis=1) < leaders):
+    for text in np.flatnonzero(candidates.min(axis=1) < leaders).tolist():
         for leader in np.unique(leaders[candidates[text]]):
             if leader < text and _alike(counts, leader, text):
                 leaders[text] = leader

@@ -26,7 +26,7 @@ class StaticEncoder:
         )
         spans = np.array([span for text in found for _, span in text], np.int32).reshape(-1, 2)
         table = self.vectors.lookup(list(vocabulary))
-        known = table.any(axis=1)[rows]
+        known = np.count_nonzero(table, axis=1)[rows] > 0
         owners = np.repeat(np.arange(len(texts)), [len(text) for text in found])
         starts = starts_of(np.bincount(owners[known], minlength=len(texts)))
         rows = rows[known]

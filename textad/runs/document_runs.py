@@ -6,7 +6,7 @@ from pathlib import Path
 
 from textad.breach.analysis import Analysis, BreachSettings, analyse
 from textad.breach.storage import load_analysis, save_analysis
-from textad.breach.verdict import decide
+from textad.breach.verdict import Verdict, decide
 from textad.errors import LimitError
 from textad.evaluation.truths import DocumentSet
 from textad.files import file_stamp, write_json
@@ -46,7 +46,8 @@ def documents_request(documents: DocumentSet, settings: BreachSettings) -> Reque
 
 def execute(task: Task) -> str:
     documents, settings = load_documents(task.inputs).documents, BreachSettings(**task.settings["analyse"])
-    verdicts, problems = [], []
+    verdicts: list[Verdict] = []
+    problems = []
     for number, document in enumerate(documents):
         try:
             if len(documents) == 1:

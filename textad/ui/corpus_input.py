@@ -35,22 +35,24 @@ def _read(key: str, uploads: Sequence[Upload], options: dict[str, Any]) -> Corpu
 
 
 def _corrections(key: str, sheets: Sequence[str], failed: bool) -> None:
+    # A correction can rename the columns, so the text column is guessed again.
+    anew: dict[str, Any] = {"on_change": _forget_columns, "args": (key,), "persist_state": "session"}
     with st.expander("Correct how it was read", expanded=failed):
         encoding, separator, header, split = st.columns(4)
         with encoding:
-            encoding_choice(f"encoding {key}")
-        detected: dict[str, Any] = {"index": None, "placeholder": "As detected"}
+            encoding_choice(f"encoding {key}", **anew)
+        detected: dict[str, Any] = {"index": None, "placeholder": "As detected", **anew}
         separator.selectbox("Separator", [*SEPARATORS.values(), "none"], key=f"separator {key}", **detected)
         header.number_input(
-            "Header row (0 for none)", 0, value=None, placeholder="As detected", key=f"header {key}"
+            "Header row (0 for none)", 0, value=None, placeholder="As detected", key=f"header {key}", **anew
         )
         split.selectbox("One text per", ["line", "paragraph", "file"], key=f"split {key}", **detected)
     if len(sheets) > 1:
-        st.selectbox("Sheet", sheets, key=f"sheet {key}", on_change=_forget_columns, args=(key,), **detected)
+        st.selectbox("Sheet", sheets, key=f"sheet {key}", **detected)
 
 
 def _forget_columns(key: str) -> None:
-    st.session_state.pop(f"text_column {key}", None)
+    st.session_state[f"text_column {key}"] = []
 
 
 def _preview(corpus: Corpus) -> None:
@@ -72,6 +74,7 @@ def corpus_input(name: str, label: str, paste: bool = True) -> Corpus | None:
         return None
     key = f"{name}#{abs(hash(identity))}"  # a new file starts from detection again
     options = {option: st.session_state.get(f"{option} {key}") for option in _OPTIONS}
+    options["text_column"] = options["text_column"] or None
     if isinstance(identity, str):  # pasted
         options["split"] = options["split"] or ("paragraph" if str(identity).count("\n\n") >= 4 else "line")
     outcome = _read(key, uploads, options)
@@ -88,7 +91,13 @@ def corpus_input(name: str, label: str, paste: bool = True) -> Corpus | None:
         if guessed and not options["text_column"]:
             st.session_state[f"text_column {key}"] = options["text_column"] = list(outcome.text_columns)  # type: ignore[union-attr]
         choices = list(dict.fromkeys([*columns, *(options["text_column"] or [])]))
-        st.multiselect("Text column", choices, key=f"text_column {key}", help="Choose several to join them.")
+        st.multiselect(
+            "Text column",
+            choices,
+            key=f"text_column {key}",
+            help="Choose several to join them.",
+            persist_state="session",
+        )
     if isinstance(outcome, Corpus):
         _preview(outcome)
     _corrections(key, st.session_state.get(f"sheets {key}", ()), isinstance(outcome, InputError))

@@ -36,4 +36,5 @@ def numbered(texts: Iterable[str]) -> None:
 
 
 def chart(figure: Any, key: str, **options: Any) -> Any:
-    return st.plotly_chart(figure, key=key, **{"config": {"displayModeBar": False}} | options)
+    options.setdefault("config", {"displayModeBar": False})
+    return st.plotly_chart(figure, key=key, **options)

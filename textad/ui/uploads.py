@@ -1,6 +1,7 @@
 """Taking files or pasted text from the user."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import streamlit as st
 
@@ -48,10 +49,10 @@ def take_input(
             st.button("Use this text", key=f"use {key}")  # leaving the box is what sends it
         return [Upload("Pasted text.txt", text.encode(errors="replace"))] * bool(text.strip()), text
     widget = f"upload {way} {key}"
-    many = "directory" if way == "A folder" else True
+    many: Any = "directory" if way == "A folder" else True
     given = st.file_uploader(
         label, accept_multiple_files=many, key=widget, on_change=_hold, args=(key, widget)
-    )  # type: ignore[call-overload]
+    )
     st.caption(formats)
     held = st.session_state.get(f"held {key}", [])
     if held and not given:
@@ -63,7 +64,7 @@ def take_input(
     return held, st.session_state.get(f"held id {key}")
 
 
-def encoding_choice(key: str) -> str | None:
+def encoding_choice(key: str, **options: Any) -> str | None:
     return st.selectbox(
-        "Encoding", ENCODINGS, None, placeholder="As detected", accept_new_options=True, key=key
+        "Encoding", ENCODINGS, None, placeholder="As detected", accept_new_options=True, key=key, **options
     )

@@ -2,6 +2,7 @@
 
 import tempfile
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
@@ -43,10 +44,10 @@ def advanced_settings(key: str, earlier: CorpusSettings | None = None) -> Corpus
     )
     base = earlier if earlier and name == "default" else choices.preset(name)
 
-    def kept(setting: str) -> dict:
+    def kept(setting: str) -> dict[str, Any]:
         return {"key": f"{setting} {name} {key}", "persist_state": "session"}
 
-    def choice(label: str, setting: str, options: tuple[str, ...], **more: object) -> str:
+    def choice(label: str, setting: str, options: tuple[str, ...], **more: Any) -> str:
         return str(
             st.selectbox(label, options, options.index(getattr(base, setting)), **kept(setting) | more)
         )

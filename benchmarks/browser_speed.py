@@ -1,0 +1,148 @@
+"""What a user waits for, measured in Chromium. It needs the test requirements.
+
+python -m benchmarks.browser_speed DATA [--parts ...]
+"""
+
+import statistics
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from playwright.sync_api import Page, sync_playwright
+
+from benchmarks.corpora import arguments, table
+from benchmarks.timing import posts
+from tests.browser import harness as ui
+
+# From the last input event to the frame after the watched text has changed.
+WATCH = """selector => {
+    const read = () => [...document.querySelectorAll(selector)].map(node => node.textContent).join();
+    const before = read();
+    let input = 0;
+    for (const kind of ["keyup", "pointerup"]) addEventListener(kind, () => input = performance.now(), true);
+    window.waited = new Promise(done => {
+        const look = () => requestAnimationFrame(read() === before ? look : () => done(performance.now() - input));
+        look();
+    });
+}"""
+CARDS, ANSWER = ".ta-card", ".ta-answer"
+
+
+def report(page: Page, name: str, watched: str, action: Callable[[int], object]) -> None:
+    waits = []
+    for turn in range(5):
+        page.evaluate(WATCH, watched)
+        action(turn)
+        waits.append(page.evaluate("window.waited") / 1000)
+        ui.settle(page)
+        page.wait_for_timeout(500)
+    print(f"{name}: median {statistics.median(waits):.2f} s, slowest {max(waits):.2f} s", flush=True)
+
+
+def submit(page: Page, url: str, source: Path, encoder: str | None = None) -> float:
+    page.goto(f"{url}/corpus")
+    ui.upload(page, source)
+    if encoder:
+        page.get_by_text("Advanced", exact=True).click()
+        ui.choose(page, "Encoder", encoder)
+    page.get_by_role("button", name="Find unusual texts").click(timeout=ui.SLOW)
+    return time.perf_counter()
+
+
+def launch(page: Page, server: ui.Server, data: Path, folder: Path) -> None:
+    server.kill()
+    started = time.perf_counter()
+    page.goto(server.start().url)
+    page.get_by_role("button", name="Open the sample essay").wait_for()
+    print(f"home page: {time.perf_counter() - started:.1f} s after launch")
+
+
+def provisional(page: Page, server: ui.Server, data: Path, folder: Path) -> None:
+    posts(data, 10_000).to_parquet(folder / "posts.parquet")
+    started = submit(page, server.url, folder / "posts.parquet")
+    page.get_by_text("Provisional ranking").wait_for()
+    print(f"provisional ranking of 10,000 posts: {time.perf_counter() - started:.1f} s after the click")
+    ui.click(page, "Cancel")
+
+
+def large(page: Page, server: ui.Server, data: Path, folder: Path) -> None:
+    """The "corpus" encoder gets there in a quarter of the time. Only re-ranking by marks reads the vectors."""
+    posts(data, 100_000).to_parquet(folder / "posts.parquet")
+    submit(page, server.url, folder / "posts.parquet", "corpus")
+    page.locator(CARDS).first.wait_for(timeout=3_600_000)
+    page.wait_for_timeout(3000)
+    slider, search = page.get_by_role("slider", name="Threshold"), page.get_by_placeholder("Search the texts")
+
+    def searching(turn: int) -> None:
+        search.fill(("engine", "god", "windows", "the", "")[turn])
+        search.press("Enter")
+
+    def choosing(label: str, turn: int) -> None:
+        page.get_by_role("combobox", name=label, exact=True).click()
+        page.get_by_role("option").nth((turn + 1) % 5).click()
+
+    report(page, "threshold", ANSWER, lambda turn: slider.press("ArrowLeft"))
+    report(page, "search", CARDS, searching)
+    report(page, "theme filter", CARDS, lambda turn: choosing("Theme", turn))
+    report(page, "rank by", CARDS, lambda turn: choosing("Rank by", turn))
+    report(
+        page,
+        "select a text",
+        ".ta-whole",
+        lambda turn: page.get_by_role("button", name="Look closer").nth(turn + 1).click(),
+    )
+    report(
+        page, "mark", CARDS, lambda turn: page.get_by_role("button", name="Real problem").nth(turn).click()
+    )
+    report(page, "re-rank by marks", CARDS, lambda turn: page.get_by_text("Re-rank by my marks").click())
+    ui.tab(page, "Map")
+    page.wait_for_timeout(2000)
+
+    def lasso(turn: int) -> None:
+        area = page.locator(".js-plotly-plot").nth(1).locator(".nsewdrag")
+        area.scroll_into_view_if_needed()
+        box = area.bounding_box() or {"x": 0.0, "y": 0.0, "width": 0.0, "height": 0.0}
+        left, width = box["x"] + box["width"] * (0.2 + 0.12 * turn), box["width"] / 10
+        page.mouse.move(left, box["y"] + 5)
+        page.mouse.down()
+        for x, y in ((width, 5), (width, box["height"] - 5), (0, box["height"] - 5)):
+            page.mouse.move(left + x, box["y"] + y, steps=3)
+        page.mouse.up()
+
+    report(page, "lasso on the map", CARDS, lasso)
+
+
+def thesis(page: Page, server: ui.Server, data: Path, folder: Path) -> None:
+    books = table(data, "books")
+    text = "\n\n".join([*books.query("author == 'Ford'")["text"], *books.query("author == 'Dewey'")["text"]])
+    (folder / "thesis.txt").write_text(text, encoding="utf-8")
+    page.goto(f"{server.url}/document")
+    ui.upload(page, folder / "thesis.txt")
+    ui.click(page, "Analyse")
+    slider = page.get_by_role("slider", name="Breach threshold")
+    slider.wait_for(timeout=3_600_000)
+    page.wait_for_timeout(3000)
+    watched = ".ta-answer, .ta-small, .js-plotly-plot"
+    report(
+        page,
+        f"breach threshold, {len(text.split()):,} words",
+        watched,
+        lambda turn: slider.press(("Home", "End")[turn % 2]),
+    )
+
+
+PARTS = {"launch": launch, "provisional": provisional, "large": large, "thesis": thesis}
+
+if __name__ == "__main__":
+    given = arguments(__doc__, tuple(PARTS))
+    with sync_playwright() as playwright, tempfile.TemporaryDirectory() as scratch:
+        browser = ui.launch(playwright)
+        for part in given.parts:
+            # Finished runs stay in the cache folder; the provisional ranking must start from nothing.
+            running = ui.Server(Path(scratch) if part == "provisional" else given.cache / "browser").start()
+            try:
+                with browser.new_page(viewport={"width": 1360, "height": 1000}) as tab:
+                    PARTS[part](tab, running, given.data, Path(scratch))
+            finally:
+                running.kill()

@@ -1,0 +1,152 @@
+"""Whole-process times and memory, side by side. Run it on an otherwise idle machine.
+
+python -m benchmarks.speed DATA [--parts ...]
+"""
+
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.metrics import roc_auc_score
+
+from benchmarks.corpora import arguments, mix, table
+from benchmarks.timing import posts, python
+
+PYOD = """
+import sys, numpy, pandas
+from pyod.models.embedding import EmbeddingOD
+texts = pandas.read_parquet(sys.argv[1])["text"].tolist()
+numpy.save(sys.argv[2], EmbeddingOD.for_text("fast").fit(texts).decision_scores_)
+"""
+
+
+def against_pyod(data: Path, folder: Path) -> None:
+    rows = table(data, "newsgroups")
+    own = rows["label"] == "comp"
+    mixture = mix("comp", rows.loc[own, "text"].sample(3800, random_state=0), rows.loc[~own, "text"])
+    source, out = folder / "posts.parquet", folder / "out.parquet"
+    pd.DataFrame({"text": mixture.texts}).to_parquet(source)
+    ours = python("-m", "textad", "score", source, "--out", out, TEXTAD_HOME=folder / "first")
+    auroc = roc_auc_score(mixture.foreign, pd.read_parquet(out)["anomaly_score"])
+    theirs = python("-c", PYOD, source, folder / "pyod.npy")
+    print(
+        f"PyOD on 4,000 posts: {theirs}, AUROC {roc_auc_score(mixture.foreign, np.load(folder / 'pyod.npy')):.4f}"
+    )
+    print(
+        f"textad (int8, no bfloat16): {ours}, AUROC {auroc:.4f}, {theirs.seconds / ours.seconds:.1f} times faster"
+    )
+
+
+def static_cvdd(data: Path, folder: Path) -> None:
+    from benchmarks.padded_cvdd import padded_scores
+    from textad.anomaly.cvdd_training import train_cvdd
+    from textad.anomaly.settings import CorpusSettings
+    from textad.encoders.loading import load_encoder
+    from textad.text.content_words import WordFilter
+
+    rows = table(data, "reuters")
+    encoder = load_encoder(str(data / "vectors_300d.txt.gz"), WordFilter(strict=True))
+    training = encoder.encode(rows.query("split == 'train' and label == 'acq'")["text"].tolist())
+    test_rows = rows.query("split == 'test'")
+    test, anomalous = encoder.encode(test_rows["text"].tolist()), test_rows["label"] != "acq"
+    training = training.take(np.flatnonzero(training.lengths))
+    anomalous, test = anomalous[test.lengths > 0], test.take(np.flatnonzero(test.lengths))
+    train_cvdd(training, CorpusSettings(epochs=1))  # so that neither side is charged for imports
+
+    started = time.perf_counter()
+    ours = train_cvdd(training, CorpusSettings(contexts=3))[0].read(test)[0].mean(axis=1)
+    between = time.perf_counter()
+    plain = padded_scores(training, test)
+    ended = time.perf_counter()
+    print(
+        f"padded CVDD, 100 epochs: {ended - between:.1f} s, AUROC {100 * roc_auc_score(anomalous, plain):.1f}"
+    )
+    print(
+        f"textad's CVDD: {between - started:.2f} s, AUROC {100 * roc_auc_score(anomalous, ours):.1f}, "
+        f"{(ended - between) / (between - started):.0f} times faster"
+    )
+
+
+def reuse(data: Path, folder: Path) -> None:
+    rows = posts(data, 10_500)
+    rows.head(10_000).to_parquet(folder / "10000.parquet")
+    rows.to_parquet(folder / "10500.parquet")
+    common = ("-m", "textad", "score", "--out", folder / "out.parquet")
+    first = python(*common, folder / "10000.parquet", TEXTAD_HOME=folder)
+    print(f"10,000 posts, first run: {first}")
+    for name, source, contexts in (("8 contexts", "10000.parquet", 8), ("5% more rows", "10500.parquet", 5)):
+        again = python(*common, folder / source, "--contexts", contexts, TEXTAD_HOME=folder)
+        print(f"then {name}: {again}, {again.seconds / first.seconds:.2f} of the first")
+
+
+def scale(data: Path, folder: Path) -> None:
+    costs = []
+    for count in (10_000, 100_000):
+        posts(data, count).to_parquet(folder / "in.parquet")
+        command = ("-m", "textad", "score", folder / "in.parquet", "--out", folder / "out.parquet")
+        costs.append(python(*command, TEXTAD_HOME=folder / f"home-{count}"))
+        print(f"{count:,} posts: {costs[-1]}")
+    print(f"ten times the texts took {costs[1].seconds / costs[0].seconds:.1f} times as long")
+
+
+def stream(data: Path, folder: Path) -> None:
+    """With the quick "corpus" encoder, which leaves the memory of the streaming itself to show."""
+    rows = posts(data, 60_000)
+    rows.head(2000).to_parquet(folder / "fit.parquet")
+    common = ("-m", "textad", "score", "--out", folder / "out.parquet")
+    python(
+        *common,
+        folder / "fit.parquet",
+        "--encoder",
+        "corpus",
+        "--save-model",
+        folder / "small",
+        TEXTAD_HOME=folder,
+    )
+    for count in (15_000, 60_000):
+        rows.head(count).to_csv(folder / "in.csv", index=False)
+        print(
+            f"--model on {count:,} posts: {python(*common, folder / 'in.csv', '--model', folder / 'small')}"
+        )
+
+
+def long_texts(data: Path, folder: Path) -> None:
+    books, news = table(data, "books").query("author == 'Ford'")["text"].tolist(), table(data, "newsgroups")
+    texts = ["\n\n".join(books[start : start + 4]) for start in range(0, 400, 4)]
+    strays = news.loc[(news["label"] == "rel") & news["text"].str.len().between(400, 700), "text"]
+    for at, stray in enumerate(strays.sample(5, random_state=0)):
+        texts[20 * at] += "\n\n" + " ".join(stray.split())
+    pd.DataFrame({"text": texts}).to_parquet(folder / "in.parquet")
+    for flags in ([], ["--read-everything"]):
+        cost = python(
+            "-m",
+            "textad",
+            "score",
+            folder / "in.parquet",
+            "--out",
+            folder / "out.parquet",
+            "--no-cache",
+            *flags,
+        )
+        ranks = pd.read_parquet(folder / "out.parquet")["anomaly_score"].rank(ascending=False)[::20]
+        print(
+            f"5 of 100 long texts end in a foreign paragraph; ranks {sorted(map(int, ranks))} {flags}: {cost}"
+        )
+
+
+PARTS = {
+    "pyod": against_pyod,
+    "cvdd": static_cvdd,
+    "reuse": reuse,
+    "long": long_texts,
+    "stream": stream,
+    "scale": scale,
+}
+
+if __name__ == "__main__":
+    given = arguments(__doc__, tuple(PARTS))
+    for part in given.parts:
+        with tempfile.TemporaryDirectory() as scratch:
+            PARTS[part](given.data, Path(scratch))

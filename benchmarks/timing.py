@@ -1,0 +1,50 @@
+"""Running a command as a whole process, with its time and peak memory."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.corpora import table
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float
+    megabytes: float
+
+    def __str__(self) -> str:
+        return f"{self.seconds:.1f} s, {self.megabytes:,.0f} MB"
+
+
+def python(*arguments: object, **environment: object) -> Cost:
+    with tempfile.TemporaryFile() as log:
+        started = time.perf_counter()
+        settings = os.environ | {name: str(value) for name, value in environment.items()}
+        process = subprocess.Popen(
+            [sys.executable, *map(str, arguments)], env=settings, stdout=log, stderr=log
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        if status:
+            log.seek(0)
+            raise RuntimeError(log.read().decode(errors="replace")[-2000:])
+    return Cost(time.perf_counter() - started, usage.ru_maxrss / 1024)
+
+
+def posts(data: Path, count: int) -> pd.DataFrame:
+    """Newsgroup posts. Past those there are, new ones join one post's first half to another's second half,
+    so that neither the cache nor the grouping of duplicates makes the work lighter."""
+    rows = table(data, "newsgroups").sample(frac=1, random_state=0)
+    texts, random = rows["text"].tolist(), np.random.default_rng(0)
+    labels = rows["label"].tolist()
+    for first, second in random.integers(len(rows), size=(max(count - len(rows), 0), 2)):
+        one, other = texts[first], texts[second]
+        texts.append(f"{one[: len(one) // 2]} {other[len(other) // 2 :]}")
+        labels.append(labels[first])
+    return pd.DataFrame({"text": texts[:count], "group": labels[:count]})
