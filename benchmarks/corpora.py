@@ -40,10 +40,10 @@ def table(data: Path, name: str) -> pd.DataFrame:
     return rows[rows["text"].map(lambda text: bool(words(text[:2000])))].reset_index(drop=True)
 
 
-def mix(name: str, normal: pd.Series, others: pd.Series) -> Mixture:
-    foreign = others.sample(round(len(normal) * FOREIGN_SHARE / (1 - FOREIGN_SHARE)), random_state=7)
+def mix(name: str, normal: pd.Series, others: pd.Series, seed: int = 7) -> Mixture:
+    foreign = others.sample(round(len(normal) * FOREIGN_SHARE / (1 - FOREIGN_SHARE)), random_state=seed)
     texts = [*normal, *foreign]
-    order = np.random.default_rng(7).permutation(len(texts))
+    order = np.random.default_rng(seed).permutation(len(texts))
     return Mixture(name, [texts[at] for at in order], order >= len(normal))
 
 
@@ -55,6 +55,14 @@ def mixtures(data: Path) -> Iterator[Mixture]:
         rows = table(data, source).query("split == 'train'")
         for label, members in rows.groupby("label"):
             yield mix(f"{source} {label}", members["text"], rows.loc[rows["label"] != label, "text"])
+
+
+def small_mixtures(data: Path) -> Iterator[Mixture]:
+    """Ten more draws for each small class, where one draw has only 6 to 13 foreign texts."""
+    rows = table(data, "reuters").query("split == 'train'")
+    for label, members in rows.groupby("label"):
+        for seed in range(100, 110) if len(members) < 500 else ():
+            yield mix(f"reuters {label}", members["text"], rows.loc[rows["label"] != label, "text"], seed)
 
 
 def untuned_mixtures(data: Path) -> Iterator[Mixture]:

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import average_precision_score, roc_auc_score
 
-from benchmarks.corpora import Mixture, arguments, mixtures, untuned_mixtures
+from benchmarks.corpora import Mixture, arguments, mixtures, small_mixtures, untuned_mixtures
 from textad.anomaly import feedback
 from textad.anomaly.findings import Findings
 from textad.anomaly.fitting import fit
@@ -21,18 +21,27 @@ from textad.anomaly.scoring import score
 from textad.anomaly.settings import CorpusSettings
 from textad.encoders.base import CORPUS_ENCODER, Encoder
 from textad.encoders.cache import EncodingCache
-from textad.evaluation.datasets import load_dataset
-from textad.evaluation.one_class import OneClassSettings, evaluate_one_class
 
 MARKS, NEXT, EXPLAINED = 20, 50, 20
 
 
+_pyod_vectors: dict[str, np.ndarray] = {}
+
+
 def pyod_scores(texts: list[str], cache: Path) -> np.ndarray:
+    """PyOD's "fast" preset, with its own encoder run once for each text."""
     path = cache / f"pyod-{hashlib.sha256(repr(texts).encode()).hexdigest()[:16]}.npy"
     if not path.exists():
         from pyod.models.embedding import EmbeddingOD
+        from pyod.utils.encoders import resolve_encoder
 
-        np.save(path, EmbeddingOD.for_text("fast").fit(texts).decision_scores_)
+        if fresh := [text for text in texts if text not in _pyod_vectors]:
+            vectors = resolve_encoder(EmbeddingOD.for_text("fast").encoder).encode(fresh, show_progress=False)
+            _pyod_vectors.update(zip(fresh, vectors, strict=True))
+        detector = EmbeddingOD.for_text(
+            "fast", encoder=lambda batch: np.array([_pyod_vectors[text] for text in batch])
+        )
+        np.save(path, detector.fit(texts).decision_scores_)
     return np.load(path)
 
 
@@ -111,8 +120,17 @@ def measure(mixture: Mixture, folder: Path, cache: EncodingCache) -> dict[str, o
     }
 
 
+def gain(mixture: Mixture, folder: Path, cache: EncodingCache) -> tuple[str, float]:
+    rankings = (
+        analyse(mixture.texts, cache, CorpusSettings(epochs=1))[2].scores.auto,
+        pyod_scores(mixture.texts, folder),
+    )
+    ours, theirs = (average_precision_score(mixture.foreign, scores) for scores in rankings)
+    return mixture.name, ours - theirs
+
+
 def main() -> None:
-    given = arguments(__doc__, ("tickets", "mixed", "untuned", "one-class"))
+    given = arguments(__doc__, ("tickets", "mixed", "draws", "untuned"))
     cache = EncodingCache(given.cache / "encodings.sqlite")
     if "tickets" in given.parts:
         tickets = next(mixtures(given.data))
@@ -122,16 +140,13 @@ def main() -> None:
     for part, corpora in (("mixed", mixtures), ("untuned", untuned_mixtures)):
         if part in given.parts:
             rows = pd.DataFrame([measure(mixture, given.cache, cache) for mixture in corpora(given.data)])
-            rows = rows.set_index("corpus")
+            rows = rows.set_index("corpus").astype(float)
             rows.loc["mean"] = rows.mean()
             print(rows.round(3).to_string(), flush=True)
-    for name in ("reuters", "newsgroups") if "one-class" in given.parts else ():
-        protocol = OneClassSettings(methods=("auto",), preset="paper")
-        outcomes = evaluate_one_class(load_dataset(name, given.data), protocol, cache).outcomes
-        each = ", ".join(f"{outcome.normal} {100 * outcome.auroc:.1f}" for outcome in outcomes)
+    if "draws" in given.parts:
+        gains = pd.DataFrame([gain(mixture, given.cache, cache) for mixture in small_mixtures(given.data)])
         print(
-            f"one-class {name}: mean AUROC {100 * np.mean([o.auroc for o in outcomes]):.2f} ({each})",
-            flush=True,
+            gains.groupby(0)[1].agg(["mean", "std", "min", "max"]).rename_axis("AP gain").round(3).to_string()
         )
 
 

@@ -16,6 +16,7 @@ from textad.anomaly.settings import CorpusSettings
 from textad.encoders.base import EncodedTexts, unit
 from textad.progress import Progress, silent
 
+STARTS = 6
 BATCH_SIZE = 64
 DEFAULT_STEPS = 150
 GRADIENT_CLIP = 0.5
@@ -38,14 +39,22 @@ def mean_word_vectors(texts: EncodedTexts) -> np.ndarray:
     return csr_array((shares, texts.rows, texts.starts), shape=(len(texts), len(texts.table))) @ texts.table
 
 
+def _centroids(vectors: np.ndarray, count: int, random: np.random.Generator) -> np.ndarray:
+    """The best of several k-means++ starts: a single one often merges two themes and splits a third."""
+    with warnings.catch_warnings(action="ignore"):  # about fewer distinct texts than contexts
+        tries = [
+            kmeans2(vectors, count, 12, minit="++", seed=random, check_finite=False) for _ in range(STARTS)
+        ]
+    return min(tries, key=lambda found: np.square(vectors - found[0][found[1]]).sum())[0]
+
+
 def untrained(texts: EncodedTexts, contexts: int, seed: int) -> CVDD:
     random = np.random.default_rng(seed)
 
     def uniform(inputs: int, outputs: int) -> np.ndarray:
         return random.uniform(-1, 1, (inputs, outputs)) / math.sqrt(inputs)
 
-    with warnings.catch_warnings(action="ignore"):  # about fewer distinct texts than contexts
-        centroids = unit(kmeans2(unit(mean_word_vectors(texts)), contexts, 15, minit="++", seed=random)[0])
+    centroids = unit(_centroids(unit(mean_word_vectors(texts)), contexts, random))
     return CVDD(uniform(texts.table.shape[1], ATTENTION_WIDTH), uniform(ATTENTION_WIDTH, contexts), centroids)
 
 

@@ -33,7 +33,8 @@ TRAINING_SIZE = 3_000
 TEXTS_PER_STEP = 200
 EXCERPT_CHARACTERS = 300
 HELD_OUT_EVERY = 5
-SMALL_CORPUS, SMALL_CORPUS_TOKENS, LARGE_CORPUS_TOKENS, PASSAGE_TOKENS = 2_000, 128, 64, 256
+TOKENS_UP_TO_SIZE = {500: 256, 2_000: 128}
+LARGE_CORPUS_TOKENS, PASSAGE_TOKENS = 64, 256
 
 
 def check_size(passages: Passages) -> None:
@@ -57,7 +58,8 @@ def token_budget(passages: Passages, settings: CorpusSettings) -> int:
     """Encoding is nearly all the cost, and a text's opening nearly always shows its subject."""
     if settings.read_everything:
         return PASSAGE_TOKENS
-    return SMALL_CORPUS_TOKENS if len(passages.distinct) <= SMALL_CORPUS else LARGE_CORPUS_TOKENS
+    budgets = [tokens for size, tokens in TOKENS_UP_TO_SIZE.items() if len(passages.distinct) <= size]
+    return max(budgets, default=LARGE_CORPUS_TOKENS)
 
 
 def _encode(

@@ -13,6 +13,7 @@ REFERENCE_SIZE = 10_000
 PROVISIONAL_REFERENCE_SIZE = 2_000
 PASSAGES_PER_TURN = 50
 SUSPECT_SHARE = 0.1
+OFF_CENTRE_WEIGHT, LONG_TEXT_WORDS = 0.4, 100
 # In the order of neighbours.MEASURES.
 WEIGHTS = np.array([0.7, 0.3, 0.35, 0.15, 0.15])
 WORDS_ONLY_WEIGHTS = np.array([0.0, 0.0, 0.6, 0.6, 0.15])
@@ -34,9 +35,20 @@ def sample_texts(owners: np.ndarray, size: int, seed: int) -> np.ndarray:
     return np.sort(np.lexsort((np.random.default_rng(seed).permutation(len(first))[texts], turn))[:size])
 
 
+def _standardised(values: np.ndarray) -> np.ndarray:
+    return (values - values.mean()) / (values.std() + 1e-9)
+
+
 def unsuspected(reference: Reference) -> np.ndarray:
     """All but the most isolated tenth, so that anomalies which resemble each other can't hide each other."""
-    order = np.argsort(reference.isolation(), kind="stable")
+    suspicion = _standardised(reference.isolation())
+    if reference.vectors is not None:
+        # A tight cluster far from the centre is mostly foreign among long texts, but a small theme among short ones.
+        length = min(float(np.median(reference.counts.sum(axis=1))) / LONG_TEXT_WORDS, 1.0)
+        suspicion += (
+            OFF_CENTRE_WEIGHT * length * _standardised(-reference.vectors @ reference.vectors.mean(axis=0))
+        )
+    order = np.argsort(suspicion, kind="stable")
     return np.sort(order[: len(order) - int(SUSPECT_SHARE * len(order))])
 
 

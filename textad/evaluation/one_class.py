@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from textad.anomaly import ocsvm, terms
-from textad.anomaly.fitting import FEWEST_TEXTS, SMALL_CORPUS_TOKENS, TEXTS_PER_STEP, fit
+from textad.anomaly.fitting import FEWEST_TEXTS, TEXTS_PER_STEP, fit
 from textad.anomaly.passages import Passages, prepare
 from textad.anomaly.ranking import sample
 from textad.anomaly.scoring import score
@@ -183,7 +183,7 @@ def evaluate_one_class(
     uses_paper_methods = any(method not in OWN_METHODS for method in settings.methods)
     encoder: Encoder | None = None
     if uses_paper_methods and settings.encoder != CORPUS_ENCODER:
-        encoder = load_encoder(settings.encoder, word_filter, SMALL_CORPUS_TOKENS, cache, progress)
+        encoder = load_encoder(settings.encoder, word_filter, cache=cache, progress=progress)
         if isinstance(encoder, StaticEncoder):
             notes.append(
                 f"The word vectors cover {encoder.coverage(test.rows):.1%} of the test texts' words."
