@@ -16,7 +16,7 @@ from textad.anomaly import feedback
 from textad.anomaly.findings import Findings
 from textad.anomaly.fitting import fit
 from textad.anomaly.model import Model
-from textad.anomaly.passages import fingerprints, prepare
+from textad.anomaly.passages import prepare
 from textad.anomaly.scoring import score
 from textad.anomaly.settings import CorpusSettings
 from textad.encoders.base import CORPUS_ENCODER, Encoder
@@ -75,10 +75,11 @@ def removal_drops(
             picked = [others[at] for at in random.choice(len(others), len(marked), replace=False)]
             edited += [_without(texts[row], marked), _without(texts[row], picked)]
     # An edited text stays in its original's group, so that it isn't compared with its original.
-    prints = fingerprints(edited)
-    groups = model.groups_of([texts[row] for row in rows])[np.argsort(prints)]
+    passages, originals = prepare(edited), prepare([texts[row] for row in rows])
+    prints = passages.fingerprints[passages.text_of_row]
+    groups = model.groups_of(originals.fingerprints[originals.text_of_row])[np.argsort(prints)]
     model = replace(model, fitted_fingerprints=np.sort(prints), fitted_groups=groups)
-    drops = findings.scores.auto[rows] - score(model, encoder, prepare(edited)).scores.auto
+    drops = findings.scores.auto[rows] - score(model, encoder, passages).scores.auto
     return float(drops[::2].mean()), float(drops[1::2].mean())
 
 

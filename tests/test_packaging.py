@@ -53,4 +53,5 @@ def test_the_pages_import_no_heavy_library():
         "gensim",
         "nltk",
         "sklearn",
+        "onnx",
     }

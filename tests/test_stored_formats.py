@@ -1,4 +1,7 @@
-"""What format 1 stored must open, and give its recorded results, in every later version. The texts are model-written."""
+"""What format 1 stored must open, and give its recorded results, in every later version.
+
+The texts are model-written.
+"""
 
 import json
 import shutil

@@ -69,6 +69,11 @@ def test_one_seed_gives_one_result(sample, encoder):
     assert not np.allclose(first.scores_, other.scores_)
 
 
+def test_a_fitted_text_saved_another_way_is_still_not_its_own_neighbour(fitted, sample):
+    resaved = [f" {text.replace(' ', chr(0xA0))} " for text in sample.texts[:20]]
+    assert fitted.decision_function(resaved) == pytest.approx(fitted.scores_[:20], abs=1e-3)
+
+
 def test_rows_odd_in_form_are_labelled(fitted):
     rows = [
         "",

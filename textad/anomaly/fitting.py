@@ -8,7 +8,7 @@ import numpy as np
 from textad.anomaly import ocsvm, ranking
 from textad.anomaly.model import Model, Scores
 from textad.anomaly.neighbours import Reference
-from textad.anomaly.passages import Passages, fingerprints
+from textad.anomaly.passages import Passages
 from textad.anomaly.settings import CorpusSettings
 from textad.anomaly.themes import Theme, describe
 from textad.encoders.base import (
@@ -181,7 +181,7 @@ def fit(
         """A text scores as its most unusual passage."""
         return np.maximum.reduceat(scores, np.unique(probes.groups, return_index=True)[1])
 
-    prints = fingerprints([] if known_normal else passages.distinct)
+    prints = passages.fingerprints[:0] if known_normal else passages.fingerprints
     order = np.argsort(prints)
     model = Model(
         settings=settings,

@@ -7,7 +7,6 @@ import numpy as np
 
 from textad.anomaly import cutoff
 from textad.anomaly.neighbours import NO_GROUP, Reference
-from textad.anomaly.passages import fingerprints
 from textad.anomaly.ranking import Blend
 from textad.anomaly.settings import CorpusSettings
 from textad.anomaly.themes import Theme
@@ -70,16 +69,15 @@ class Model:
             return StaticEncoder(self.word_table, self.word_filter)
         return load_encoder(self.settings.encoder, self.word_filter, self.tokens, cache, progress)
 
-    def groups_of(self, texts: Sequence[str]) -> np.ndarray:
+    def groups_of(self, fingerprints: np.ndarray) -> np.ndarray:
         """The reference group that each text must not be compared with: its own, if it was in the corpus.
 
         A copy of a known-normal text, on the other hand, is normal.
         """
         if not len(self.fitted_groups):
-            return np.full(len(texts), NO_GROUP)
-        wanted = fingerprints(texts)
-        at = np.minimum(np.searchsorted(self.fitted_fingerprints, wanted), len(self.fitted_groups) - 1)
-        return np.where(self.fitted_fingerprints[at] == wanted, self.fitted_groups[at], NO_GROUP)
+            return np.full(len(fingerprints), NO_GROUP)
+        at = np.minimum(np.searchsorted(self.fitted_fingerprints, fingerprints), len(self.fitted_groups) - 1)
+        return np.where(self.fitted_fingerprints[at] == fingerprints, self.fitted_groups[at], NO_GROUP)
 
     def threshold(
         self,

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from hashlib import blake2b
+from itertools import pairwise
 
 import numpy as np
 import regex
@@ -26,6 +27,7 @@ class Passages:
     distinct: list[str]
     group_of_text: np.ndarray  # (distinct,): the first of its near-duplicates
     words_in_text: np.ndarray  # (distinct,)
+    fingerprints: np.ndarray  # (distinct,)
     texts: list[str]  # the passages; those of one text are adjacent
     owners: np.ndarray  # (passages,): which distinct text
     offsets: np.ndarray  # (passages,): where in that text
@@ -41,9 +43,11 @@ class Passages:
         return starts_of(np.bincount(self.owners, minlength=len(self.distinct)))
 
 
-def fingerprints(texts: Sequence[str]) -> np.ndarray:
-    digests = b"".join(blake2b(text.encode(), digest_size=8).digest() for text in texts)
-    return np.frombuffer(digests, "<i8")
+def _fingerprints(counts: csr_array) -> np.ndarray:
+    """Of each text's words alone, so that a text saved with other spacing or quotes is still itself."""
+    pairs = np.c_[counts.indices, counts.data.astype(np.int32)].astype("<i4", copy=False)
+    rows = (pairs[start:end].tobytes() for start, end in pairwise(counts.indptr.tolist()))
+    return np.frombuffer(b"".join(blake2b(row, digest_size=8).digest() for row in rows), "<i8")
 
 
 def split_passages(text: str) -> list[Span]:
@@ -71,7 +75,7 @@ def prepare(rows: Sequence[str], read_everything: bool = False) -> Passages:
     distinct = [text for text, has_words in zip(index, worded, strict=True) if has_words]
     counts = counts[np.flatnonzero(worded)]
     text_of_row = np.where(worded, np.cumsum(worded) - 1, -1)[text_of_row]
-    groups, lengths = group_leaders(counts), counts.sum(axis=1)
+    groups, lengths, prints = group_leaders(counts), counts.sum(axis=1), _fingerprints(counts)
 
     texts, owners, offsets = distinct, np.arange(len(distinct)), np.zeros(len(distinct), np.int32)
     if read_everything and distinct:
@@ -79,4 +83,4 @@ def prepare(rows: Sequence[str], read_everything: bool = False) -> Passages:
         texts = [distinct[owner][start:end] for owner, start, end in pieces]
         owners, offsets = np.array(pieces)[:, 0], np.array(pieces, np.int32)[:, 1]
         counts = term_counts(texts)
-    return Passages(rows, text_of_row, distinct, groups, lengths, texts, owners, offsets, counts)
+    return Passages(rows, text_of_row, distinct, groups, lengths, prints, texts, owners, offsets, counts)

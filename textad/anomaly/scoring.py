@@ -24,7 +24,7 @@ def _score_passages(
     from textad.anomaly.cvdd import CVDD
 
     network = CVDD(**model.network)
-    groups = model.groups_of(passages.distinct)[passages.owners]
+    groups = model.groups_of(passages.fingerprints)[passages.owners]
     inside = np.isin(groups, model.reference.groups)
     parts = []
     for start in range(0, len(passages.texts), PASSAGES_PER_STEP):

@@ -10,7 +10,6 @@ from typing import Any, Protocol
 import numpy as np
 from tokenizers import Tokenizer
 
-from textad.encoders import bert_graph
 from textad.errors import InputError, TextadError
 
 PRECISIONS = ("auto", "int8", "bfloat16", "float32")
@@ -31,6 +30,18 @@ def thread_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def _is_bert_family(config: dict[str, Any], folder: Path) -> bool:
+    return (
+        config.get("model_type") in ("bert", "roberta", "xlm-roberta")
+        and config.get("hidden_act") == "gelu"
+        and config.get("position_embedding_type", "absolute") == "absolute"
+        and not config.get("is_decoder")
+        and config.get("dtype", config.get("torch_dtype")) != "bfloat16"
+        and (folder / "model.safetensors").is_file()
+        and (folder / "tokenizer.json").is_file()
+    )
+
+
 class Int8Backend:
     """One text per call and per thread: nothing is padded, and no text affects another's rounding."""
 
@@ -38,6 +49,8 @@ class Int8Backend:
 
     def __init__(self, folder: Path, config: dict[str, Any], layers: tuple[int, ...]) -> None:
         import onnxruntime
+
+        from textad.encoders import bert_graph
 
         onnxruntime.disable_telemetry_events()
         weights = bert_graph.load_weights(folder)
@@ -134,9 +147,7 @@ def load_backend(
         raise InputError(f"TEXTAD_PRECISION is {precision!r}. Set it to one of {', '.join(PRECISIONS)}.")
     config = read_config(folder)
     try:
-        if bert_graph.supports(config, folder) and (
-            precision == "int8" or (precision == "auto" and not gpu())
-        ):
+        if _is_bert_family(config, folder) and (precision == "int8" or (precision == "auto" and not gpu())):
             backend: Backend = Int8Backend(folder, config, layers or (config["num_hidden_layers"],))
         else:
             backend = TorchBackend(folder, layers or (-1,), precision)

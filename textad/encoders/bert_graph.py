@@ -17,18 +17,6 @@ WEIGHT_RANGE = 63
 RUNTIME_OPS = "com.microsoft"
 
 
-def supports(config: dict[str, Any], folder: Path) -> bool:
-    return (
-        config.get("model_type") in ("bert", "roberta", "xlm-roberta")
-        and config.get("hidden_act") == "gelu"
-        and config.get("position_embedding_type", "absolute") == "absolute"
-        and not config.get("is_decoder")
-        and config.get("dtype", config.get("torch_dtype")) != "bfloat16"
-        and (folder / "model.safetensors").is_file()
-        and (folder / "tokenizer.json").is_file()
-    )
-
-
 def load_weights(folder: Path) -> dict[str, np.ndarray]:
     """The encoder's weights, named as in a bare `BertModel`."""
     weights = {}
