@@ -1,3 +1,4 @@
+import json
 import re
 
 import pandas as pd
@@ -126,6 +127,22 @@ def test_bad_input_cancel_and_a_killed_server(serve, page):
     expect(page.get_by_text("There are no runs yet")).to_be_visible()
 
 
+def test_awkward_files_are_read_in_the_app(serve, page):
+    inputs = ui.ROOT / "tests" / "fixtures" / "inputs"
+    url = serve().url
+    for name, expected in json.loads((inputs / "expected.json").read_text(encoding="utf-8")).items():
+        if "texts" in expected:
+            page.goto(f"{url}/corpus")
+            ui.upload(page, inputs / name)
+            expect(page.get_by_text(f"{name}: {len(expected['texts'])} rows")).to_be_visible()
+            expect(page.get_by_test_id("glide-cell-0-0")).to_have_text(expected["texts"][0])
+        elif "sentences" in expected:
+            page.goto(f"{url}/document")
+            ui.upload(page, inputs / name)
+            page.get_by_text("Check the text that was read").click()
+            expect(page.get_by_test_id("stText")).to_have_text(" ".join(expected["sentences"]))
+
+
 def test_markup_stays_text_and_fetches_nothing(serve, page, sample):
     server, requests = serve(), []
     page.on("request", lambda request: requests.append(request.url))
@@ -142,7 +159,9 @@ def test_markup_stays_text_and_fetches_nothing(serve, page, sample):
     ui.click(page, "Find unusual texts")
     ui.finish(page)
     expect(page.locator(".ta-over")).to_have_text(f"{markup}.csv")
-    expect(page.locator(".ta-excerpt").filter(has_text=markup).first).to_be_visible()
+    page.get_by_placeholder("Search the texts").fill("<img")
+    page.keyboard.press("Enter")
+    expect(page.locator(".ta-excerpt")).to_contain_text([markup, markup])
     ui.slide(page, "Threshold", "Home")
     ui.click(page, "Filters")
     ui.choose(page, "Filter by column", markup)

@@ -78,6 +78,29 @@ def test_chunks_do_not_change_the_scores(textad, saved, sample, tmp_path):
     )
 
 
+def test_a_detector_finds_its_word_vectors_from_elsewhere(textad, sample, sample_path, tmp_path, monkeypatch):
+    random, vocabulary = (
+        np.random.default_rng(0),
+        {word.lower() for text in sample.texts for word in text.split()},
+    )
+    lines = [
+        f"{word} {' '.join(map(str, random.normal(size=8)))}"
+        for word in sorted(filter(str.isalpha, vocabulary))
+    ]
+    monkeypatch.chdir(tmp_path)
+    Path("vectors.txt").write_text("\n".join(lines), encoding="utf-8")
+    _, output = textad(
+        "score", sample_path, "--encoder", "vectors.txt", "--out", "a.csv", "--save-model", "m"
+    )
+    assert "The word vectors cover" in output
+    monkeypatch.chdir(tmp_path.parent)
+    again = ["score", sample_path, "--model", tmp_path / "m", "--out", tmp_path / "b.csv"]
+    assert textad(*again)[0] == 0
+    moved = (tmp_path / "vectors.txt").rename(tmp_path / "moved.txt")
+    assert textad(*again)[0] == 2 and textad(*again, "--encoder", moved)[0] == 0
+    assert (tmp_path / "a.csv").read_bytes() == (tmp_path / "b.csv").read_bytes()
+
+
 def test_the_command_says_how_many_texts_were_cut(textad, sample, tmp_path):
     pd.DataFrame({"text": [*sample.texts[:20], " ".join(sample.texts)]}).to_csv(tmp_path / "in.csv")
     assert "1 of 21 texts are long" in textad("score", tmp_path / "in.csv", "--out", tmp_path / "out.csv")[1]

@@ -21,7 +21,7 @@ from textad.encoders.base import (
 )
 from textad.encoders.cache import EncodingCache
 from textad.encoders.corpus_vectors import train_word_vectors
-from textad.encoders.loading import load_encoder
+from textad.encoders.loading import load_encoder, portable_name
 from textad.encoders.static import StaticEncoder
 from textad.errors import InputError, ModelUnavailableError
 from textad.progress import Progress, silent
@@ -62,7 +62,7 @@ def token_budget(passages: Passages, settings: CorpusSettings) -> int:
     return max(budgets, default=LARGE_CORPUS_TOKENS)
 
 
-def _encode(
+def encode_in_steps(
     encoder: Encoder, texts: Sequence[str], training: np.ndarray, progress: Progress
 ) -> tuple[np.ndarray, EncodedTexts]:
     """Every text's vector, and the word vectors of the `training` texts alone."""
@@ -108,6 +108,7 @@ def fit(
     If the default encoder can't be downloaded, `on_fallback` is told at once and the "corpus" encoder is used.
     """
     check_size(passages)
+    settings = replace(settings, encoder=portable_name(settings.encoder))
     chosen = passages.leading
     chosen = chosen[ranking.sample_texts(passages.owners[chosen], ranking.REFERENCE_SIZE, settings.seed)]
     texts = [passages.texts[passage] for passage in chosen]
@@ -138,7 +139,7 @@ def fit(
         )
 
     training = ranking.sample_texts(passages.owners[chosen], TRAINING_SIZE, settings.seed)
-    vectors, encoded = _encode(encoder, texts, training, progress)
+    vectors, encoded = encode_in_steps(encoder, texts, training, progress)
     worded = np.flatnonzero(encoded.lengths)
     if len(worded) < FEWEST_TEXTS:
         raise InputError(

@@ -3,7 +3,7 @@
 import hashlib
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +16,7 @@ from textad.anomaly.storage import load_model, save_model
 from textad.batch.streaming import CHUNK_ROWS, Scorer, Tally
 from textad.cli.terminal import Bars, say
 from textad.encoders.cache import EncodingCache
+from textad.encoders.loading import portable_name
 from textad.errors import InputError
 from textad.reading import Corpus, iter_corpus, read_corpus
 from textad.runs.store import Workspace
@@ -84,15 +85,30 @@ class Job:
         self._report(tally, model)
 
     def _chunks(self) -> Iterator[Corpus]:
-        for number, chunk in enumerate(iter_corpus(self.source, rows=CHUNK_ROWS, **self.reading)):
-            if not number:
+        return iter_corpus(self.source, rows=CHUNK_ROWS, **self.reading)
+
+    def _count_rows(self, bars: Bars) -> int:
+        """Costs about a hundredth of scoring, and finds a damaged line now rather than hours in."""
+        rows = 0
+        for chunk in self._chunks():
+            if not rows:
                 say(how_read(chunk, with_rows=False))
-            yield chunk
+            rows += len(chunk.texts)
+            bars("Counting the rows", rows, 0)
+        return rows
 
     def with_saved_model(
         self, path: Path, method: str | None, fitting: dict[str, Any], scheduler: str | None
     ) -> None:
         model = load_model(path)
+        moved = portable_name(fitting.get("encoder", ""))
+        if Path(moved).is_absolute() and model.word_table is None:
+            if scheduler:
+                raise InputError(
+                    "Workers read the encoder's place from the detector. Update it with --save-model first."
+                )
+            model = replace(model, settings=replace(model.settings, encoder=moved))
+            fitting = fitting | {"encoder": moved}
         for name, value in fitting.items():
             if getattr(model.settings, name, None) != value:
                 raise InputError(
@@ -114,8 +130,10 @@ class Job:
                 tally, skipped = score_on_cluster(scheduler, self.source, self.out, assignment, bars)
                 tally.notes += [f"Skipped {skipped:,} parts that were finished already."] if skipped else []
             else:
+                total = self._count_rows(bars)
                 scorer, tally = Scorer(model, model.load_encoder(progress=bars), method, threshold), Tally()
                 write_table(
-                    scorer.tables(self._chunks(), tally, lambda rows: bars("Texts scored", rows, 0)), self.out
+                    scorer.tables(self._chunks(), tally, lambda rows: bars("Scoring the texts", rows, total)),
+                    self.out,
                 )
         self._report(tally, model)

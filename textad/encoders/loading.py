@@ -1,6 +1,7 @@
 """From what the user typed to an encoder."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from textad.encoders.base import CORPUS_ENCODER, Encoder, SentenceEncoder
 from textad.encoders.cache import EncodingCache
@@ -10,8 +11,15 @@ from textad.encoders.static import StaticEncoder
 from textad.encoders.transformer import DEFAULT_TOKENS, TransformerEncoder
 from textad.encoders.vector_files import is_word_vectors, load_word_vectors
 from textad.errors import InputError
+from textad.files import file_stamp
 from textad.progress import Progress, silent
 from textad.text.content_words import WordFilter
+
+
+def portable_name(name: str) -> str:
+    """A path made absolute, so that a saved detector finds its encoder from any directory."""
+    on_disk = name not in ("", CORPUS_ENCODER) and file_stamp(name) is not None
+    return str(Path(name).expanduser().absolute()) if on_disk else name
 
 
 def load_encoder(

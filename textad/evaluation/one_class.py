@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from textad.anomaly import ocsvm, terms
-from textad.anomaly.fitting import FEWEST_TEXTS, TEXTS_PER_STEP, fit
+from textad.anomaly.fitting import FEWEST_TEXTS, TEXTS_PER_STEP, encode_in_steps, fit
 from textad.anomaly.passages import Passages, prepare
 from textad.anomaly.ranking import sample
 from textad.anomaly.scoring import score
@@ -100,14 +100,14 @@ class _Trial:
         from textad.anomaly.cvdd_training import train_cvdd
 
         chosen = sample(np.arange(len(self.training)), MOST_TRAINING_TEXTS, self.settings.seed)
-        self.progress("Reading the training texts", 0, 1)
-        encoded = encoder.encode([self.training[text] for text in chosen])
+        texts = [self.training[text] for text in chosen]
+        encoded = encode_in_steps(encoder, texts, np.arange(len(texts)), self.progress)[1]
         worded = np.flatnonzero(encoded.lengths)
         if len(worded) < FEWEST_TEXTS:
             raise InputError(
                 f"The encoder knows too few words of the class {self.normal!r}. Choose another encoder."
             )
-        texts, encoded = [self.training[text] for text in chosen[worded]], encoded.take(worded)
+        texts, encoded = [texts[text] for text in worded], encoded.take(worded)
         weights = terms.inverse_frequency(terms.term_counts(texts))
 
         networks, boundaries = {}, {}

@@ -13,6 +13,7 @@ from textad.anomaly.findings import Findings
 from textad.anomaly.model import Model
 from textad.anomaly.settings import CorpusSettings
 from textad.anomaly.storage import load_findings, load_model
+from textad.encoders.base import CORPUS_ENCODER
 from textad.files import file_stamp
 from textad.reading import Corpus, load_corpus, save_corpus
 from textad.runs.store import INPUT, Request, Run
@@ -66,7 +67,7 @@ class CorpusRun:
 
     @property
     def fell_back(self) -> bool:
-        return self.asked_for is not None and self.asked_for.encoder != self.model.settings.encoder
+        return bool(self.asked_for and self.asked_for.encoder != CORPUS_ENCODER and self.model.word_table)
 
     @cached_property
     def centred_vectors(self) -> np.ndarray:

@@ -1,6 +1,7 @@
 """One document: the answer, the heatmap with its threshold, the evidence and the text."""
 
 import json
+import math
 from collections.abc import Callable
 
 import pandas as pd
@@ -29,6 +30,9 @@ def _threshold(analysis: Analysis, memory: Memory) -> float:
     adopted = adopted_threshold(workspace(), analysis.settings)
     default = analysis.default_threshold if adopted is None else adopted
     low, high, step = analysis.threshold_range
+    strongest = pd.Series(analysis.scores.border_strength).max()
+    while high < strongest < math.inf:  # the far end always clears the document
+        high += 10 * step
     chosen = memory.widget(
         f"threshold {default}",
         float(default),
