@@ -7,13 +7,16 @@ import statistics
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.corpora import arguments, table
 from benchmarks.timing import posts
 from tests.browser import harness as ui
+from textad.runs.jobs import is_alive
 
 # From the last input event to the frame after the watched text has changed.
 WATCH = """selector => {
@@ -40,14 +43,33 @@ def report(page: Page, name: str, watched: str, action: Callable[[int], object])
     print(f"{name}: median {statistics.median(waits):.2f} s, slowest {max(waits):.2f} s", flush=True)
 
 
-def submit(page: Page, url: str, source: Path, encoder: str | None = None) -> float:
-    page.goto(f"{url}/corpus")
-    ui.upload(page, source)
-    if encoder:
-        page.get_by_text("Advanced", exact=True).click()
-        ui.choose(page, "Encoder", encoder)
+def analyse(page: Page, server: ui.Server, data: Path, folder: Path, count: int) -> None:
+    """Upload posts and wait for the run. A run that is in the cache folder already is only opened."""
+    posts(data, count).to_parquet(folder / "posts.parquet")
+    page.goto(f"{server.url}/corpus")
+    ui.upload(page, folder / "posts.parquet")
     page.get_by_role("button", name="Find unusual texts").click(timeout=ui.SLOW)
-    return time.perf_counter()
+    started = time.perf_counter()
+    page.get_by_text("Provisional ranking").or_(page.locator(CARDS)).first.wait_for(timeout=ui.SLOW)
+    if page.locator(CARDS).count():
+        return
+    print(
+        f"{count:,} posts: provisional ranking {time.perf_counter() - started:.1f} s after the click",
+        flush=True,
+    )
+    address, (worker,) = page.url, psutil.Process(server.process.pid).children()
+    page.goto("about:blank")  # on two cores, drawing the progress would slow the worker
+    peak = 0
+    with suppress(psutil.Error):
+        while is_alive(worker):
+            peak = max(peak, worker.memory_info().rss)
+            time.sleep(0.1)
+    print(
+        f"{count:,} posts: finished after {time.perf_counter() - started:.0f} s, {peak / 2**20:,.0f} MB",
+        flush=True,
+    )
+    page.goto(address)
+    page.locator(CARDS).first.wait_for(timeout=ui.SLOW)
 
 
 def launch(page: Page, server: ui.Server, data: Path, folder: Path) -> None:
@@ -58,19 +80,12 @@ def launch(page: Page, server: ui.Server, data: Path, folder: Path) -> None:
     print(f"home page: {time.perf_counter() - started:.1f} s after launch")
 
 
-def provisional(page: Page, server: ui.Server, data: Path, folder: Path) -> None:
-    posts(data, 10_000).to_parquet(folder / "posts.parquet")
-    started = submit(page, server.url, folder / "posts.parquet")
-    page.get_by_text("Provisional ranking").wait_for()
-    print(f"provisional ranking of 10,000 posts: {time.perf_counter() - started:.1f} s after the click")
-    ui.click(page, "Cancel")
+def medium(page: Page, server: ui.Server, data: Path, folder: Path) -> None:
+    analyse(page, server, data, folder, 10_000)
 
 
 def large(page: Page, server: ui.Server, data: Path, folder: Path) -> None:
-    """The "corpus" encoder gets there in a quarter of the time. Only re-ranking by marks reads the vectors."""
-    posts(data, 100_000).to_parquet(folder / "posts.parquet")
-    submit(page, server.url, folder / "posts.parquet", "corpus")
-    page.locator(CARDS).first.wait_for(timeout=3_600_000)
+    analyse(page, server, data, folder, 100_000)
     page.wait_for_timeout(3000)
     slider, search = page.get_by_role("slider", name="Threshold"), page.get_by_placeholder("Search the texts")
 
@@ -132,15 +147,15 @@ def thesis(page: Page, server: ui.Server, data: Path, folder: Path) -> None:
     )
 
 
-PARTS = {"launch": launch, "provisional": provisional, "large": large, "thesis": thesis}
+PARTS = {"launch": launch, "medium": medium, "large": large, "thesis": thesis}
 
 if __name__ == "__main__":
     given = arguments(__doc__, tuple(PARTS))
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as scratch:
         browser = ui.launch(playwright)
         for part in given.parts:
-            # Finished runs stay in the cache folder; the provisional ranking must start from nothing.
-            running = ui.Server(Path(scratch) if part == "provisional" else given.cache / "browser").start()
+            # The long runs stay in the cache folder. The medium one must not warm their encodings.
+            running = ui.Server(Path(scratch) if part == "medium" else given.cache / "browser").start()
             try:
                 with browser.new_page(viewport={"width": 1360, "height": 1000}) as tab:
                     PARTS[part](tab, running, given.data, Path(scratch))

@@ -81,19 +81,9 @@ def reuse(data: Path, folder: Path) -> None:
         print(f"then {name}: {again}, {again.seconds / first.seconds:.2f} of the first")
 
 
-def scale(data: Path, folder: Path) -> None:
-    costs = []
-    for count in (10_000, 100_000):
-        posts(data, count).to_parquet(folder / "in.parquet")
-        command = ("-m", "textad", "score", folder / "in.parquet", "--out", folder / "out.parquet")
-        costs.append(python(*command, TEXTAD_HOME=folder / f"home-{count}"))
-        print(f"{count:,} posts: {costs[-1]}")
-    print(f"ten times the texts took {costs[1].seconds / costs[0].seconds:.1f} times as long")
-
-
 def stream(data: Path, folder: Path) -> None:
     """With the quick "corpus" encoder, which leaves the memory of the streaming itself to show."""
-    rows = posts(data, 60_000)
+    rows = posts(data, 45_000)
     rows.head(2000).to_parquet(folder / "fit.parquet")
     common = ("-m", "textad", "score", "--out", folder / "out.parquet")
     python(
@@ -105,7 +95,7 @@ def stream(data: Path, folder: Path) -> None:
         folder / "small",
         TEXTAD_HOME=folder,
     )
-    for count in (15_000, 60_000):
+    for count in (15_000, 45_000):
         rows.head(count).to_csv(folder / "in.csv", index=False)
         print(
             f"--model on {count:,} posts: {python(*common, folder / 'in.csv', '--model', folder / 'small')}"
@@ -142,7 +132,6 @@ PARTS = {
     "reuse": reuse,
     "long": long_texts,
     "stream": stream,
-    "scale": scale,
 }
 
 if __name__ == "__main__":

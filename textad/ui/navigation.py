@@ -12,13 +12,7 @@ from textad.ui import literal
 from textad.ui.visitors import identify
 
 # The names are the pages' URLs, which are promised to stay.
-PAGES = {
-    "home": ("Home", ":material/home:"),
-    "corpus": ("Corpus", ":material/stacks:"),
-    "document": ("Document", ":material/article:"),
-    "evaluate": ("Evaluate", ":material/rule:"),
-    "runs": ("Runs", ":material/history:"),
-}
+PAGES = ("home", "corpus", "document", "evaluate", "runs")
 PAGE_OF_KIND = {
     "corpus": "corpus",
     "documents": "document",
@@ -28,9 +22,9 @@ PAGE_OF_KIND = {
 
 
 def page(name: str) -> Any:
-    title, icon = PAGES[name]
+    # No icons: Streamlit would fetch one from Google for the browser's tab.
     return st.Page(
-        APP_FOLDER / "pages" / f"{name}.py", title=title, icon=icon, url_path=name, default=name == "home"
+        APP_FOLDER / "pages" / f"{name}.py", title=name.capitalize(), url_path=name, default=name == "home"
     )
 
 

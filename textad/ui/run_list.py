@@ -67,7 +67,7 @@ def _finished(run: Run) -> None:
         facts = [str(error)]
     has_marks = (run.folder / MARKS).exists()
     facts = [
-        PAGES[PAGE_OF_KIND.get(kind, "corpus")][0],
+        PAGE_OF_KIND.get(kind, "corpus").capitalize(),
         *facts,
         f"{size_of(run.folder) / limits.MEGABYTE:.1f} MB",
     ]

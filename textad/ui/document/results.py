@@ -27,7 +27,7 @@ def _open(folder: str, version: int) -> DocumentRun:
     return open_document_run(Run(Path(folder)))
 
 
-def _lens_controls(result: DocumentRun) -> None:
+def _lens_controls(result: DocumentRun, opened: int | None) -> None:
     settings = result.analyses[0].settings
     # A fresh key after each change, so that coming back to this run shows its own settings.
     key = f"{result.run.id} {st.session_state.setdefault('lens changes', 0)}"
@@ -46,6 +46,7 @@ def _lens_controls(result: DocumentRun) -> None:
             skip = st.toggle("Leave out quotations, headings and references", skip, key=f"skip {key}")
     if (wanted := replace(settings, lens=lens, skip_quoted=skip)) != settings:
         st.session_state["lens changes"] += 1
+        st.session_state["document to reopen"] = (result.given, opened)
         with showing_errors():
             analyse(result.given, wanted)
 
@@ -73,7 +74,7 @@ def _overview(result: DocumentRun, memory: Memory) -> None:
             f"If each had a single writer, about {sum(rates):.1f} would be marked by chance alone."
         )
     literal.notes([*CAVEATS, *result.problems])
-    _lens_controls(result)
+    _lens_controls(result, None)
     number = st.column_config.NumberColumn(format="%.2f")
     event = st.dataframe(
         table,
@@ -113,6 +114,9 @@ def show_results(run: Run) -> None:
         return
     result = _open(str(run.folder), stamp(run))
     memory = Memory((run.folder, stamp(run)))
+    given, opened = st.session_state.pop("document to reopen", (None, None))
+    if given == result.given:
+        memory.values["document"] = opened
     number = memory.values.get("document") if len(result.analyses) > 1 else 0
     if number is None:
         _overview(result, memory)
@@ -130,7 +134,7 @@ def show_results(run: Run) -> None:
     def controls() -> None:
         if analysis.offline:
             redo_button(run, "Try the download again")
-        _lens_controls(result)
+        _lens_controls(result, number)
 
     truth = result.given.truths.get(analysis.document.name)
     show_document(analysis, truth, Memory((run.folder, stamp(run), number)), controls)
