@@ -24,7 +24,7 @@ class CorpusSettings:
     method: str = "auto"
     contexts: int = 5
     # The paper's lambda. Its 1 or 10 forces contexts apart faster than they can find themes.
-    penalty_weight: float = 0.01
+    penalty_weight: float = 0.03
     penalty: str = "contexts"
     alpha_schedule: str = "sharp"
     epochs: int | None = None  # None: a fixed number of steps, whatever the corpus's size

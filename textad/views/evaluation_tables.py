@@ -31,7 +31,8 @@ def auroc_table(result: OneClassResult) -> pd.DataFrame:
     columns = sources["textad"].columns
     for vectors, figures in published.TABLE_1.items() if result.paper in ("reuters", "newsgroups") else ():
         paper = pd.DataFrame.from_dict(figures, orient="index", columns=published.COLUMNS)
-        sources[f"paper, {vectors}"] = paper.reindex(index=list(measured), columns=columns)
+        if columns.isin(paper.columns).any():
+            sources[f"paper, {vectors}"] = paper.reindex(index=list(measured), columns=columns)
     rows = [
         {"normal class": name, "figures": source, **table.loc[name]}
         for name in measured
