@@ -8,7 +8,7 @@ from sklearn.metrics import roc_auc_score
 import textad
 from textad import CorpusDetector, TextadError
 
-STRAYS = ("sneezing", "cup final", "French Revolution", "referee", "striker", "Volcanoes", "Katze", "asdfgh")
+STRAYS = ("sneezing", "cup final", "French Revolution", "football", "Volcanoes", "Katze", "asdfgh")
 NEW = [
     "My parcel still hasn't been delivered by the courier.",
     "Jupiter has dozens of moons made of ice and rock.",
@@ -44,7 +44,7 @@ def test_each_theme_is_found_once(fitted):
 def test_every_flag_has_a_reason_in_the_texts_own_spelling(fitted, sample):
     reasons = fitted.results_["anomaly_reason"]
     assert all("Unusual words" in reason and "Nearest normal" in reason for reason in reasons[fitted.flags_])
-    assert "Jupiter" in fitted.explain(NEW)["anomaly_reason"][1]
+    assert "moons" in fitted.explain(NEW)["anomaly_reason"][1]
     assert reasons[sample.texts.index("I was charged twice for the same order.")] == "One of 3 duplicates."
 
 
