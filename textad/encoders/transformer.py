@@ -10,6 +10,7 @@ from textad.encoders.backends import load_backend, read_config
 from textad.encoders.base import EncodedTexts, starts_of, unit
 from textad.encoders.cache import EncodingCache, Record
 from textad.encoders.hub import model_folder
+from textad.files import file_stamp
 from textad.progress import Progress, silent
 from textad.text.content_words import WordFilter
 
@@ -40,7 +41,11 @@ class TransformerEncoder:
         self._first_token = _pools_first_token(folder)
         self._word_filter = word_filter or WordFilter()
         self.cache = cache
-        files = sorted((file.name, file.stat().st_size, file.stat().st_mtime) for file in folder.iterdir())
+        files = [
+            (file.name, file_stamp(str(file)))
+            for file in sorted(folder.iterdir())
+            if file.name in ("config.json", "tokenizer.json") or file.suffix in (".safetensors", ".bin")
+        ]
         self._identity = repr(
             (1, str(folder), files, self._backend.precision, self._tokens, self._word_filter)
         )
