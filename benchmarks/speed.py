@@ -42,7 +42,7 @@ def against_pyod(data: Path, folder: Path) -> None:
 def static_cvdd(data: Path, folder: Path) -> None:
     from benchmarks.padded_cvdd import padded_scores
     from textad.anomaly.cvdd_training import train_cvdd
-    from textad.anomaly.settings import CorpusSettings
+    from textad.anomaly.settings import CorpusSettings, preset
     from textad.encoders.loading import load_encoder
     from textad.text.content_words import WordFilter
 
@@ -56,7 +56,7 @@ def static_cvdd(data: Path, folder: Path) -> None:
     train_cvdd(training, CorpusSettings(epochs=1))  # so that neither side is charged for imports
 
     started = time.perf_counter()
-    ours = train_cvdd(training, CorpusSettings(contexts=3))[0].read(test)[0].mean(axis=1)
+    ours = train_cvdd(training, preset("default", method="cvdd", contexts=3))[0].read(test)[0].mean(axis=1)
     between = time.perf_counter()
     plain = padded_scores(training, test)
     ended = time.perf_counter()

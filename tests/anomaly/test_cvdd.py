@@ -87,6 +87,16 @@ def test_the_papers_schedule():
     assert (preset("paper").epochs, preset("paper").penalty_weight) == (100, 1)
 
 
+def test_ranking_by_cvdd_takes_the_papers_alpha_unless_told_otherwise():
+    assert preset("default").alpha_schedule == "sharp"
+    assert (
+        preset("default", method="cvdd").alpha_schedule
+        == preset("default", encoder="glove.6B").alpha_schedule
+        == "annealed"
+    )
+    assert preset("default", method="cvdd", alpha_schedule="zero").alpha_schedule == "zero"
+
+
 def test_training_finds_two_planted_directions_and_repeats():
     random = np.random.default_rng(0)
     texts = packed(*(np.eye(8)[[at % 2] * 3] + random.normal(0, 0.2, (3, 8)) for at in range(80)))

@@ -1,10 +1,12 @@
 """Everything that decides the result of a corpus analysis, apart from the texts."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from numbers import Integral, Real
+from typing import Any
 
-from textad.encoders.base import DEFAULT_ENCODER
+from textad.encoders.base import CORPUS_ENCODER, DEFAULT_ENCODER
+from textad.encoders.vector_files import is_word_vectors
 from textad.errors import InputError
 
 METHODS = ("auto", "cvdd", "neighbours", "ocsvm")
@@ -70,8 +72,12 @@ def preset(name: str, **changes: object) -> CorpusSettings:
     """A preset's settings, with every change that is not None."""
     if name not in PRESETS:
         raise InputError(f"There is no preset {name!r}. Choose from: {', '.join(PRESETS)}.")
-    paper = CorpusSettings(
-        method="cvdd", contexts=3, penalty_weight=1.0, alpha_schedule="annealed", epochs=100, cleaning="paper"
-    )
-    given = {key: value for key, value in changes.items() if value is not None}
-    return replace(paper if name == "paper" else CorpusSettings(), **given)  # type: ignore[arg-type]
+    given: dict[str, Any] = {key: value for key, value in changes.items() if value is not None}
+    chosen = CorpusSettings(**given)
+    # Sharp contexts make good themes but, above all on static vectors, a poor CVDD score.
+    for_ranking = {"alpha_schedule": "annealed", "penalty_weight": 1.0}
+    if name == "paper":
+        given = {"method": "cvdd", "contexts": 3, "epochs": 100, "cleaning": "paper"} | for_ranking | given
+    elif chosen.method == "cvdd" or (chosen.encoder != CORPUS_ENCODER and is_word_vectors(chosen.encoder)):
+        given = for_ranking | given
+    return CorpusSettings(**given)

@@ -38,7 +38,7 @@ def score(
     penalty: Annotated[
         str | None, Option(help="Keep the contexts (default) or the attention orthogonal.")
     ] = None,
-    alpha_schedule: Annotated[str | None, Option(help="sharp (default), annealed or zero.")] = None,
+    alpha_schedule: Annotated[str | None, Option(help="sharp, annealed or zero.")] = None,
     epochs: Annotated[int | None, Option(help="CVDD's training length. Default: 150 steps.")] = None,
     pooling: Annotated[str | None, Option(help="For ocsvm: mean (default), tfidf or max.")] = None,
     encoding: Encoding = None,

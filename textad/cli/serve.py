@@ -1,6 +1,7 @@
 """`textad`: open the app."""
 
 import socket
+from importlib import import_module
 from typing import Annotated
 
 import typer
@@ -56,8 +57,5 @@ def serve(
         *([f"--server.port={port}"] if port else []),
     ]
 
-    # Streamlit's own entry point, in this process, so that ending the process ends the server.
-    from importlib.metadata import entry_points
-
-    (command,) = entry_points(group="console_scripts", name="streamlit")
-    command.load()(arguments, prog_name="streamlit")
+    # In this process, so that ending the process ends the server.
+    import_module("streamlit.web.cli").main(arguments, prog_name="streamlit")

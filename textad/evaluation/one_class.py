@@ -114,7 +114,9 @@ class _Trial:
         for method in self.settings.methods:
             family, _, variant = method.partition("-")
             if family == "cvdd":
-                settings = preset(self.settings.preset, contexts=int(variant), seed=self.settings.seed)
+                settings = preset(
+                    self.settings.preset, method="cvdd", contexts=int(variant), seed=self.settings.seed
+                )
                 networks[method] = train_cvdd(encoded, settings, self.progress)[0]
             elif family == "svm":
                 pooled = ocsvm.pool(texts, encoded, variant, weights)

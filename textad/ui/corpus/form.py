@@ -2,11 +2,9 @@
 
 import tempfile
 from pathlib import Path
-from typing import Any
 
 import streamlit as st
 
-from textad.anomaly import settings as choices
 from textad.anomaly.fitting import check_size
 from textad.anomaly.passages import prepare
 from textad.anomaly.settings import CorpusSettings
@@ -17,8 +15,8 @@ from textad.runs.corpus_runs import corpus_request, detector_of
 from textad.runs.store import Run
 from textad.text.languages import main_language
 from textad.ui import literal
+from textad.ui.corpus.advanced import advanced_settings
 from textad.ui.corpus_input import corpus_input
-from textad.ui.encoder_choice import encoder_choice
 from textad.ui.run_status import start
 from textad.ui.samples import open_sample_corpus
 from textad.ui.visitors import check_encoder, workspace
@@ -30,85 +28,6 @@ THEMSELVES, REFERENCE, EARLIER_RUN, DETECTOR = (
     "A saved detector",
 )
 COMPARE_WITH, CHOSEN_RUN = "compare with", "earlier run"
-_ALPHAS = {"sharp": "Sharp (30): distinct themes", "annealed": "Annealed, as in the paper", "zero": "Zero"}
-
-
-def advanced_settings(key: str, earlier: CorpusSettings | None = None) -> CorpusSettings:
-    first, second, third = st.columns(3)
-    name = first.selectbox(
-        "Preset",
-        choices.PRESETS,
-        key=f"preset {key}",
-        persist_state="session",
-        help="The paper preset is CVDD as published: its cleaning, 100 epochs, annealed alpha and its own score.",
-    )
-    base = earlier if earlier and name == "default" else choices.preset(name)
-
-    def kept(setting: str) -> dict[str, Any]:
-        return {"key": f"{setting} {name} {key}", "persist_state": "session"}
-
-    def choice(label: str, setting: str, options: tuple[str, ...], **more: Any) -> str:
-        return str(
-            st.selectbox(label, options, options.index(getattr(base, setting)), **kept(setting) | more)
-        )
-
-    with second:
-        encoder = encoder_choice(f"encoder {key}", default=earlier.encoder if earlier else None)
-    contexts = third.number_input(
-        "Number of themes",
-        1,
-        choices.MOST_CONTEXTS,
-        base.contexts,
-        help="CVDD's contexts, r.",
-        **kept("contexts"),
-    )
-    with first:
-        weight = st.number_input(
-            "Lambda",
-            0.0,
-            1000.0,
-            base.penalty_weight,
-            0.01,
-            "%g",
-            help="How hard themes are pushed apart.",
-            **kept("lambda"),
-        )
-        penalty = choice(
-            "Keep apart", "penalty", choices.PENALTIES, help="The paper's own penalty is on the contexts."
-        )
-        method = choice("Default ranking", "method", choices.METHODS, help="ocsvm also fits a one-class SVM.")
-    with second:
-        alpha = choice("Alpha schedule", "alpha_schedule", choices.ALPHA_SCHEDULES, format_func=_ALPHAS.get)
-        seed = st.number_input("Seed", 0, choices.LARGEST_SEED, base.seed, **kept("seed"))
-        pooling = choice("SVM pooling", "pooling", choices.POOLINGS, disabled=method != "ocsvm")
-    with third:
-        epochs = st.number_input(
-            "Training length in epochs",
-            0,
-            choices.MOST_EPOCHS,
-            base.epochs or 0,
-            help="0 trains for 150 steps, whatever the size of the corpus.",
-            **kept("epochs"),
-        )
-        everything = st.toggle(
-            "Read everything",
-            base.read_everything,
-            **kept("everything"),
-            help="Read long texts to their end, in passages. Slower; finds a stray paragraph anywhere.",
-        )
-    return CorpusSettings(
-        encoder,
-        method,
-        contexts,
-        weight,
-        penalty,
-        alpha,
-        epochs or None,
-        base.cleaning,
-        pooling,
-        everything,
-        seed,
-    )
 
 
 def _checked(detector: bytes, name: str) -> bytes:

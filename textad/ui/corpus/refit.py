@@ -6,7 +6,7 @@ from textad.reading import load_corpus
 from textad.runs.corpus_runs import REFERENCE, CorpusRun, corpus_request
 from textad.runs.store import INPUT
 from textad.ui import literal
-from textad.ui.corpus.form import advanced_settings
+from textad.ui.corpus.advanced import advanced_settings
 from textad.ui.run_status import start
 from textad.views.corpus_figures import loss_curve
 from textad.views.detected import how_read
