@@ -1,13 +1,14 @@
 """Fitting a model to a corpus. The work is bounded: past a fixed size it is done on a sample."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
 
 from textad.anomaly import ocsvm, ranking
 from textad.anomaly.model import Model, Scores
-from textad.anomaly.neighbours import Reference
+from textad.anomaly.neighbours import Comparison, Reference
 from textad.anomaly.passages import Passages
 from textad.anomaly.settings import CorpusSettings
 from textad.anomaly.themes import Theme, describe
@@ -76,6 +77,15 @@ def encode_in_steps(
         # Encoded together, they share one row per distinct word.
         return np.concatenate(vectors), encoder.encode([texts[text] for text in training])
     return np.concatenate(vectors), concatenate(kept)
+
+
+def _normal_ones(
+    everything: Reference, probes: Reference, known_normal: bool
+) -> tuple[np.ndarray, Reference, Comparison]:
+    """The passages that count as normal, as positions and as a reference, and the probes compared with them."""
+    kept = np.arange(len(everything)) if known_normal else ranking.unsuspected(everything)
+    reference = everything.take(kept)
+    return kept, reference, reference.compare(probes.vectors, probes.counts, probes.groups)
 
 
 def _notes(settings: CorpusSettings, language: str, texts: int, themes: Sequence[Theme]) -> list[str]:
@@ -150,23 +160,23 @@ def fit(
         training, encoded = training[worded], encoded.take(worded)
     training_texts = [texts[text] for text in training]
 
-    progress("Comparing the texts", 0, 1)
+    from textad.anomaly.cvdd_training import train_cvdd
+
     everything = Reference(
         None if word_table else vectors, passages.counts[chosen], passages.owners[chosen], language
     )
-    kept = np.arange(len(texts)) if known_normal else ranking.unsuspected(everything)
-    reference, probes = everything.take(kept), everything.take(training)
-    comparison = reference.compare(probes.vectors, probes.counts, probes.groups)
-    blend = ranking.Blend.fit(comparison.measures, probes.counts, words_only=word_table is not None)
-
-    from textad.anomaly.cvdd_training import train_cvdd
-
+    probes = everything.take(training)
     # A false-alarm rate must be measured on texts that CVDD has not seen.
     held_out = np.full(len(training), known_normal and len(training) >= ENOUGH_TEXTS)
     held_out &= np.arange(len(training)) % HELD_OUT_EVERY == 0
-    network, losses = train_cvdd(
-        encoded.take(np.flatnonzero(~held_out)) if held_out.any() else encoded, settings, progress
-    )
+    with ThreadPoolExecutor(1) as beside_training:
+        compared = beside_training.submit(_normal_ones, everything, probes, known_normal)
+        network, losses = train_cvdd(
+            encoded.take(np.flatnonzero(~held_out)) if held_out.any() else encoded, settings, progress
+        )
+        progress("Comparing the texts", 0, 1)
+        kept, reference, comparison = compared.result()
+    blend = ranking.Blend.fit(comparison.measures, probes.counts, words_only=word_table is not None)
     distances, attention = network.read(encoded)
     themes = describe(encoded.words(training_texts), encoded.starts, attention, distances, word_filter.strict)
 

@@ -21,6 +21,13 @@ def _pull_away(encoded: EncodedTexts, reference_vectors: np.ndarray, nearest: np
     return np.concatenate([-encoded.table[encoded.rows[start:end]] @ step for step, start, end in bounds])
 
 
+def _standardised(values: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """Each word's value in standard deviations from the mean of its text."""
+    owners = np.repeat(np.arange(len(lengths)), lengths)
+    centred = values - np.bincount(owners, values)[owners] / lengths[owners]
+    return centred / (np.sqrt(np.bincount(owners, centred**2)[owners] / lengths[owners]) + 1e-9)
+
+
 def odd_word_ranks(
     texts: Sequence[str], encoded: EncodedTexts, reference: Reference, nearest: np.ndarray, inside: np.ndarray
 ) -> np.ndarray:
@@ -30,18 +37,13 @@ def odd_word_ranks(
     """
     words = encoded.words(texts)
     rarity = reference.rarity(terms.columns(words), np.repeat(inside, encoded.lengths))
-    pull = (
-        np.zeros(len(words)) if reference.vectors is None else _pull_away(encoded, reference.vectors, nearest)
-    )
+    oddness = RARITY_WEIGHT * _standardised(rarity, encoded.lengths)
+    if reference.vectors is not None:
+        oddness += _standardised(_pull_away(encoded, reference.vectors, nearest), encoded.lengths)
     ranks = np.zeros(len(words), np.int8)
     for start, end in zip(encoded.starts[:-1].tolist(), encoded.starts[1:].tolist(), strict=True):
-        if start == end:
-            continue
-        own_pull, own_rarity = pull[start:end], rarity[start:end]
-        oddness = (own_pull - own_pull.mean()) / (own_pull.std() + 1e-9)
-        oddness += RARITY_WEIGHT * (own_rarity - own_rarity.mean()) / (own_rarity.std() + 1e-9)
         totals: dict[str, float] = {}
-        for word, value in zip(words[start:end], oddness.tolist(), strict=True):
+        for word, value in zip(words[start:end], oddness[start:end].tolist(), strict=True):
             totals[word] = totals.get(word, 0.0) + value
         ranked = sorted(totals, key=lambda word: -totals[word])[: min(MOST_WORDS, math.ceil(len(totals) / 2))]
         marked = {word: rank for rank, word in enumerate(ranked, 1) if rank == 1 or totals[word] > -1e-6}

@@ -1,5 +1,6 @@
 """Scoring texts with a fitted model, a few hundred at a time: word vectors are never all in memory."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -11,9 +12,10 @@ from textad.anomaly.neighbours import CLOSEST
 from textad.anomaly.odd_words import odd_word_ranks
 from textad.anomaly.passages import Passages
 from textad.anomaly.themes import assign
-from textad.encoders.base import Encoder, positions_of, starts_of
+from textad.encoders.base import EncodedTexts, Encoder, positions_of, starts_of
 from textad.errors import InputError
 from textad.progress import Progress, silent
+from textad.threads import in_threads
 
 PASSAGES_PER_STEP = 250
 
@@ -26,37 +28,42 @@ def _score_passages(
     network = CVDD(**model.network)
     groups = model.groups_of(passages.fingerprints)[passages.owners]
     inside = np.isin(groups, model.reference.groups)
-    parts = []
-    for start in range(0, len(passages.texts), PASSAGES_PER_STEP):
-        progress("Scoring the texts", start, len(passages.texts))
-        step = slice(start, start + PASSAGES_PER_STEP)
+
+    def encoded_steps() -> Iterator[tuple[slice, EncodedTexts]]:
+        for start in range(0, len(passages.texts), PASSAGES_PER_STEP):
+            progress("Scoring the texts", start, len(passages.texts))
+            step = slice(start, start + PASSAGES_PER_STEP)
+            encoded = encoder.encode(passages.texts[step])
+            if encoded.table.shape[1] != len(model.network["w1"]):
+                raise InputError(
+                    f"{model.settings.encoder} is not the encoder that this detector was fitted with."
+                )
+            yield step, encoded
+
+    def score_step(encoded_step: tuple[slice, EncodedTexts]) -> dict[str, np.ndarray]:
+        step, encoded = encoded_step
         texts, counts = passages.texts[step], passages.counts[step]
-        encoded = encoder.encode(texts)
-        if encoded.table.shape[1] != len(model.network["w1"]):
-            raise InputError(
-                f"{model.settings.encoder} is not the encoder that this detector was fitted with."
-            )
         comparison = model.reference.compare(encoded.vectors, counts, groups[step])
         distances, attention = network.read(encoded)
         svm_scores = np.full(len(texts), np.nan, np.float32)
         if model.boundary is not None:
             pooled = ocsvm.pool(texts, encoded, model.settings.pooling, model.reference.weights)
             svm_scores = ocsvm.boundary_scores(pooled, model.boundary)
-        parts.append(
-            {
-                "auto": model.blend(comparison.measures, counts),
-                "neighbours": comparison.neighbours,
-                "ocsvm": svm_scores,
-                "distances": distances,
-                "nearest": comparison.nearest.astype(np.int32),
-                "vectors": encoded.vectors.astype(np.float16),
-                "cut": encoded.cut,
-                "lengths": encoded.lengths,
-                "spans": encoded.spans + np.repeat(passages.offsets[step], encoded.lengths)[:, None],
-                "attention": attention.astype(np.float16),
-                "odd": odd_word_ranks(texts, encoded, model.reference, comparison.nearest, inside[step]),
-            }
-        )
+        return {
+            "auto": model.blend(comparison.measures, counts),
+            "neighbours": comparison.neighbours,
+            "ocsvm": svm_scores,
+            "distances": distances,
+            "nearest": comparison.nearest.astype(np.int32),
+            "vectors": encoded.vectors.astype(np.float16),
+            "cut": encoded.cut,
+            "lengths": encoded.lengths,
+            "spans": encoded.spans + np.repeat(passages.offsets[step], encoded.lengths)[:, None],
+            "attention": attention.astype(np.float16),
+            "odd": odd_word_ranks(texts, encoded, model.reference, comparison.nearest, inside[step]),
+        }
+
+    parts = list(in_threads(score_step, encoded_steps()))
     return (
         {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
         if parts

@@ -8,6 +8,7 @@ import typer
 from textad.cli import breaches, evaluate, score, serve, skip_thoughts
 from textad.cli.terminal import say
 from textad.errors import TextadError
+from textad.threads import rest_idle_threads
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.callback(invoke_without_command=True)(serve.serve)
@@ -18,6 +19,7 @@ app.add_typer(skip_thoughts.app, name="skip-thoughts")
 
 
 def main() -> None:
+    rest_idle_threads()
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")

@@ -11,6 +11,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from textad.errors import InputError, TextadError
+from textad.threads import thread_count
 
 PRECISIONS = ("auto", "int8", "bfloat16", "float32")
 
@@ -21,13 +22,6 @@ class Backend(Protocol):
 
     def states(self, sequences: Sequence[Sequence[int]]) -> list[np.ndarray]:
         """For each sequence of token ids, float32 states of shape (layers, tokens, width)."""
-
-
-def thread_count() -> int:
-    setting = os.environ.get("OMP_NUM_THREADS", "")
-    if setting.isdecimal() and int(setting):
-        return int(setting)
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _is_bert_family(config: dict[str, Any], folder: Path) -> bool:

@@ -16,6 +16,7 @@ from textad import limits
 from textad.errors import LimitError, StorageError
 from textad.files import home, remove, replacing, storage_error, write_json
 from textad.runs.store import DAMAGED_INPUT, INPUT, NewerFormatError, Request, Workspace
+from textad.threads import rest_idle_threads
 
 STATE, PROCESS, PREVIEW, LOG = "state.json", "process.json", "preview.json", "worker.log"
 EXIT_DISK_FULL = 28
@@ -154,6 +155,7 @@ def _spawn(job: Job) -> None:
         str(os.getpid()),
     ]
     package_parent = Path(__file__).parents[2]
+    rest_idle_threads()
     environment = dict(os.environ)
     if (package_parent / "pyproject.toml").exists():  # a checkout, which may not be installed
         environment["PYTHONPATH"] = os.pathsep.join(

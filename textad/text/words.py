@@ -1,5 +1,6 @@
 """Words in any script, with character offsets."""
 
+import re
 import unicodedata
 
 import regex
@@ -14,16 +15,13 @@ _WORD = regex.compile(
     rf"{_RUN}(?:['’]{_RUN})*|(?:[{_UNSPACED}]\p{{M}}*){{1,2}}|(?=\p{{Extended_Pictographic}}|\p{{RI}})\X",
     regex.VERSION1,
 )
-_ASCII_WORD = regex.compile(r"[A-Za-z0-9]+(?:'[A-Za-z0-9]+)*")
-
-
-def _pattern(text: str) -> regex.Pattern[str]:
-    return _ASCII_WORD if text.isascii() else _WORD
+_ASCII_WORD = re.compile(r"[A-Za-z0-9]++(?:'[A-Za-z0-9]++)*+")  # twice as fast as with `regex`
 
 
 def word_spans(text: str) -> list[Span]:
     """Start and end of every word, number and emoji."""
-    return [match.span() for match in _pattern(text).finditer(text)]
+    matches = _ASCII_WORD.finditer(text) if text.isascii() else _WORD.finditer(text)
+    return [match.span() for match in matches]
 
 
 def fold(word: str) -> str:

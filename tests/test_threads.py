@@ -1,0 +1,24 @@
+import time
+
+import pytest
+
+from textad.threads import MOST_AT_ONCE, in_threads
+
+
+def test_results_keep_their_order_when_later_items_finish_first():
+    def slow_at_first(item):
+        time.sleep(0.05 if item % 2 == 0 else 0)
+        return -item
+
+    assert list(in_threads(slow_at_first, range(7))) == [-item for item in range(7)]
+
+
+def test_only_a_few_items_are_drawn_ahead():
+    items = iter(range(100))
+    assert next(in_threads(str, items)) == "0"
+    assert next(items) <= MOST_AT_ONCE + 1
+
+
+def test_an_error_reaches_the_caller():
+    with pytest.raises(ZeroDivisionError):
+        list(in_threads(lambda item: 1 / item, [2, 1, 0, 1]))

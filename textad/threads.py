@@ -1,0 +1,38 @@
+"""Using every core. NumPy, SciPy, torch and onnxruntime release the interpreter lock while they compute."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+MOST_AT_ONCE = 4  # each holds its own arrays, and past a few the interpreter lock is the limit
+
+
+def thread_count() -> int:
+    setting = os.environ.get("OMP_NUM_THREADS", "")
+    if setting.isdecimal() and int(setting):
+        return int(setting)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def rest_idle_threads() -> None:
+    """Idle OpenBLAS threads spin, on cores that the encoder needs. Call this before NumPy is imported;
+    child processes inherit it."""
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+
+
+def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    """Like `map`. Items are drawn in the calling thread, and only just before their turn."""
+    threads = min(thread_count(), MOST_AT_ONCE)
+    with ThreadPoolExecutor(threads) as pool:
+        running: deque[Future[Result]] = deque()
+        for item in items:
+            running.append(pool.submit(work, item))
+            if len(running) > threads:
+                yield running.popleft().result()
+        for future in running:
+            yield future.result()
