@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from textad.anomaly.cvdd_training import BATCH_SIZE, GRADIENT_CLIP, alpha_at, learning_rate_at, untrained
+from textad.anomaly.cvdd_training import BATCH_SIZE, GRADIENT_CLIP, alpha_at, untrained
 from textad.encoders.base import EncodedTexts
 
 EPOCHS, CONTEXTS = 100, 3
@@ -23,7 +23,7 @@ def padded_scores(training: EncodedTexts, test: EncodedTexts) -> np.ndarray:
 
     optimiser, random = torch.optim.Adam(network.parameters()), np.random.default_rng(0)
     for epoch in range(EPOCHS):
-        optimiser.param_groups[0]["lr"] = learning_rate_at(epoch / EPOCHS)
+        optimiser.param_groups[0]["lr"] = 0.01 if epoch < 40 else 0.001
         order = random.permutation(len(training))
         for start in range(0, len(order), BATCH_SIZE):
             found = distances(training, order[start : start + BATCH_SIZE])

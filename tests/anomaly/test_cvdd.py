@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from textad.anomaly.cvdd import CVDD
-from textad.anomaly.cvdd_training import alpha_at, learning_rate_at, train_cvdd, untrained
+from textad.anomaly.cvdd_training import alpha_at, learning_rates, train_cvdd, untrained
 from textad.anomaly.settings import CorpusSettings, preset
 from textad.encoders.base import EncodedTexts, starts_of
 
@@ -83,7 +83,13 @@ def test_the_papers_schedule():
         1e-2,
         0.1,
     ]
-    assert [learning_rate_at(epoch / 100) for epoch in (39, 40)] == [0.01, 0.001]
+    assert learning_rates(128, preset("paper")) == [0.01] * 80 + [0.001] * 120
+
+
+def test_the_default_length_is_bounded_and_never_past_the_papers():
+    assert len(learning_rates(3000, preset("default"))) == 150
+    assert learning_rates(3000, preset("default", method="cvdd")) == [0.01] * 240 + [0.001] * 60
+    assert learning_rates(64, preset("default", method="cvdd")) == [0.01] * 40 + [0.001] * 60
     assert (preset("paper").epochs, preset("paper").penalty_weight) == (100, 1)
 
 

@@ -18,7 +18,10 @@ from textad.progress import Progress, silent
 
 STARTS = 6
 BATCH_SIZE = 64
-DEFAULT_STEPS = 150
+PAPER_EPOCHS, FAST_SHARE = 100, 0.4
+FAST_RATE, SLOW_RATE = 0.01, 0.001
+THEME_STEPS = 150
+MOST_FAST_STEPS, MOST_SLOW_STEPS = 240, 60
 GRADIENT_CLIP = 0.5
 ANNEALED_ALPHAS = (0.0, 1e-4, 1e-3, 1e-2, 1e-1)
 SHARP_ALPHA = 30.0
@@ -30,8 +33,16 @@ def alpha_at(schedule: str, share_done: float) -> float:
     return SHARP_ALPHA if schedule == "sharp" else 0.0
 
 
-def learning_rate_at(share_done: float) -> float:
-    return 0.01 if share_done < 0.4 else 0.001
+def learning_rates(texts: int, settings: CorpusSettings) -> list[float]:
+    """One for each step. Sharp contexts settle quickly; the paper's need longer, but not its 100 epochs."""
+    steps = (settings.epochs or PAPER_EPOCHS) * math.ceil(texts / BATCH_SIZE)
+    if not settings.epochs and settings.alpha_schedule == "sharp":
+        steps = THEME_STEPS
+    fast = sum(step / steps < FAST_SHARE for step in range(steps))
+    slow = steps - fast
+    if not settings.epochs and settings.alpha_schedule != "sharp":
+        fast, slow = min(fast, MOST_FAST_STEPS), min(slow, MOST_SLOW_STEPS)
+    return [FAST_RATE] * fast + [SLOW_RATE] * slow
 
 
 def mean_word_vectors(texts: EncodedTexts) -> np.ndarray:
@@ -111,14 +122,15 @@ def train_cvdd(
 ) -> tuple[CVDD, list[float]]:
     """The trained network and its loss at each step. Every text must have a word."""
     model = untrained(texts, min(settings.contexts, len(texts)), settings.seed)
-    steps = settings.epochs * math.ceil(len(texts) / BATCH_SIZE) if settings.epochs else DEFAULT_STEPS
+    rates = learning_rates(len(texts), settings)
+    steps = len(rates)
     optimiser = _Adam(list(model.parameters()))
     losses: list[float] = []
     with _one_thread():
         for step, batch in zip(range(steps), _batches(len(texts), settings.seed), strict=False):
             alpha = alpha_at(settings.alpha_schedule, step / steps)
             loss = model.loss(texts.take(batch), alpha, settings.penalty_weight, settings.penalty)
-            optimiser.step(loss, learning_rate_at(step / steps))
+            optimiser.step(loss, rates[step])
             losses.append(loss.item())
             progress("Learning the themes", step + 1, steps, losses[-1])
     return model, losses

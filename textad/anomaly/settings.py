@@ -29,7 +29,7 @@ class CorpusSettings:
     penalty_weight: float = 0.03
     penalty: str = "contexts"
     alpha_schedule: str = "sharp"
-    epochs: int | None = None  # None: a fixed number of steps, whatever the corpus's size
+    epochs: int | None = None  # None: a few hundred steps, whatever the corpus's size
     cleaning: str = "standard"
     pooling: str = "mean"  # of word vectors, for the one-class SVM
     read_everything: bool = False

@@ -39,7 +39,7 @@ def score(
         str | None, Option(help="Keep the contexts (default) or the attention orthogonal.")
     ] = None,
     alpha_schedule: Annotated[str | None, Option(help="sharp, annealed or zero.")] = None,
-    epochs: Annotated[int | None, Option(help="CVDD's training length. Default: 150 steps.")] = None,
+    epochs: Annotated[int | None, Option(help="CVDD's training length. Default: up to 300 steps.")] = None,
     pooling: Annotated[str | None, Option(help="For ocsvm: mean (default), tfidf or max.")] = None,
     encoding: Encoding = None,
     separator: Separator = None,

@@ -70,7 +70,7 @@ def advanced_settings(key: str, earlier: CorpusSettings | None = None) -> Corpus
             0,
             choices.MOST_EPOCHS,
             base.epochs or 0,
-            help="0 trains for 150 steps, whatever the size of the corpus.",
+            help="0 trains for at most 300 steps, whatever the size of the corpus.",
             **kept("epochs"),
         )
         everything = st.toggle(
