@@ -17,16 +17,21 @@ from benchmarks.corpora import arguments, table
 from benchmarks.timing import posts
 from tests.browser import harness as ui
 from textad.runs.jobs import is_alive
+from textad.runs.store import MARKS
 
-# From the last input event to the frame after the watched text has changed.
+# From the last input event until the changed text is drawn. Polling would take a core from the app.
 WATCH = """selector => {
     const read = () => [...document.querySelectorAll(selector)].map(node => node.textContent).join();
     const before = read();
     let input = 0;
     for (const kind of ["keyup", "pointerup"]) addEventListener(kind, () => input = performance.now(), true);
     window.waited = new Promise(done => {
-        const look = () => requestAnimationFrame(read() === before ? look : () => done(performance.now() - input));
-        look();
+        const observer = new MutationObserver(() => {
+            if (read() === before) return;
+            observer.disconnect();
+            requestAnimationFrame(() => setTimeout(() => done(performance.now() - input)));
+        });
+        observer.observe(document.body, {subtree: true, childList: true, characterData: true});
     });
 }"""
 CARDS, ANSWER = ".ta-card", ".ta-answer"
@@ -85,6 +90,8 @@ def medium(page: Page, server: ui.Server, data: Path, folder: Path) -> None:
 
 
 def large(page: Page, server: ui.Server, data: Path, folder: Path) -> None:
+    for marks in server.home.rglob(MARKS):  # of an earlier benchmark
+        marks.unlink()
     analyse(page, server, data, folder, 100_000)
     page.wait_for_timeout(3000)
     slider, search = page.get_by_role("slider", name="Threshold"), page.get_by_placeholder("Search the texts")

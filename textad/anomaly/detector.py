@@ -22,7 +22,7 @@ from textad.anomaly.storage import load_model, save_model
 from textad.encoders.base import DEFAULT_ENCODER, Encoder
 from textad.errors import InputError
 from textad.reading import Corpus
-from textad.reading.messages import encodable
+from textad.surrogates import encodable
 
 Texts = Iterable[str] | Corpus
 

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 import numpy as np
 
 from textad.anomaly.cutoff import centre_and_spread
-from textad.encoders.base import unit
 
 PROBLEM, FINE = "real problem", "fine"
 MOST_MARKS = 300  # the latest ones; bounds the time on a large corpus
@@ -17,7 +16,8 @@ def centred(vectors: np.ndarray) -> np.ndarray:
     """Without what all the texts share, so that likeness is about what sets them apart."""
     floats = vectors.astype(np.float32)
     floats -= floats.mean(axis=0)
-    return unit(floats)
+    floats /= np.sqrt(np.einsum("ij,ij->i", floats, floats)).clip(1e-12)[:, None]  # in place: it is large
+    return floats
 
 
 def adjust(scores: np.ndarray, centred_vectors: np.ndarray, marks: Mapping[int, str]) -> np.ndarray:

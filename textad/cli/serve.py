@@ -1,5 +1,6 @@
 """`textad`: open the app."""
 
+import gc
 import socket
 from importlib import import_module
 from typing import Annotated
@@ -57,5 +58,10 @@ def serve(
         *([f"--server.port={port}"] if port else []),
     ]
 
+    # Collecting among freshly imported modules finds nothing, and is a good part of the start-up time.
+    gc.disable()
+    streamlit = import_module("streamlit.web.cli")
+    gc.freeze()
+    gc.enable()
     # In this process, so that ending the process ends the server.
-    import_module("streamlit.web.cli").main(arguments, prog_name="streamlit")
+    streamlit.main(arguments, prog_name="streamlit")

@@ -12,7 +12,8 @@ from textad import limits
 from textad.errors import InputError
 from textad.reading.archives import blocks
 from textad.reading.code_pages import guess_code_page
-from textad.reading.messages import LONE_SURROGATE, counted
+from textad.reading.messages import counted
+from textad.surrogates import LONE_SURROGATE
 
 if TYPE_CHECKING:
     from textad.reading.sources import File

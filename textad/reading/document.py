@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from textad import limits
-from textad.reading.messages import encodable
+from textad.surrogates import encodable
 
 Span = tuple[int, int]
 Role = Literal["body", "heading", "quotation"]

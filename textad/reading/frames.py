@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from itertools import count, islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from textad.reading.messages import encodable
+from textad.surrogates import encodable
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -1,19 +1,13 @@
 """Wording shared by the readers' notes and errors."""
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from textad.errors import InputError, TextadError
+from textad.surrogates import encodable
 
-LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 LISTED = 5
-
-
-def encodable(text: str) -> str:
-    """Replace half characters, which JSON escapes and file names can hold but UTF-8 can't."""
-    return text if text.isascii() else LONE_SURROGATE.sub("\ufffd", text)
 
 
 def counted(number: int, noun: str) -> str:

@@ -7,8 +7,8 @@ from pathlib import Path, PurePosixPath
 
 from textad.errors import InputError
 from textad.reading.extensions import DOCUMENT_FORMATS, TABLE_FORMATS, extension
-from textad.reading.messages import encodable
 from textad.reading.sources import existing, walk
+from textad.surrogates import encodable
 
 ABOUT_THE_DATA = re.compile(r"(readme|licen[cs]e|citation|changelog|dataset_infos?)(\.\w+)?", re.I)
 

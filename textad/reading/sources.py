@@ -15,7 +15,8 @@ from textad import limits
 from textad.errors import InputError, LimitError
 from textad.reading import archives
 from textad.reading.extensions import extension
-from textad.reading.messages import as_input_error, counted, encodable
+from textad.reading.messages import as_input_error, counted
+from textad.surrogates import encodable
 
 GZIP_SIGNATURE = b"\x1f\x8b"
 SYSTEM_FILES = {"__macosx", "thumbs.db", "desktop.ini", "_success", "_metadata", "_common_metadata"}

@@ -12,7 +12,8 @@ from textad.errors import InputError
 from textad.reading.cell_kinds import LABEL_NAMES, TEXT_NAMES, WORDS, kind_of, name_words, word_count
 from textad.reading.cell_text import cell_text
 from textad.reading.frames import BATCH_ROWS, cells, object_column
-from textad.reading.messages import encodable, listed
+from textad.reading.messages import listed
+from textad.surrogates import encodable
 
 if TYPE_CHECKING:
     import pandas as pd

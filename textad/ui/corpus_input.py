@@ -10,7 +10,7 @@ from textad.errors import InputError
 from textad.reading import Corpus, NoTextColumnError, Upload, read_corpus
 from textad.reading.cell_text import cell_text
 from textad.reading.frames import cells
-from textad.reading.messages import encodable
+from textad.surrogates import encodable
 from textad.ui import literal
 from textad.ui.uploads import encoding_choice, take_input
 from textad.views.detected import SEPARATORS, how_read

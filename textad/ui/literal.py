@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import streamlit as st
 
-from textad.reading.messages import encodable
+from textad.surrogates import encodable
 
 
 def _escaped(text: str) -> str:

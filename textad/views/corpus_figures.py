@@ -56,31 +56,6 @@ def top_words_chart(theme: Theme, number: int) -> go.Figure:
     return figure([bars], 270, xaxis={"visible": False}, yaxis=_NAMES | {"dtick": 1})
 
 
-def distances_chart(distances: np.ndarray, themes: Sequence[Theme]) -> go.Figure:
-    """One text's distance to every context, against the typical text's."""
-    names = [plain(theme.name, 28) for theme in themes]
-    colours = [series_colour(number) for number in range(len(themes))]
-    bars = go.Bar(
-        x=distances,
-        y=names,
-        orientation="h",
-        marker_color=colours,
-        text=[f"{distance:.2f}" for distance in distances],
-        insidetextanchor="start",
-        hoverinfo="skip",
-        showlegend=False,
-    )
-    typical = go.Scatter(
-        x=[theme.centre for theme in themes],
-        y=names,
-        mode="markers",
-        name="typical text",
-        marker={"symbol": "diamond", "size": 10, "color": "white", "line": {"width": 1.5, "color": "#333"}},
-        hovertemplate="typical text: %{x:.2f}<extra></extra>",
-    )
-    return figure([bars, typical], 70 + 27 * len(themes), yaxis=_NAMES, **legend_above())
-
-
 def shares_chart(themes: Sequence[Theme], shares: np.ndarray) -> go.Figure:
     """How the themes' shares moved from the reference to a new batch."""
     names = [plain(theme.name, 40) for theme in themes]

@@ -12,9 +12,11 @@ import pyarrow.compute as pc
 from textad.anomaly import feedback, kinds, reasons
 from textad.reading.cell_text import cell_text
 from textad.reading.frames import cells
-from textad.reading.messages import encodable
 from textad.runs.corpus_runs import CorpusRun
+from textad.surrogates import encodable
+from textad.threads import in_threads
 
+SEARCH_STEP = 10_000
 UNMARKED = "unmarked"
 ALL_ROWS, FLAGGED_ROWS, CLEANED_ROWS = "All rows", "Flagged rows", "All but the real problems"
 
@@ -61,7 +63,9 @@ class Lookup:
 def contains(lowered: pa.Array, query: str) -> np.ndarray:
     # Arrow's regex engine scans for a literal several times faster than its substring search.
     literal = "".join(f"\\x{{{ord(character):x}}}" for character in pc.utf8_lower(query).as_py())
-    return pc.match_substring_regex(lowered, literal).to_numpy(zero_copy_only=False)
+    parts = [lowered[start : start + SEARCH_STEP] for start in range(0, max(len(lowered), 1), SEARCH_STEP)]
+    found = in_threads(lambda part: pc.match_substring_regex(part, literal), parts)
+    return np.concatenate([part.to_numpy(zero_copy_only=False) for part in found])
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,9 @@ from textad.reading.corpus import Detected
 from textad.reading.decoding import Encoding, read_text
 from textad.reading.formats.json_values import VALUE_START, decode, record_frames
 from textad.reading.frames import Batches, unique_names
-from textad.reading.messages import encodable, listed
+from textad.reading.messages import listed
 from textad.reading.sources import File
+from textad.surrogates import encodable
 
 
 def read_json(file: File, encoding: Encoding, sheet: str | int | None) -> Batches:

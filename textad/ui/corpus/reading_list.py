@@ -10,8 +10,14 @@ from textad.anomaly.model import Model
 from textad.ui import literal
 from textad.ui.corpus.marking import mark_buttons
 from textad.ui.memory import Memory
-from textad.views.corpus_figures import distances_chart
-from textad.views.corpus_html import attention_text, chips, marked_text, nearest_html, text_card
+from textad.views.corpus_html import (
+    attention_text,
+    chips,
+    distance_bars,
+    marked_text,
+    nearest_html,
+    text_card,
+)
 from textad.views.review import Review
 
 PAGE_SIZE = 10
@@ -31,8 +37,8 @@ def explanation(model: Model, findings: Findings, row: int, text: str, memory: M
     if findings.cut[row]:
         st.caption("Only the opening of this text was read by the encoder, so only that is highlighted.")
     st.html(f'<div class="ta-strong">Nearest normal texts</div>{nearest_html(model, findings, row, 3, 200)}')
-    literal.line("Distance to each theme", "strong")
-    literal.chart(distances_chart(findings.scores.distances[row], model.themes), "distances")
+    bars = distance_bars(findings.scores.distances[row], model.themes)
+    st.html(f'<div class="ta-strong">Distance to each theme</div>{bars}')
 
 
 def _detail(review: Review, first: int, memory: Memory) -> None:

@@ -18,7 +18,7 @@ from textad.ui.memory import Memory
 from textad.ui.navigation import showing_errors
 from textad.ui.run_status import header, redo_button, stamp
 from textad.views.corpus_figures import score_histogram
-from textad.views.review import Lookup
+from textad.views.review import Lookup, Review
 
 TABS = ("Texts", "Themes", "Groups", "Map", "Try a text", "Export", "Settings")
 
@@ -56,8 +56,6 @@ def show_results(run: Run) -> None:
     chart, controls = st.columns([3, 2], gap="large", vertical_alignment="center")
     with controls:
         review = choose_ranking(result, memory)
-    with showing_errors():
-        review = replace(review, marks=read_marks(run))
     with top:
         compared = ", compared with the reference" * result.is_new_batch
         header(review.answer, (run.name or result.corpus.name) + compared, "corpus")
@@ -67,7 +65,16 @@ def show_results(run: Run) -> None:
 
     tabs = dict(zip(TABS, st.tabs(TABS, key="tab", on_change="rerun", bind="query-params"), strict=True))
     name = next((name for name, tab in tabs.items() if tab.open), TABS[0])
-    with tabs[name], showing_errors():
+    with tabs[name]:
+        _tab(name, review, lookup, memory)
+
+
+@st.fragment
+def _tab(name: str, review: Review, lookup: Lookup, memory: Memory) -> None:
+    """A fragment, so that a filter or a mark doesn't redraw the top of the page."""
+    with showing_errors():
+        review = replace(review, marks=read_marks(review.result.run))
+    with showing_errors():
         if name == "Texts":
             reading_list.show(review, filters(review, lookup, memory), memory)
         elif name == "Themes":
@@ -81,4 +88,4 @@ def show_results(run: Run) -> None:
         elif name == "Export":
             export.show(review)
         else:
-            refit.show(result)
+            refit.show(review.result)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+import plotly.graph_objects as go
 import streamlit as st
 
 from textad.ui import literal
@@ -31,6 +32,17 @@ def _colours(review: Review, lookup: Lookup, memory: Memory) -> tuple[np.ndarray
     return column.codes, column.values
 
 
+def _figure(
+    review: Review, rows: np.ndarray, values: np.ndarray, names: Sequence[str] | None, memory: Memory
+) -> go.Figure:
+    """A lasso or a mark reruns the tab, but leaves the figure as it is."""
+    drawn = (rows.tobytes(), values[rows].tobytes(), review.flagged[rows].tobytes(), names)
+    last = memory.values.get("drawn map")
+    if last is None or last[0] != drawn:
+        last = memory.values["drawn map"] = (drawn, corpus_map(review, rows, values, names))
+    return last[1]
+
+
 def show(review: Review, shown: np.ndarray, lookup: Lookup, memory: Memory) -> None:
     ordered = review.order(shown)
     rows = mapped_rows(review, ordered)
@@ -47,7 +59,7 @@ def show(review: Review, shown: np.ndarray, lookup: Lookup, memory: Memory) -> N
         )
     config = {"displaylogo": False, "modeBarButtonsToRemove": ["toImage", "autoScale2d"]}
     selection = literal.chart(
-        corpus_map(review, rows, values, names), memory.key("map"), on_select="rerun", config=config
+        _figure(review, rows, values, names, memory), memory.key("map"), on_select="rerun", config=config
     ).selection
     selected = inside(review.result.places, [*selection.lasso, *selection.box])
     selected[[point["customdata"][0] for point in selection.points if "customdata" in point]] = True

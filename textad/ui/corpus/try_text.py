@@ -9,7 +9,7 @@ from textad.anomaly.model import Model
 from textad.anomaly.passages import prepare
 from textad.anomaly.scoring import score
 from textad.encoders.base import Encoder
-from textad.reading.messages import encodable
+from textad.surrogates import encodable
 from textad.ui import literal
 from textad.ui.corpus.reading_list import explanation
 from textad.ui.memory import Memory

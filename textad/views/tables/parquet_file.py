@@ -8,7 +8,7 @@ import pyarrow.parquet as pq
 
 from textad.reading.formats.parquet import JSON_COLUMN
 from textad.reading.frames import cells
-from textad.reading.messages import encodable
+from textad.surrogates import encodable
 from textad.views.tables.chunks import Chunks
 from textad.views.tables.values import is_missing, json_text
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from textad.reading.messages import LONE_SURROGATE, encodable
+from textad.surrogates import LONE_SURROGATE, encodable
 
 ENCODER = json.JSONEncoder(ensure_ascii=False)
 # Valid inside a JSON string, but many programs take them for the end of a line.
