@@ -122,7 +122,7 @@ def large(page: Page, server: ui.Server, data: Path, folder: Path) -> None:
     page.wait_for_timeout(2000)
 
     def lasso(turn: int) -> None:
-        area = page.locator(".js-plotly-plot").nth(1).locator(".nsewdrag")
+        area = page.locator(".js-plotly-plot .nsewdrag")
         area.scroll_into_view_if_needed()
         box = area.bounding_box() or {"x": 0.0, "y": 0.0, "width": 0.0, "height": 0.0}
         left, width = box["x"] + box["width"] * (0.2 + 0.12 * turn), box["width"] / 10

@@ -62,7 +62,7 @@ def test_a_whole_review(serve, page, sample, sample_path, tmp_path):
     expect(page.locator(".ta-card").filter(has_text="marked")).to_have_count(0)
 
     ui.tab(page, "Map")
-    area = page.locator(".js-plotly-plot").nth(1).locator(".nsewdrag")
+    area = page.locator(".js-plotly-plot .nsewdrag")
     area.scroll_into_view_if_needed()
     box = area.bounding_box()
     page.mouse.move(box["x"] + 3, box["y"] + 3)

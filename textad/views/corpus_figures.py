@@ -7,42 +7,9 @@ import plotly.graph_objects as go
 
 from textad.anomaly.themes import Theme
 from textad.views.figures import figure, legend_above, plain
-from textad.views.palette import ACCENT, FLAGGED, MUTED, series_colour
+from textad.views.palette import ACCENT, MUTED, series_colour
 
-BINS = 60
 _NAMES = {"type": "category", "autorange": "reversed", "automargin": True}
-
-
-def score_histogram(scores: np.ndarray, threshold: float) -> go.Figure:
-    finite = scores[np.isfinite(scores)]
-    low, high = float(finite.min(initial=threshold)), float(finite.max(initial=threshold))
-    width = max(high - low, 1e-3) / BINS
-    # The threshold is a bin edge, so that no bar is part flagged.
-    edges = threshold + width * np.arange(
-        np.floor((low - threshold) / width) - 1, (high - threshold) / width + 2
-    )
-    counts, centres = np.histogram(finite, edges)[0], edges[:-1] + width / 2
-    bars = go.Bar(
-        x=centres,
-        y=np.sqrt(counts),  # keeps the few flagged texts visible beside the many
-        customdata=counts,
-        marker_color=np.where(centres > threshold, FLAGGED, ACCENT).tolist(),
-        hovertemplate="%{customdata:,} texts near %{x:.2f}<extra></extra>",
-    )
-    ticks = [tick for tick in 10 ** np.arange(7) if counts.max() / 100 <= tick <= counts.max()]
-    line = {"type": "line", "x0": threshold, "x1": threshold, "yref": "paper", "y0": 0, "y1": 1}
-    label = {"x": threshold, "yref": "paper", "y": 1, "xanchor": "left", "yanchor": "top", "showarrow": False}
-    return figure(
-        [bars],
-        150,
-        bargap=0.08,
-        xaxis={"title": {"text": "Score (higher is more unusual)", "standoff": 4}, "zeroline": False},
-        yaxis={"title": "Texts", "tickvals": np.sqrt(ticks), "ticktext": [f"{tick:,}" for tick in ticks]},
-        shapes=[line | {"line": {"color": FLAGGED, "dash": "dash", "width": 2}}],
-        annotations=[
-            label | {"text": f" {(finite > threshold).sum():,} flagged →", "font": {"color": FLAGGED}}
-        ],
-    )
 
 
 def top_words_chart(theme: Theme, number: int) -> go.Figure:

@@ -1,6 +1,6 @@
 """Texts as escaped HTML, with their odd words marked or their attention highlighted."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from html import escape
 
 import numpy as np
@@ -8,7 +8,6 @@ import numpy as np
 from textad.anomaly.findings import Findings
 from textad.anomaly.model import Model
 from textad.anomaly.reasons import one_line
-from textad.anomaly.themes import Theme
 from textad.views.palette import series_colour, translucent
 from textad.views.review import Review
 
@@ -55,19 +54,6 @@ def nearest_html(model: Model, findings: Findings, row: int, count: int, limit: 
         f'<div class="ta-near" dir="auto">{escape(one_line(text, limit))}</div>' for text in excerpts
     )
     return items or '<div class="ta-near">No normal text resembles it.</div>'
-
-
-def distance_bars(distances: np.ndarray, themes: Sequence[Theme]) -> str:
-    """One text's distance to every context, against the typical text's. Plotly would delay every click."""
-    longest = 1.05 * max(*distances.tolist(), *(theme.centre for theme in themes), 1e-3)
-    rows = "".join(
-        f'<span dir="auto">{escape(theme.name)}</span><span class="ta-track">'
-        f'<span style="width:{distance / longest:.1%};background:{series_colour(number)}"></span>'
-        f'<b style="left:{theme.centre / longest:.1%}" title="typical text: {theme.centre:.2f}">◆</b>'
-        f"</span><span>{distance:.2f}</span>"
-        for number, (theme, distance) in enumerate(zip(themes, distances.tolist(), strict=True))
-    )
-    return f'<div class="ta-bars">{rows}</div><div class="ta-small">◆ is the typical text.</div>'
 
 
 def chips(review: Review, row: int) -> str:

@@ -10,14 +10,8 @@ from textad.anomaly.model import Model
 from textad.ui import literal
 from textad.ui.corpus.marking import mark_buttons
 from textad.ui.memory import Memory
-from textad.views.corpus_html import (
-    attention_text,
-    chips,
-    distance_bars,
-    marked_text,
-    nearest_html,
-    text_card,
-)
+from textad.views.corpus_bars import distance_bars
+from textad.views.corpus_html import attention_text, chips, marked_text, nearest_html, text_card
 from textad.views.review import Review
 
 PAGE_SIZE = 10

@@ -17,7 +17,7 @@ from textad.ui.corpus.ranking_controls import choose_ranking
 from textad.ui.memory import Memory
 from textad.ui.navigation import showing_errors
 from textad.ui.run_status import header, redo_button, stamp
-from textad.views.corpus_figures import score_histogram
+from textad.views.corpus_bars import score_histogram
 from textad.views.review import Lookup, Review
 
 TABS = ("Texts", "Themes", "Groups", "Map", "Try a text", "Export", "Settings")
@@ -61,7 +61,7 @@ def show_results(run: Run) -> None:
         header(review.answer, (run.name or result.corpus.name) + compared, "corpus")
         _notes(result)
     with chart:
-        literal.chart(score_histogram(review.scores, review.threshold), "histogram")
+        st.html(score_histogram(review.scores, review.threshold))
 
     tabs = dict(zip(TABS, st.tabs(TABS, key="tab", on_change="rerun", bind="query-params"), strict=True))
     name = next((name for name, tab in tabs.items() if tab.open), TABS[0])
