@@ -7,16 +7,14 @@ import statistics
 import tempfile
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from pathlib import Path
 
 import psutil
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.corpora import arguments, table
-from benchmarks.timing import posts
+from benchmarks.timing import peak_megabytes, posts
 from tests.browser import harness as ui
-from textad.runs.jobs import is_alive
 from textad.runs.store import MARKS
 
 # From the last input event until the changed text is drawn. Polling would take a core from the app.
@@ -64,13 +62,9 @@ def analyse(page: Page, server: ui.Server, data: Path, folder: Path, count: int)
     )
     address, (worker,) = page.url, psutil.Process(server.process.pid).children()
     page.goto("about:blank")  # on two cores, drawing the progress would slow the worker
-    peak = 0
-    with suppress(psutil.Error):
-        while is_alive(worker):
-            peak = max(peak, worker.memory_info().rss)
-            time.sleep(0.1)
+    peak = peak_megabytes(worker)
     print(
-        f"{count:,} posts: finished after {time.perf_counter() - started:.0f} s, {peak / 2**20:,.0f} MB",
+        f"{count:,} posts: finished after {time.perf_counter() - started:.0f} s, {peak:,.0f} MB",
         flush=True,
     )
     page.goto(address)

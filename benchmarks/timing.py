@@ -5,13 +5,16 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import psutil
 
 from benchmarks.corpora import table
+from textad.runs.jobs import is_alive
 
 
 @dataclass(frozen=True)
@@ -23,6 +26,16 @@ class Cost:
         return f"{self.seconds:.1f} s, {self.megabytes:,.0f} MB"
 
 
+def peak_megabytes(process: psutil.Process) -> float:
+    """Waits for its end. The system's own peak would include the memory of this process, its parent."""
+    peak = 0
+    with suppress(psutil.Error):
+        while is_alive(process):
+            peak = max(peak, process.memory_info().rss)
+            time.sleep(0.05)
+    return peak / 2**20
+
+
 def python(*arguments: object, **environment: object) -> Cost:
     with tempfile.TemporaryFile() as log:
         started = time.perf_counter()
@@ -30,11 +43,11 @@ def python(*arguments: object, **environment: object) -> Cost:
         process = subprocess.Popen(
             [sys.executable, *map(str, arguments)], env=settings, stdout=log, stderr=log
         )
-        _, status, usage = os.wait4(process.pid, 0)
-        if status:
+        peak = peak_megabytes(psutil.Process(process.pid))
+        if process.wait():
             log.seek(0)
             raise RuntimeError(log.read().decode(errors="replace")[-2000:])
-    return Cost(time.perf_counter() - started, usage.ru_maxrss / 1024)
+    return Cost(time.perf_counter() - started, peak)
 
 
 def posts(data: Path, count: int) -> pd.DataFrame:

@@ -1,6 +1,7 @@
 """Scoring texts with a fitted model, a few hundred at a time: word vectors are never all in memory."""
 
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -107,8 +108,14 @@ def _duplicates(passages: Passages, to_rows: _Rows) -> tuple[np.ndarray, np.ndar
 
 
 def score(model: Model, encoder: Encoder, passages: Passages, progress: Progress = silent) -> Findings:
-    scored = _score_passages(model, encoder, passages, progress)
     to_rows = _Rows(passages.text_of_row)
+    leaders, copies = _duplicates(passages, to_rows)
+    repeated, word_counts = kinds.is_boilerplate(copies, len(copies)), to_rows(passages.words_in_text, 0)
+    with ThreadPoolExecutor(1) as beside_scoring:
+        row_kinds = beside_scoring.submit(
+            kinds.kinds_of, passages.rows, word_counts, repeated, model.reference.language
+        )
+        scored = _score_passages(model, encoder, passages, progress)
     firsts = passages.starts[:-1]
     # A text read in several passages scores as, and is explained by, its most unusual one.
     oddest = np.lexsort((-scored["auto"], passages.owners))[firsts]
@@ -120,14 +127,10 @@ def score(model: Model, encoder: Encoder, passages: Passages, progress: Progress
         for name in ("auto", "neighbours", "ocsvm")
     }
     distances = scored["distances"][oddest]
-    leaders, copies = _duplicates(passages, to_rows)
-    repeated = kinds.is_boilerplate(copies, len(copies))
     return Findings(
         scores=Scores(**highest, distances=to_rows(distances, np.nan)),
         contexts=to_rows(assign(distances, model.themes).astype(np.int8), -1),
-        kinds=kinds.kinds_of(
-            passages.rows, to_rows(passages.words_in_text, 0), repeated, model.reference.language
-        ),
+        kinds=row_kinds.result(),
         leaders=leaders,
         copies=copies,
         cut=to_rows(np.logical_or.reduceat(scored["cut"], firsts), False),

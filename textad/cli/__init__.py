@@ -1,5 +1,7 @@
 """The command line. Commands import the engine only once they run, so that the app and --help start quickly."""
 
+import atexit
+import gc
 import io
 import sys
 
@@ -20,6 +22,7 @@ app.add_typer(skip_thoughts.app, name="skip-thoughts")
 
 def main() -> None:
     rest_idle_threads()
+    atexit.register(gc.freeze)  # a last collection among torch's objects would take a second
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
