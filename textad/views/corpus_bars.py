@@ -35,7 +35,7 @@ def score_histogram(scores: np.ndarray, threshold: float) -> str:
 
     grid = [
         f'<span class="ta-level" style="bottom:{up(count):.1%}"><span>{count:,}</span></span>'
-        for count in 10 ** np.arange(8)
+        for count in (10**power for power in range(8))
         if tallest / 100 <= count <= tallest
     ]
     bars = [
