@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 import time
+from unittest import mock
 
 import pandas as pd
 import psutil
@@ -12,6 +13,7 @@ from textad import CorpusDetector
 SHARDS = 8
 
 
+@mock.patch.dict(os.environ)  # Dask sets thread counts here, which later tests would inherit
 def test_a_killed_worker_loses_no_row_and_a_rerun_skips_finished_parts(textad, sample, tmp_path):
     model, shards, out = tmp_path / "model.textad", tmp_path / "shards", tmp_path / "parts"
     CorpusDetector().fit(sample).save(model)

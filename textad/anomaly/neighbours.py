@@ -82,7 +82,8 @@ class Reference:
 
     def _habit_distance(self, counts: csr_array, own: tuple[np.ndarray, ...]) -> np.ndarray:
         habits, profiles = self._habits
-        similarity = habits.profiles(counts) @ profiles.T
+        # In double precision, or the rounding would depend on the number of threads.
+        similarity = (habits.profiles(counts).astype(np.float64) @ profiles.T).astype(np.float32)
         similarity[own] = -np.inf
         # The small constant keeps rounding errors from being blown up by the root.
         return np.sqrt(1.0001 - np.nanmean(_top(similarity, WORD_NEIGHBOURS), axis=1))
