@@ -4,7 +4,8 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from textad.anomaly.cvdd_training import BATCH_SIZE, GRADIENT_CLIP, alpha_at, untrained
+from textad.anomaly.cvdd_training import BATCH_SIZE, GRADIENT_CLIP, alpha_at, learning_rates, untrained
+from textad.anomaly.settings import CorpusSettings
 from textad.encoders.base import EncodedTexts
 
 EPOCHS, CONTEXTS = 100, 3
@@ -22,8 +23,8 @@ def padded_scores(training: EncodedTexts, test: EncodedTexts) -> np.ndarray:
         return (1 - functional.cosine_similarity(pooled, network.contexts, dim=2)) / 2
 
     optimiser, random = torch.optim.Adam(network.parameters()), np.random.default_rng(0)
-    for epoch in range(EPOCHS):
-        optimiser.param_groups[0]["lr"] = 0.01 if epoch < 40 else 0.001
+    for epoch, rate in enumerate(learning_rates(BATCH_SIZE, CorpusSettings(epochs=EPOCHS))):
+        optimiser.param_groups[0]["lr"] = rate
         order = random.permutation(len(training))
         for start in range(0, len(order), BATCH_SIZE):
             found = distances(training, order[start : start + BATCH_SIZE])

@@ -18,7 +18,7 @@ from textad.progress import Progress, silent
 
 STARTS = 6
 BATCH_SIZE = 64
-PAPER_EPOCHS, FAST_SHARE = 100, 0.4
+PAPER_EPOCHS, PAPER_FAST_EPOCHS = 100, 40
 FAST_RATE, SLOW_RATE = 0.01, 0.001
 THEME_STEPS = 150
 MOST_FAST_STEPS, MOST_SLOW_STEPS = 240, 60
@@ -33,14 +33,21 @@ def alpha_at(schedule: str, share_done: float) -> float:
     return SHARP_ALPHA if schedule == "sharp" else 0.0
 
 
+def _phases(steps: int) -> tuple[int, int]:
+    """How many of the steps take the fast rate, and how many the slow one."""
+    fast = math.ceil(steps * PAPER_FAST_EPOCHS / PAPER_EPOCHS)
+    return fast, steps - fast
+
+
 def learning_rates(texts: int, settings: CorpusSettings) -> list[float]:
     """One for each step. Sharp contexts settle quickly; the paper's need longer, but not its 100 epochs."""
-    steps = (settings.epochs or PAPER_EPOCHS) * math.ceil(texts / BATCH_SIZE)
-    if not settings.epochs and settings.alpha_schedule == "sharp":
-        steps = THEME_STEPS
-    fast = sum(step / steps < FAST_SHARE for step in range(steps))
-    slow = steps - fast
-    if not settings.epochs and settings.alpha_schedule != "sharp":
+    batches = math.ceil(texts / BATCH_SIZE)
+    if settings.epochs:
+        fast, slow = _phases(settings.epochs * batches)
+    elif settings.alpha_schedule == "sharp":
+        fast, slow = _phases(THEME_STEPS)
+    else:
+        fast, slow = _phases(PAPER_EPOCHS * batches)
         fast, slow = min(fast, MOST_FAST_STEPS), min(slow, MOST_SLOW_STEPS)
     return [FAST_RATE] * fast + [SLOW_RATE] * slow
 
