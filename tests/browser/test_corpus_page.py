@@ -1,5 +1,7 @@
 import json
 import re
+import time
+from contextlib import contextmanager
 
 import pandas as pd
 from playwright.sync_api import expect
@@ -13,6 +15,20 @@ def file(name, text):
     return {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
 
 
+@contextmanager
+def paused_in_training(job):
+    """Holds the worker once its loss curve has grown, so that it can't outrun the browser."""
+    worker, seen = job.process, max(len(job.state().losses), 1)
+    while len(job.state().losses) <= seen:
+        assert jobs.is_alive(worker)
+        time.sleep(0.02)
+    worker.suspend()
+    try:
+        yield
+    finally:
+        worker.resume()
+
+
 def test_a_whole_review(serve, page, sample, sample_path, tmp_path):
     server = serve()
     page.goto(f"{server.url}/corpus")  # a deep link on a cold server
@@ -24,12 +40,22 @@ def test_a_whole_review(serve, page, sample, sample_path, tmp_path):
     page.keyboard.press("Enter")
     ui.click(page, "Find unusual texts")
 
-    expect(page.get_by_text("Provisional ranking")).to_be_visible(timeout=ui.SLOW)
-    page.reload()
-    expect(page.get_by_text(re.compile("Learning the themes.*left"))).to_be_visible(timeout=ui.SLOW)
-    expect(page.locator(".js-plotly-plot")).to_contain_text("Loss")
-    ui.go(page, "Home")
-    ui.go(page, "Corpus")
+    expect(page.get_by_text("Working on it")).to_be_visible()
+    (job,) = jobs.queue()
+    chart = page.get_by_test_id("stVegaLiteChart")
+    curve = chart.locator(".mark-line path")
+    with paused_in_training(job):
+        page.reload()
+        expect(page.get_by_text("Provisional ranking")).to_be_visible()
+        expect(page.get_by_text(re.compile("Learning the themes.*left"))).to_be_visible()
+        expect(chart).to_contain_text("Loss")
+        drawing, shorter = chart.locator("svg.marks").element_handle(), curve.get_attribute("d")
+    with paused_in_training(job):
+        expect(curve).not_to_have_attribute("d", shorter)
+        assert drawing.evaluate("node => node.isConnected"), "the curve blinks if it is rebuilt as it grows"
+        ui.go(page, "Home")
+        ui.go(page, "Corpus")
+        expect(chart).to_be_visible()
     at_first = ui.finish(page)
 
     expected = CorpusDetector(epochs=250).fit(sample).results_

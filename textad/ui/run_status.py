@@ -9,6 +9,7 @@ from textad.errors import InputError, StorageError
 from textad.runs import jobs
 from textad.runs.store import MANIFEST, NewerFormatError, Request, Run
 from textad.ui import literal
+from textad.ui.loss_curve import show_loss_curve
 from textad.ui.navigation import PAGE_OF_KIND, current_run, open_run, showing_errors
 from textad.ui.visitors import workspace
 
@@ -46,9 +47,7 @@ def _progress(job: jobs.Job) -> None:
     for note in state.notes:
         literal.notice(note, "warning")
     if len(state.losses) > 1:
-        from textad.views.corpus_figures import loss_curve
-
-        literal.chart(loss_curve(state.losses), "live-loss")
+        show_loss_curve(state.losses)
     if preview := job.preview():
         st.subheader("Provisional ranking", anchor=False)
         st.caption("From the words alone. The full ranking replaces it when the encoder has finished.")

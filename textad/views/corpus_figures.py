@@ -42,10 +42,3 @@ def shares_chart(themes: Sequence[Theme], shares: np.ndarray) -> go.Figure:
         go.Bar(x=shares, name="this batch", marker_color=ACCENT, text=moves, **common),
     ]
     return figure(bars, 80 + 48 * len(themes), xaxis={"tickformat": ".0%"}, yaxis=_NAMES, **legend_above())
-
-
-def loss_curve(losses: Sequence[float]) -> go.Figure:
-    line = go.Scatter(
-        y=list(losses), mode="lines", line_color=ACCENT, hovertemplate="%{y:.4f}<extra></extra>"
-    )
-    return figure([line], 200, xaxis={"title": "Training", "showticklabels": False}, yaxis={"title": "Loss"})

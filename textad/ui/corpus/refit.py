@@ -7,8 +7,8 @@ from textad.runs.corpus_runs import REFERENCE, CorpusRun, corpus_request
 from textad.runs.store import INPUT
 from textad.ui import literal
 from textad.ui.corpus.advanced import advanced_settings
+from textad.ui.loss_curve import show_loss_curve
 from textad.ui.run_status import start
-from textad.views.corpus_figures import loss_curve
 from textad.views.detected import how_read
 
 
@@ -28,4 +28,4 @@ def show(result: CorpusRun) -> None:
         st.caption(
             "This run and its marks stay, on the Runs page. With the same encoder, the texts aren't encoded again."
         )
-    literal.chart(loss_curve(result.model.losses), "loss")
+    show_loss_curve(result.model.losses)
