@@ -78,6 +78,29 @@ def click(page, name, nth=0):
     settle(page)
 
 
+def pick(page, label):
+    """A radio button, a toggle or a segment."""
+    page.get_by_text(label).click()
+    settle(page)
+
+
+def enter(page, field, text):
+    field.fill(text)
+    field.press("Enter")
+    settle(page)
+
+
+def expand(page, title):
+    """Waits for the panel to stop opening, or a button in it would slide from under the pointer."""
+    page.get_by_text(title, exact=True).click()
+    page.wait_for_function(
+        """title => [...document.querySelectorAll("details[open]")].some(
+            panel => panel.textContent.includes(title) && !panel.style.height && !panel.getAnimations().length
+        )""",
+        arg=title,
+    )
+
+
 def tab(page, name):
     page.get_by_role("tab", name=name, exact=True).click()
     settle(page)
@@ -106,8 +129,17 @@ def answer(page):
     return page.locator(".ta-answer")
 
 
+def shows(elements, text, **options):
+    """Mid-run an element can stand beside its stale copy. Counting waits that out; other checks fail at once."""
+    expect(elements.filter(has_text=text, visible=True)).to_have_count(1, **options)
+
+
+def alerts(page, text):
+    shows(page.get_by_role("alert"), text)
+
+
 def finish(page, text="stand"):
-    expect(answer(page)).to_contain_text(text, timeout=SLOW)
+    shows(answer(page), text, timeout=SLOW)
     settle(page)
     return answer(page).inner_text()
 

@@ -35,12 +35,11 @@ def test_a_whole_review(serve, page, sample, sample_path, tmp_path):
     expect(page.get_by_test_id("stTopNavLink")).to_have_count(5)
     ui.upload(page, sample_path)
     expect(page.get_by_text("Texts from “message”")).to_be_visible()
-    page.get_by_text("Advanced", exact=True).click()
-    page.get_by_role("spinbutton", name="Training length").fill("250")
-    page.keyboard.press("Enter")
+    ui.expand(page, "Advanced")
+    ui.enter(page, page.get_by_role("spinbutton", name="Training length"), "250")
     ui.click(page, "Find unusual texts")
 
-    expect(page.get_by_text("Working on it")).to_be_visible()
+    ui.shows(ui.answer(page), "Working on it")
     (job,) = jobs.queue()
     chart = page.get_by_test_id("stVegaLiteChart")
     curve = chart.locator(".mark-line path")
@@ -68,12 +67,11 @@ def test_a_whole_review(serve, page, sample, sample_path, tmp_path):
     expect(ui.answer(page)).not_to_have_text(at_first)
     lowered = ui.answer(page).inner_text()
     page.reload()
-    expect(ui.answer(page)).to_have_text(lowered)
+    assert ui.finish(page) == lowered
     ui.choose(page, "Highlight", "Attention of theme 1")
     expect(page.locator(".ta-whole mark.ta-attention").first).to_be_visible()
 
-    page.get_by_placeholder("Search the texts").fill("FOOTBALL")
-    page.keyboard.press("Enter")
+    ui.enter(page, page.get_by_placeholder("Search the texts"), "FOOTBALL")
     expect(page.locator(".ta-card")).to_have_count(2)
     ui.click(page, "All shown: real problem")
     expect(page.get_by_text("2 marked")).to_be_visible()
@@ -84,7 +82,7 @@ def test_a_whole_review(serve, page, sample, sample_path, tmp_path):
     expect(page.get_by_text("has marks")).to_be_visible()
     ui.click(page, "Open")
     expect(page.get_by_text("2 marked")).to_be_visible()
-    page.get_by_text("Re-rank by my marks").click()
+    ui.pick(page, "Re-rank by my marks")
     expect(page.locator(".ta-card").filter(has_text="marked")).to_have_count(0)
 
     ui.tab(page, "Map")
@@ -96,11 +94,11 @@ def test_a_whole_review(serve, page, sample, sample_path, tmp_path):
     for right, down in ((0.5, 0.01), (0.5, 0.99), (0.01, 0.99)):
         page.mouse.move(box["x"] + right * box["width"], box["y"] + down * box["height"], steps=5)
     page.mouse.up()
+    ui.settle(page)
     assert 20 < int(page.get_by_text(re.compile(r"\d+ selected")).inner_text().split()[0]) < 290
 
     ui.tab(page, "Export")
-    page.get_by_text("All but the real problems").click()
-    ui.settle(page)
+    ui.pick(page, "All but the real problems")
     cleaned = pd.read_csv(ui.download(page, "Download the table", tmp_path))
     assert len(cleaned) == len(sample.texts) - 2 and not cleaned["message"].str.contains("football").any()
     assert "marked: real problem" in ui.download(page, "Download the report", tmp_path).read_text()
@@ -122,24 +120,24 @@ def test_bad_input_cancel_and_a_killed_server(serve, page):
     page.goto(f"{server.url}/corpus")
     for name, text, message in [("empty.csv", "", "is empty"), ("numbers.csv", "a,b\n1,2\n3,4\n", "column")]:
         ui.upload(page, file(name, text))
-        expect(page.get_by_role("alert")).to_contain_text(message)
+        ui.alerts(page, message)
         page.reload()
-    page.get_by_text("Paste", exact=True).click()
+    ui.pick(page, re.compile("^Paste$"))
     page.get_by_placeholder("One text per line").fill("A cat sat\nA dog ran\nA mouse hid")
     ui.click(page, "Use this text")
     ui.click(page, "Find unusual texts")
-    expect(page.get_by_role("alert")).to_contain_text("at least 5")
+    ui.alerts(page, "at least 5")
 
     ui.go(page, "Home")
     ui.click(page, "Open the sample corpus")
     ui.click(page, "Cancel")
-    expect(page.get_by_role("alert")).to_contain_text("cancelled")
+    ui.alerts(page, "cancelled")
     ui.click(page, "Start again")
     worker = jobs.queue()[0].process
     server.kill()
     server.start()
     page.reload()
-    expect(page.get_by_role("alert")).to_contain_text("interrupted")
+    ui.alerts(page, "interrupted")
     assert not jobs.is_alive(worker)
     ui.click(page, "Start again")
     ui.finish(page)
@@ -165,7 +163,7 @@ def test_awkward_files_are_read_in_the_app(serve, page):
         elif "sentences" in expected:
             page.goto(f"{url}/document")
             ui.upload(page, inputs / name)
-            page.get_by_text("Check the text that was read").click()
+            ui.expand(page, "Check the text that was read")
             expect(page.get_by_test_id("stText")).to_have_text(" ".join(expected["sentences"]))
 
 
@@ -178,15 +176,13 @@ def test_markup_stays_text_and_fetches_nothing(serve, page, sample):
     )
     page.goto(f"{server.url}/corpus")
     ui.upload(page, file(f"{markup}.csv", table.to_csv(index=False)))
-    page.get_by_text("Correct how it was read").click()  # such a header is taken for a row
-    page.get_by_role("spinbutton", name="Header row").fill("1")
-    page.keyboard.press("Enter")
+    ui.expand(page, "Correct how it was read")  # such a header is taken for a row
+    ui.enter(page, page.get_by_role("spinbutton", name="Header row"), "1")
     expect(page.get_by_text(f"Texts from “text {markup}”")).to_be_visible()
     ui.click(page, "Find unusual texts")
     ui.finish(page)
     expect(page.locator(".ta-over")).to_have_text(f"{markup}.csv")
-    page.get_by_placeholder("Search the texts").fill("<img")
-    page.keyboard.press("Enter")
+    ui.enter(page, page.get_by_placeholder("Search the texts"), "<img")
     expect(page.locator(".ta-excerpt")).to_contain_text([markup, markup])
     ui.slide(page, "Threshold", "Home")
     ui.click(page, "Filters")
@@ -211,7 +207,7 @@ def test_markup_stays_text_and_fetches_nothing(serve, page, sample):
     ui.upload(
         page, [file(f"{markup}.txt", f"{markup}.\n\n{essay}"), file(f"{markup}.pdf", "%PDF-1.4 broken")]
     )
-    expect(page.get_by_role("alert")).to_contain_text(f"{markup}.pdf")
+    ui.alerts(page, f"{markup}.pdf")
     ui.click(page, "Analyse")
     ui.finish(page, "differently")
     expect(page.get_by_text(f"{markup}.").last).to_be_visible()
@@ -224,7 +220,7 @@ def test_with_no_hub_the_page_says_so_and_carries_on(serve, page, tmp_path):
     nowhere = {"HF_ENDPOINT": f"http://127.0.0.1:{ui.free_port()}", "HF_HUB_CACHE": str(tmp_path)}
     page.goto(serve(**nowhere).url)
     ui.click(page, "Open the sample corpus")
-    expect(page.get_by_role("alert")).to_contain_text("Hugging Face can't be reached")
+    ui.alerts(page, "Hugging Face can't be reached")
     ui.finish(page)
     expect(page.get_by_role("button", name="Try the download again")).to_be_visible()
     ui.go(page, "Home")

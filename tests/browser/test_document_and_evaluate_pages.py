@@ -40,22 +40,22 @@ def test_a_class_of_essays(serve, page, essays, tmp_path):
     assert read_document(ESSAY).sha256 in ui.download(page, "Report", tmp_path).read_text()
 
     page.locator(".js-plotly-plot .scatterlayer .point").nth(5).click(force=True)
+    ui.settle(page)
     expect(page.get_by_role("status").filter(has_text="Sentence")).to_be_visible()
     ui.slide(page, "Breach threshold", "End")
     expect(ui.answer(page)).to_have_text("No change of style found")
     ui.slide(page, "Breach threshold", "Home")
     expect(page.get_by_text("quotation, left out")).to_be_visible()
-    page.get_by_text("Leave out quotations").click()
+    ui.pick(page, "Leave out quotations")
     expect(page.get_by_text("quotation, left out")).to_have_count(0)
-    ui.settle(page)
-    page.get_by_text("Outlying sentences").click()
+    ui.pick(page, "Outlying sentences")
     ui.finish(page, "stand")
 
 
 def test_training_an_encoder_and_adopting_a_threshold(serve, page, essays, tmp_path):
     page.goto(f"{serve().url}/document")
     ui.upload(page, essays)
-    page.get_by_text("Advanced", exact=True).click()
+    ui.expand(page, "Advanced")
     ui.click(page, "Train a skip-thought encoder")
     ui.finish(page, "ready")
     ui.click(page, "Use it")
@@ -63,7 +63,7 @@ def test_training_an_encoder_and_adopting_a_threshold(serve, page, essays, tmp_p
     ui.finish(page, "Changes found")
 
     ui.go(page, "Evaluate")
-    page.get_by_text("Documents with known borders").click()
+    ui.pick(page, "Documents with known borders")
     ui.upload(page, essays)
     ui.click(page, "Evaluate")
     ui.finish(page, "Best WinF 1.00")

@@ -18,26 +18,26 @@ def test_visitors_are_kept_apart_and_held_to_the_operators_encoders(
     ui.click(owner, "Open the sample corpus")
     found = ui.finish(owner)
     owner.reload()
-    expect(ui.answer(owner)).to_have_text(found)
+    assert ui.finish(owner) == found
 
     stranger.goto(owner.url)
-    expect(stranger.get_by_role("alert")).to_contain_text("no such run")
+    ui.alerts(stranger, "no such run")
     stranger.goto(f"{server.url}/corpus?run=../../runs")
-    expect(stranger.get_by_role("alert")).to_contain_text("doesn't name a run")
+    ui.alerts(stranger, "doesn't name a run")
     stranger.goto(f"{server.url}/runs")
     expect(stranger.get_by_text("There are no runs yet")).to_be_visible()
     ui.go(stranger, "Evaluate")
-    stranger.get_by_text("Reuters").click()
+    ui.pick(stranger, "Reuters")
     expect(stranger.get_by_role("button", name="Evaluate")).to_be_visible()
     expect(stranger.get_by_text("Folder with the data set")).to_have_count(0)
 
     CorpusDetector().fit(sample).save(tmp_path / "minilm.textad")
     ui.go(stranger, "Corpus")
     ui.upload(stranger, sample_path)
-    stranger.get_by_text("A saved detector").click()
+    ui.pick(stranger, "A saved detector")
     ui.upload(stranger, tmp_path / "minilm.textad", nth=1)
     ui.click(stranger, "Find unusual texts")
-    expect(stranger.get_by_role("alert")).to_contain_text("doesn't offer the encoder")
+    ui.alerts(stranger, "doesn't offer the encoder")
 
 
 def test_by_default_only_this_computer_gets_in(serve):
