@@ -1,7 +1,9 @@
 import datetime as dt
 import gzip
+import io
 from decimal import Decimal
 
+import openpyxl
 import pyarrow as pa
 import pytest
 
@@ -17,6 +19,31 @@ def test_workbook_cells_keep_their_types():
     corpus = read("a.xlsx", workbook(Data=[["Survey"], [], [*"abcdef", "text"], row, [], row]))
     assert repr(corpus.table.to_numpy().tolist()) == repr([row, row])
     assert (corpus.detected.header, corpus.detected.sheet) == (3, "Data")
+
+
+@pytest.mark.parametrize(
+    ("stored", "number_format", "expected"),
+    [
+        (2134, "00000", "02134"),
+        (21340007, r"00000\-0000", "02134-0007"),
+        (123456, "000", "123456"),
+        (7, "0.00", 7),
+        (7, "0", 7),
+        (7.5, "000", 7.5),
+        ("n/a", "000", "n/a"),
+    ],
+)
+def test_numbers_shown_with_leading_zeros_keep_them(stored, number_format, expected):
+    book = openpyxl.Workbook()
+    book.active["C4"], book.active["C4"].number_format = 1, "0000000"
+    sheet = book.create_sheet("R&D")
+    for row in [[], [], [None, "n", "zip", "text"], *([None, 5, stored, text] for text in TEXTS)]:
+        sheet.append(row)
+    for (cell,) in sheet["C3:C9"]:
+        cell.number_format = number_format
+    book.save(saved := io.BytesIO())
+    table = read("a.xlsx", saved.getvalue()).table
+    assert repr(table[["n", "zip"]].to_numpy().tolist()) == repr([[5, expected]] * len(TEXTS))
 
 
 def test_the_sheet_with_most_text_is_read_unless_one_is_named():

@@ -1,16 +1,14 @@
 """DOCX, read as if tracked changes were accepted. The XML is streamed, so size costs no memory."""
 
 import re
-import zipfile
 from collections import Counter
 from dataclasses import replace
 from xml.sax.handler import ContentHandler
 from xml.sax.xmlreader import AttributesImpl
 
-from defusedxml.expatreader import create_parser
-
 from textad.reading import archives
 from textad.reading.document import Document, DocumentBuilder, Role
+from textad.reading.formats.xml_parts import parse_part
 from textad.reading.sources import File
 
 # Deleted text, a second copy for older programs, earlier formatting, and the reading above a kanji.
@@ -27,13 +25,13 @@ def read_docx(file: File) -> Document:
         names = archive.namelist()
         styles = _Styles()
         if "word/styles.xml" in names:
-            _parse(archive, "word/styles.xml", styles)
+            parse_part(archive, "word/styles.xml", styles)
         body = _Body(builder, styles)
-        _parse(archive, min(name for name in names if name.startswith("word/document")), body)
+        parse_part(archive, min(name for name in names if name.startswith("word/document")), body)
         paragraphs = body.paragraphs
         for part in ("word/footnotes.xml", "word/endnotes.xml"):
             if part in names:
-                _parse(archive, part, body)
+                parse_part(archive, part, body)
     if body.paragraphs > paragraphs:
         builder.notes.append("Footnotes and endnotes follow the main text.")
     if body.tracked_changes:
@@ -47,15 +45,6 @@ def _with_first_page(document: Document) -> Document:
     if not document.page_starts:
         return document
     return replace(document, page_starts=tuple(dict.fromkeys((0, *document.page_starts))))
-
-
-def _parse(archive: zipfile.ZipFile, part: str, handler: ContentHandler) -> None:
-    parser = create_parser(forbid_dtd=True)
-    parser.setContentHandler(handler)
-    with archives.open_entry(archive, archive.getinfo(part)) as stream:
-        for block in archives.blocks(stream):
-            parser.feed(block)
-    parser.close()
 
 
 def _local(name: str) -> str:

@@ -6,8 +6,10 @@ from typing import Any
 from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
 from textad.errors import InputError
+from textad.reading import archives
 from textad.reading.cell_kinds import word_count
 from textad.reading.corpus import Detected
+from textad.reading.formats.leading_zeros import restore_leading_zeros
 from textad.reading.formats.workbook_size import check_workbook_size
 from textad.reading.frames import Batches
 from textad.reading.grids import Grid, NumberedRow
@@ -35,7 +37,7 @@ def read_spreadsheet(file: File, format: str, options: Options) -> Batches:
         visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
         sheet = max(map(workbook.get_sheet_by_name, visible or names), key=_amount_of_text)
     label = file.name if len(names) == 1 else f"{file.name}, sheet {listed([sheet.name])}"
-    grid = Grid(_rows(sheet), label, options.header)
+    grid = Grid(_rows(sheet, file, format), label, options.header)
     if len(names) > 1 and options.sheet is None:
         others = [name for name in names if name != sheet.name]
         grid.notes.append(
@@ -63,11 +65,16 @@ def _amount_of_text(sheet: CalamineSheet) -> float:
     return words * sheet.height / max(len(texts), 1)
 
 
-def _rows(sheet: CalamineSheet) -> Iterator[NumberedRow]:
+def _rows(sheet: CalamineSheet, file: File, format: str) -> Iterator[NumberedRow]:
     if sheet.start is None:
         return
-    for number, row in enumerate(sheet.to_python(skip_empty_area=True), sheet.start[0] + 1):
-        yield number, [_cell(value) for value in row]
+    rows: list[list[Any]] = sheet.to_python(skip_empty_area=True)
+    for row in rows:
+        row[:] = map(_cell, row)
+    if format == "xlsx":
+        with file.open_seekable() as stream:
+            restore_leading_zeros(archives.open_archive(stream, file.name), sheet.name, rows, sheet.start)
+    yield from enumerate(rows, sheet.start[0] + 1)
 
 
 def _cell(value: Any) -> Any:

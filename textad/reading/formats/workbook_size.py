@@ -15,6 +15,7 @@ from defusedxml.expatreader import create_parser
 
 from textad import limits
 from textad.reading import archives
+from textad.reading.formats.xml_parts import column_number
 
 FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s[^<>]*?\br=["\']([A-Za-z]+)(\d+)["\'][^<>]*(?<!/)>')
 SHARED_TEXT_USE = re.compile(rb't=["\']s["\'][^<>]*>\s*<(?:\w+:)?v>(\d+)<')
@@ -43,7 +44,7 @@ def _xlsx_sizes(archive: zipfile.ZipFile) -> Iterator[int]:
         for block in _blocks(archive, entry):
             places = FILLED_CELL.findall(tail + block)
             rows = max(rows, max((int(row) for _, row in places), default=0))
-            columns = max([columns, *map(_column_number, {column for column, _ in places})])
+            columns = max([columns, *map(column_number, {column for column, _ in places})])
             if shared:
                 texts += sum(shared.get(int(index), 0) for index in SHARED_TEXT_USE.findall(block))
             tail = block[-200:]
@@ -61,10 +62,6 @@ def _long_shared_texts(archive: zipfile.ZipFile) -> dict[int, int]:
                 index, size = index + 1, 0
             size += len(rest)
     return sizes
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters.upper()[:8])))
 
 
 def _ods_sizes(archive: zipfile.ZipFile) -> Iterator[int]:
