@@ -74,6 +74,22 @@ def test_a_survey_question_above_categories_is_a_header():
     assert corpus.texts == TEXTS * 2
 
 
+@pytest.mark.parametrize(
+    "header",
+    [
+        ["Name", "Please tell us in your own words what we could do better."],
+        ["Who you are", "Q7. Please describe how your last visit to us went."],
+        ["Who you are", "Anything else that you would like us to know (optional)"],
+    ],
+)
+def test_a_form_field_makes_a_header_unless_the_rows_below_look_the_same(header):
+    names = ["Anna Lee", "Bo Ray", "Cy Fox", "Di Poe", "Ed Roe", "Flo Orr"]
+    rows = list(zip(names, TEXTS * 2, strict=True))
+    assert read("a.csv", table([header, *rows])).texts == TEXTS * 2
+    numbered = [f"Q{number}. {text}" for number, text in enumerate(TEXTS * 2, 1)]
+    assert read("a.csv", table(zip(names, numbered, strict=True))).texts == numbered
+
+
 def test_one_column_below_a_title_or_saved_as_text():
     assert read("a.csv", "Shop export 2024\n\nMeinung\n" + "\n".join(TEXTS)).texts == TEXTS
     assert read("a.txt", table([text] for text in ["Comment", *TEXTS])).texts == TEXTS

@@ -1,5 +1,6 @@
 """Find where a table starts below its title rows, and whether its first row names the columns."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,6 +9,10 @@ from statistics import median, median_high
 from textad.reading.cell_kinds import WORDS, is_usual_name, kind_of, word_count
 
 TITLE_ROWS = 30
+FEWEST_ANSWERS = 5
+FORM_FIELD = re.compile(
+    r"(?-i:Q)\d+[a-z]?[.:_)]|.*\((optional|required)\)$|((full|first|last|user) ?)?name$", re.I
+)
 Row = Sequence[str]
 
 
@@ -119,6 +124,15 @@ def _names_a_category(cell: str, column: list[str]) -> bool:
     return kind_of(cell) == WORDS and len(counts) > 1 and min(counts.values()) > 2 and cell not in counts
 
 
+def _is_lone_form_field(cell: str, column: list[str]) -> bool:
+    """Whether the cell reads like a field of a survey, such as "Name" or "Q7. Tell us more", and none below does."""
+    return (
+        len(column) >= FEWEST_ANSWERS
+        and bool(FORM_FIELD.match(cell))
+        and not any(map(FORM_FIELD.match, column))
+    )
+
+
 def _could_be_header(row: Row, body: Sequence[Row], kinds: dict[int, str]) -> bool:
     """Decide on a first row that has no usual name and no name above numbers."""
     named = [(place, cell.strip()) for place, cell in enumerate(row) if cell.strip()]
@@ -126,11 +140,10 @@ def _could_be_header(row: Row, body: Sequence[Row], kinds: dict[int, str]) -> bo
         return len(named) > 1 and all(cell.isalpha() for _, cell in named)
     if [cell for _, cell in named] == [str(number) for number in range(len(named))]:
         return named[-1][0] not in kinds  # pandas' default names
-    if any(
-        _names_a_category(cell, [other[place] for other in body if place < len(other)])
-        for place, cell in named
-    ):
-        return True
+    for place, cell in named:
+        column = [other[place] for other in body if place < len(other)]
+        if _names_a_category(cell, column) or _is_lone_form_field(cell, column):
+            return True
     if _compare(row, kinds)[0] or any(
         _is_sentence(cell) or _recurs(place, row, body) for place, cell in named
     ):
