@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from textad.anomaly import ocsvm, ranking
+from textad.anomaly.budget import MOST_TOKENS, token_budget
 from textad.anomaly.model import Model, Scores
 from textad.anomaly.neighbours import Comparison, Reference
 from textad.anomaly.passages import Passages
@@ -34,8 +35,6 @@ TRAINING_SIZE = 3_000
 TEXTS_PER_STEP = 200
 EXCERPT_CHARACTERS = 300
 HELD_OUT_EVERY = 5
-TOKENS_UP_TO_SIZE = {500: 256, 2_000: 128, 3_500: 64}
-LARGE_CORPUS_TOKENS, PASSAGE_TOKENS = 48, 256
 
 
 def check_size(passages: Passages) -> None:
@@ -53,14 +52,6 @@ def check_size(passages: Passages) -> None:
     if different < FEWEST_TEXTS:
         count = "There is only 1 text" if worded == 1 else f"There are only {worded} texts"
         raise InputError(f"{count}. {remedy} Add more, or compare these with a larger set of normal texts.")
-
-
-def token_budget(passages: Passages, settings: CorpusSettings) -> int:
-    """Encoding is nearly all the cost, and a text's opening nearly always shows its subject."""
-    if settings.read_everything:
-        return PASSAGE_TOKENS
-    budgets = [tokens for size, tokens in TOKENS_UP_TO_SIZE.items() if len(passages.distinct) <= size]
-    return max(budgets, default=LARGE_CORPUS_TOKENS)
 
 
 def encode_in_steps(
@@ -124,7 +115,7 @@ def fit(
     texts = [passages.texts[passage] for passage in chosen]
     language = main_language(texts)
     word_filter = WordFilter(language, settings.cleaning == "paper")
-    tokens = token_budget(passages, settings)
+    tokens = MOST_TOKENS if settings.read_everything else token_budget(passages.distinct)
 
     notes, word_table = [], None
     if settings.encoder != CORPUS_ENCODER:

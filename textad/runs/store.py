@@ -17,7 +17,7 @@ from textad.version import __version__
 
 FORMAT = 1
 # Raise it when a change gives other results, so that an old run isn't served as the answer to a new request.
-ENGINE_REVISION = 1
+ENGINE_REVISION = 2
 MANIFEST, REQUEST, INPUT, MARKS, NAME = "manifest.json", "request.json", "input", "marks.json", "name.json"
 DAMAGED_INPUT = "This run's copy of its input is damaged. Upload the same file again; its marks are kept."
 _RUN_ID = re.compile(r"[0-9a-f]{24}")
