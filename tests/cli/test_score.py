@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import numpy as np
@@ -48,6 +49,16 @@ def test_a_reference_of_another_format(textad, sample, tmp_path):
     arguments = ["--reference", tmp_path / "normal.txt", "--text-column", "body", "--false-alarm-rate", 0.1]
     assert textad("score", tmp_path / "new.csv", "--out", tmp_path / "out.csv", *arguments)[0] == 0
     assert pd.read_csv(tmp_path / "out.csv")["anomaly_flag"].tolist() == [False, True]
+
+
+def test_a_new_batch_says_how_the_themes_moved(textad, saved, sample, tmp_path):
+    themes = CorpusDetector.load(saved).explain(sample)["anomaly_context"]
+    one_theme = [text for text, theme in zip(sample.texts, themes, strict=True) if theme == themes[0]]
+    pd.DataFrame({"text": one_theme}).to_csv(tmp_path / "new.csv")
+    output = textad("score", tmp_path / "new.csv", "--model", saved, "--out", tmp_path / "out.csv")[1]
+    before, after, names = zip(*re.findall(r"(\d+)% to +(\d+)%  (.*)", output), strict=True)
+    assert sorted(after) == ["0", "0", "0", "0", "100"] and names[after.index("100")] in themes[0]
+    assert sum(map(int, before)) == pytest.approx(100, abs=3)
 
 
 def test_scoring_an_export_again_keeps_the_old_columns(textad, saved, sample_path, tmp_path):

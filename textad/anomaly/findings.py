@@ -25,6 +25,11 @@ class Findings:
     def __len__(self) -> int:
         return len(self.contexts)
 
+    def theme_counts(self) -> np.ndarray:
+        """Duplicates count once, as in the model's own shares."""
+        counted = (self.contexts >= 0) & (self.leaders == np.arange(len(self)))
+        return np.bincount(self.contexts[counted], minlength=self.attention.shape[1])
+
     def words_of(self, row: int) -> slice:
         return slice(int(self.word_starts[row]), int(self.word_starts[row + 1]))
 

@@ -1,5 +1,6 @@
 """Scoring chunk by chunk, in constant memory."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
@@ -23,6 +24,7 @@ class Tally:
     unscored: int = 0
     cut: int = 0
     notes: list[str] = field(default_factory=list)
+    themes: Counter[int] = field(default_factory=Counter)
 
     def add(self, other: "Tally") -> None:
         self.rows += other.rows
@@ -30,6 +32,7 @@ class Tally:
         self.unscored += other.unscored
         self.cut += other.cut
         self.notes += other.notes
+        self.themes += other.themes
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,8 @@ class Scorer:
         added = reasons.result_columns(self.model, findings, corpus.texts, scores, self.threshold)
         counts = (added["anomaly_flag"].sum(), (findings.contexts < 0).sum(), findings.cut.sum())
         flagged, unscored, cut = map(int, counts)
-        tally.add(Tally(len(added), flagged, unscored, cut, list(corpus.notes)))
+        themes = Counter(dict(enumerate(findings.theme_counts().tolist())))
+        tally.add(Tally(len(added), flagged, unscored, cut, list(corpus.notes), themes))
         return reasons.beside(corpus.table, added)
 
     def tables(

@@ -52,6 +52,12 @@ class Job:
         unscored = f" {tally.unscored:,} have no words and no score." if tally.unscored else ""
         say(f"{tally.flagged:,} of {tally.rows:,} texts flagged.{unscored} Wrote {self.out}.")
 
+    def _report_shares(self, tally: Tally, model: Model) -> None:
+        if total := tally.themes.total():
+            say("How the themes' shares moved, from the reference to these texts:")
+            for number, theme in enumerate(model.themes):
+                say(f"  {theme.share:4.0%} to {tally.themes[number] / total:4.0%}  {theme.name}")
+
     def _read_reference(self, path: Path) -> Corpus:
         """The corpus's options apply where they fit; a reference may well be another kind of file."""
         try:
@@ -82,6 +88,8 @@ class Job:
             scorer = Scorer(model, encoder, settings.method, self._threshold(model, settings.method))
             write_table(scorer.table(corpus, tally, bars, passages), self.out)
         tally.notes += [note for note in model.notes if note not in said]
+        if reference:
+            self._report_shares(tally, model)
         self._report(tally, model)
 
     def _chunks(self) -> Iterator[Corpus]:
@@ -136,4 +144,5 @@ class Job:
                     scorer.tables(self._chunks(), tally, lambda rows: bars("Scoring the texts", rows, total)),
                     self.out,
                 )
+        self._report_shares(tally, model)
         self._report(tally, model)

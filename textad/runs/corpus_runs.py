@@ -75,11 +75,8 @@ class CorpusRun:
 
     @cached_property
     def theme_shares(self) -> np.ndarray:
-        """Duplicates count once, as in the model's own shares."""
-        counted = (self.findings.contexts >= 0) & (self.findings.leaders == np.arange(len(self.findings)))
-        return np.bincount(self.findings.contexts[counted], minlength=len(self.model.themes)) / max(
-            counted.sum(), 1
-        )
+        counts = self.findings.theme_counts()
+        return counts / max(counts.sum(), 1)
 
 
 def open_corpus_run(run: Run) -> CorpusRun:
