@@ -7,7 +7,7 @@ run: .venv/.app
 	$(BIN)/textad $(ARGS)
 
 test: .venv/.tests
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest --numprocesses=2 --dist=loadfile $(ARGS)
 
 lint: .venv/.tests
 	$(BIN)/ruff check .
