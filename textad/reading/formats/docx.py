@@ -8,7 +8,7 @@ from xml.sax.xmlreader import AttributesImpl
 
 from textad.reading import archives
 from textad.reading.document import Document, DocumentBuilder, Role
-from textad.reading.formats.xml_parts import parse_part
+from textad.reading.formats.xml_parts import local_name, parse_part
 from textad.reading.sources import File
 
 # Deleted text, a second copy for older programs, earlier formatting, and the reading above a kanji.
@@ -47,12 +47,8 @@ def _with_first_page(document: Document) -> Document:
     return replace(document, page_starts=tuple(dict.fromkeys((0, *document.page_starts))))
 
 
-def _local(name: str) -> str:
-    return name.rpartition(":")[2]
-
-
 def _attribute(attributes: AttributesImpl, name: str) -> str:
-    return next((value for key, value in attributes.items() if _local(key) == name), "")
+    return next((value for key, value in attributes.items() if local_name(key) == name), "")
 
 
 class _Styles(ContentHandler):
@@ -64,7 +60,7 @@ class _Styles(ContentHandler):
         self.current = ""
 
     def startElement(self, name: str, attrs: AttributesImpl) -> None:
-        match _local(name):
+        match local_name(name):
             case "style":
                 self.current = _attribute(attrs, "styleId")
             case "name":
@@ -93,7 +89,7 @@ class _Body(ContentHandler):
         self.open: Counter[str] = Counter()
 
     def startElement(self, name: str, attrs: AttributesImpl) -> None:
-        tag, parent = _local(name), self.stack[-1]
+        tag, parent = local_name(name), self.stack[-1]
         self.stack.append(tag)
         self.open[tag] += 1
         if len(self.stack) > DEEPEST_ELEMENT:

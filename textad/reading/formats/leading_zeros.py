@@ -8,7 +8,7 @@ from typing import Any
 from xml.sax.handler import ContentHandler
 from xml.sax.xmlreader import AttributesImpl
 
-from textad.reading.formats.xml_parts import column_number, parse_part
+from textad.reading.formats.xml_parts import column_number, local_name, parse_part
 
 PADDED_FORMAT = re.compile(r"0{2,30}(?:[- ]0{1,30}){0,5}")
 PLACE = re.compile(r"([A-Za-z]+)(\d+)")
@@ -22,7 +22,7 @@ class _Elements(ContentHandler):
         self._visit = visit
 
     def startElement(self, name: str, attrs: AttributesImpl) -> None:
-        self._visit(name.rpartition(":")[2], {key.rpartition(":")[2]: value for key, value in attrs.items()})
+        self._visit(local_name(name), {local_name(key): value for key, value in attrs.items()})
 
 
 def _walk(archive: zipfile.ZipFile, part: str, visit: Visit) -> None:

@@ -1,6 +1,5 @@
 """Workbooks: XLSX, XLS and ODS."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
@@ -12,7 +11,7 @@ from textad.reading.corpus import Detected
 from textad.reading.formats.leading_zeros import restore_leading_zeros
 from textad.reading.formats.workbook_size import check_workbook_size
 from textad.reading.frames import Batches
-from textad.reading.grids import Grid, NumberedRow
+from textad.reading.grids import Grid
 from textad.reading.messages import listed
 from textad.reading.options import Options
 from textad.reading.sources import File
@@ -23,21 +22,25 @@ SAMPLE_ROWS = 100
 def read_spreadsheet(file: File, format: str, options: Options) -> Batches:
     with file.open_seekable() as stream:
         if format != "xls":
-            check_workbook_size(stream, format, file.name)
+            archive = archives.open_archive(stream, file.name)
+            check_workbook_size(archive, format, file.name)
         stream.seek(0)
         try:
             workbook = CalamineWorkbook.from_filelike(stream)
         except PasswordError:
             raise InputError(f"{file.name} is protected by a password. Save a copy without one.") from None
-    sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-    names = tuple(sheet.name for sheet in sheets)
-    if options.sheet is not None:
-        sheet = workbook.get_sheet_by_name(_named_sheet(names, str(options.sheet), file.name))
-    else:
-        visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-        sheet = max(map(workbook.get_sheet_by_name, visible or names), key=_amount_of_text)
+        sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        names = tuple(sheet.name for sheet in sheets)
+        if options.sheet is not None:
+            sheet = workbook.get_sheet_by_name(_named_sheet(names, str(options.sheet), file.name))
+        else:
+            visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+            sheet = max(map(workbook.get_sheet_by_name, visible or names), key=_amount_of_text)
+        rows, start = _rows(sheet), sheet.start or (0, 0)
+        if format == "xlsx":
+            restore_leading_zeros(archive, sheet.name, rows, start)
     label = file.name if len(names) == 1 else f"{file.name}, sheet {listed([sheet.name])}"
-    grid = Grid(_rows(sheet, file, format), label, options.header)
+    grid = Grid(enumerate(rows, start[0] + 1), label, options.header)
     if len(names) > 1 and options.sheet is None:
         others = [name for name in names if name != sheet.name]
         grid.notes.append(
@@ -65,16 +68,11 @@ def _amount_of_text(sheet: CalamineSheet) -> float:
     return words * sheet.height / max(len(texts), 1)
 
 
-def _rows(sheet: CalamineSheet, file: File, format: str) -> Iterator[NumberedRow]:
-    if sheet.start is None:
-        return
-    rows: list[list[Any]] = sheet.to_python(skip_empty_area=True)
+def _rows(sheet: CalamineSheet) -> list[list[Any]]:
+    rows: list[list[Any]] = sheet.to_python(skip_empty_area=True) if sheet.start else []
     for row in rows:
         row[:] = map(_cell, row)
-    if format == "xlsx":
-        with file.open_seekable() as stream:
-            restore_leading_zeros(archives.open_archive(stream, file.name), sheet.name, rows, sheet.start)
-    yield from enumerate(rows, sheet.start[0] + 1)
+    return rows
 
 
 def _cell(value: Any) -> Any:

@@ -7,7 +7,6 @@ and ends the whole process if memory runs out. A file of a few kilobytes can ask
 import re
 import zipfile
 from collections.abc import Iterator
-from typing import IO
 from xml.sax.handler import ContentHandler
 from xml.sax.xmlreader import AttributesImpl
 
@@ -24,8 +23,7 @@ BYTES_PER_CELL = 32
 SHORT_TEXT = 100
 
 
-def check_workbook_size(stream: IO[bytes], format: str, name: str) -> None:
-    archive = archives.open_archive(stream, name)
+def check_workbook_size(archive: zipfile.ZipFile, format: str, name: str) -> None:
     for size in _ods_sizes(archive) if format == "ods" else _xlsx_sizes(archive):
         limits.UNPACKED_MB.check(size / limits.MEGABYTE, f"{name}, up to its farthest filled cell,")
 

@@ -17,6 +17,10 @@ def parse_part(archive: zipfile.ZipFile, part: str, handler: ContentHandler) -> 
     parser.close()
 
 
+def local_name(name: str) -> str:
+    return name.rpartition(":")[2]
+
+
 def column_number(letters: bytes) -> int:
     """A sheet's column, from 1: A is 1 and AA is 27."""
     return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters.upper()[:8])))
