@@ -1,6 +1,7 @@
 """A real server and a real browser."""
 
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -130,8 +131,8 @@ def answer(page):
 
 
 def shows(elements, text, **options):
-    """Mid-run an element can stand beside its stale copy. Counting waits that out; other checks fail at once."""
-    expect(elements.filter(has_text=text, visible=True)).to_have_count(1, **options)
+    """Mid-run an element can stand beside its stale copy. A list of one waits that out; a lone text fails at once."""
+    expect(elements).to_have_text([re.compile(re.escape(text))], **options)
 
 
 def alerts(page, text):
