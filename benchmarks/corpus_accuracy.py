@@ -12,11 +12,11 @@ import pandas as pd
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from benchmarks.corpora import Mixture, arguments, mixtures, small_mixtures, untuned_mixtures
-from textad.anomaly import feedback
-from textad.anomaly.findings import Findings
 from textad.anomaly.fitting import fit
 from textad.anomaly.model import Model
-from textad.anomaly.passages import prepare
+from textad.anomaly.preparing.passages import prepare
+from textad.anomaly.review import feedback
+from textad.anomaly.scored import Scored
 from textad.anomaly.scoring import score
 from textad.anomaly.settings import CorpusSettings
 from textad.encoders.base import CORPUS_ENCODER, Encoder
@@ -47,7 +47,7 @@ def pyod_scores(texts: list[str], cache: Path) -> np.ndarray:
 
 def analyse(
     texts: list[str], cache: EncodingCache, settings: CorpusSettings
-) -> tuple[Model, Encoder, Findings]:
+) -> tuple[Model, Encoder, Scored]:
     passages = prepare(texts)
     model, encoder = fit(passages, settings, cache=cache)
     return model, encoder, score(model, encoder, passages)
@@ -59,17 +59,13 @@ def _without(text: str, spans: list[tuple[int, int]]) -> str:
     return text
 
 
-def removal_drops(
-    model: Model, encoder: Encoder, findings: Findings, texts: list[str]
-) -> tuple[float, float]:
+def removal_drops(model: Model, encoder: Encoder, scored: Scored, texts: list[str]) -> tuple[float, float]:
     """The top texts' mean fall in score without their marked words, and without as many other content words."""
     random = np.random.default_rng(0)
     rows, edited = [], []
-    for row in np.argsort(-findings.scores.auto)[:EXPLAINED]:
-        marked = findings.odd_spans(row)
-        others = [
-            (a, b) for a, b in findings.word_spans[findings.words_of(row)].tolist() if (a, b) not in marked
-        ]
+    for row in np.argsort(-scored.scores.auto)[:EXPLAINED]:
+        marked = scored.odd_spans(row)
+        others = [(a, b) for a, b in scored.word_spans[scored.words_of(row)].tolist() if (a, b) not in marked]
         if marked and len(others) >= len(marked):
             rows += [row, row]
             picked = [others[at] for at in random.choice(len(others), len(marked), replace=False)]
@@ -79,25 +75,25 @@ def removal_drops(
     prints = passages.fingerprints[passages.text_of_row]
     groups = model.groups_of(originals.fingerprints[originals.text_of_row])[np.argsort(prints)]
     model = replace(model, fitted_fingerprints=np.sort(prints), fitted_groups=groups)
-    drops = findings.scores.auto[rows] - score(model, encoder, passages).scores.auto
+    drops = scored.scores.auto[rows] - score(model, encoder, passages).scores.auto
     return float(drops[::2].mean()), float(drops[1::2].mean())
 
 
-def precision_after_marks(findings: Findings, foreign: np.ndarray) -> tuple[float, float]:
+def precision_after_marks(scored: Scored, foreign: np.ndarray) -> tuple[float, float]:
     """Of the next 50 texts after the top 20 are marked from the labels: without and with re-ranking."""
-    order = np.argsort(-findings.scores.auto)
+    order = np.argsort(-scored.scores.auto)
     read, unread = order[:MARKS], order[MARKS:]
     marks = {int(row): feedback.PROBLEM if foreign[row] else feedback.FINE for row in read}
-    adjusted = feedback.adjust(findings.scores.auto, feedback.centred(findings.vectors), marks)
+    adjusted = feedback.adjust(scored.scores.auto, feedback.centred(scored.vectors), marks)
     return float(foreign[unread[:NEXT]].mean()), float(
         foreign[unread[np.argsort(-adjusted[unread])[:NEXT]]].mean()
     )
 
 
 def measure(mixture: Mixture, folder: Path, cache: EncodingCache) -> dict[str, object]:
-    model, encoder, findings = analyse(mixture.texts, cache, CorpusSettings())
-    flagged = findings.scores.auto > model.threshold()
-    ours = average_precision_score(mixture.foreign, findings.scores.auto)
+    model, encoder, scored = analyse(mixture.texts, cache, CorpusSettings())
+    flagged = scored.scores.auto > model.threshold()
+    ours = average_precision_score(mixture.foreign, scored.scores.auto)
     theirs = average_precision_score(mixture.foreign, pyod_scores(mixture.texts, folder))
     clean_texts = [text for text, foreign in zip(mixture.texts, mixture.foreign, strict=True) if not foreign]
     clean_model, _, clean = analyse(clean_texts, cache, CorpusSettings())
@@ -113,11 +109,11 @@ def measure(mixture: Mixture, folder: Path, cache: EncodingCache) -> dict[str, o
         **dict(
             zip(
                 ("marked drop", "other drop"),
-                removal_drops(model, encoder, findings, mixture.texts),
+                removal_drops(model, encoder, scored, mixture.texts),
                 strict=True,
             )
         ),
-        **dict(zip(("next 50", "re-ranked"), precision_after_marks(findings, mixture.foreign), strict=True)),
+        **dict(zip(("next 50", "re-ranked"), precision_after_marks(scored, mixture.foreign), strict=True)),
     }
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from textad.anomaly.cvdd_training import BATCH_SIZE, GRADIENT_CLIP, alpha_at, learning_rates, untrained
+from textad.anomaly.cvdd.training import BATCH_SIZE, GRADIENT_CLIP, alpha_at, learning_rates, untrained
 from textad.anomaly.settings import CorpusSettings
 from textad.encoders.base import EncodedTexts
 

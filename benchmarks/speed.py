@@ -41,7 +41,7 @@ def against_pyod(data: Path, folder: Path) -> None:
 
 def static_cvdd(data: Path, folder: Path) -> None:
     from benchmarks.padded_cvdd import padded_scores
-    from textad.anomaly.cvdd_training import train_cvdd
+    from textad.anomaly.cvdd.training import train_cvdd
     from textad.anomaly.settings import CorpusSettings, preset
     from textad.encoders.loading import load_encoder
     from textad.text.content_words import WordFilter

@@ -4,6 +4,11 @@
 class TextadError(Exception):
     """Base of the family: pages show the message, the command line prints it and exits 2."""
 
+    def __init__(self, message: str, option: str | None = None) -> None:
+        """`option` is the command-line option that is the remedy. Pages show the message without it."""
+        super().__init__(message)
+        self.option = option
+
 
 class InputError(TextadError, ValueError):
     """A file, text or setting that can't be used as given."""

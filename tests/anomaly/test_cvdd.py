@@ -3,8 +3,8 @@ import math
 import numpy as np
 import pytest
 
-from textad.anomaly.cvdd import CVDD
-from textad.anomaly.cvdd_training import alpha_at, learning_rates, train_cvdd, untrained
+from textad.anomaly.cvdd.network import CVDD
+from textad.anomaly.cvdd.training import alpha_at, learning_rates, train_cvdd, untrained
 from textad.anomaly.settings import CorpusSettings, preset
 from textad.encoders.base import EncodedTexts, starts_of
 

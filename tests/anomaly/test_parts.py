@@ -6,13 +6,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.svm import OneClassSVM
 
-from textad.anomaly import cutoff, feedback, ocsvm, terms
-from textad.anomaly.budget import token_budget
-from textad.anomaly.neighbours import Reference
-from textad.anomaly.passages import prepare, split_passages
+from textad.anomaly.preparing import terms
+from textad.anomaly.preparing.budget import token_budget
+from textad.anomaly.preparing.passages import prepare, split_passages
+from textad.anomaly.ranking import cutoff, ocsvm
+from textad.anomaly.ranking.neighbours import Reference
+from textad.anomaly.review import feedback
 from textad.encoders.base import unit
-from textad.encoders.static import StaticEncoder
-from textad.encoders.word_vectors import WordTable
+from textad.encoders.vectors.encoder import StaticEncoder
+from textad.encoders.vectors.word_vectors import WordTable
 from textad.text.words import fold, word_spans, words
 
 

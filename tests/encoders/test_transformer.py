@@ -8,8 +8,8 @@ import transformers
 
 from textad.encoders.base import DEFAULT_ENCODER, unit
 from textad.encoders.cache import EncodingCache
-from textad.encoders.hub import model_folder
-from textad.encoders.transformer import TransformerEncoder
+from textad.encoders.transformer.encoder import TransformerEncoder
+from textad.encoders.transformer.hub import model_folder
 from textad.errors import InputError
 
 TEXTS = ["The Unbelievable café 👍 overcharged me, TWICE!", "Where is my parcel?", "pan " * 300]

@@ -11,8 +11,13 @@ from gensim.models import FastText, KeyedVectors
 from gensim.models.fasttext import save_facebook_model
 
 from tests.test_downloads import serving
-from textad.encoders import vector_files
-from textad.encoders.vector_files import NAMED_VECTORS, NamedVectors, is_word_vectors, load_word_vectors
+from textad.encoders.vectors import vector_files
+from textad.encoders.vectors.vector_files import (
+    NAMED_VECTORS,
+    NamedVectors,
+    is_word_vectors,
+    load_word_vectors,
+)
 from textad.errors import InputError, ModelUnavailableError
 
 GLOVE = b"cat 1 2 3\ndog 4 5 6\n"
@@ -207,7 +212,5 @@ def test_which_names_are_word_vectors(tmp_path):
 
 
 def test_importing_is_light():
-    code = (
-        "import sys, textad.encoders.vector_files; print({'torch', 'gensim', 'sklearn'} & set(sys.modules))"
-    )
+    code = "import sys, textad.encoders.vectors.vector_files; print({'torch', 'gensim', 'sklearn'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"

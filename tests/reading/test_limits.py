@@ -22,7 +22,7 @@ import json, resource, sys, time
 import pandas, psutil, pyarrow.compute, pyarrow.parquet, python_calamine
 from textad.errors import InputError
 from textad.reading import iter_corpus, read_corpus
-from textad.views.tables import write_table
+from textad.export import write_table
 cap = psutil.Process().memory_info().data + 200 * 2**20
 resource.setrlimit(resource.RLIMIT_DATA, (cap, cap))
 resource.setrlimit(resource.RLIMIT_CPU, (60, 60))

@@ -34,7 +34,7 @@ def test_a_killed_worker_says_so_and_the_restart_matches_the_api(workspace, ask,
     wait(lambda: not job.exists)
     result = open_corpus_run(workspace.run(job.id))
     expected = CorpusDetector(encoder="corpus", epochs=60).fit(sample)
-    np.testing.assert_allclose(result.findings.scores.auto, expected.scores_, atol=1e-5)
+    np.testing.assert_allclose(result.scored.scores.auto, expected.scores_, atol=1e-5)
     assert [list(theme.words) for theme in result.model.themes] == list(expected.top_words_.values())
     assert jobs.submit(workspace, ask(epochs=60)) == job.id and not job.exists
 
@@ -78,7 +78,7 @@ def test_a_full_disk_loses_nothing(small_disk, workspace, finished, ask, wait):
     ):
         with pytest.raises(StorageError, match="disk is full"):
             attempt()
-    assert read_marks(kept) == {3: "fine"} and len(open_corpus_run(kept).findings)
+    assert read_marks(kept) == {3: "fine"} and len(open_corpus_run(kept).scored)
 
     (small_disk / "ballast").unlink()
     job.restart()
@@ -99,7 +99,7 @@ def test_a_corrupt_run_is_noticed_and_redone_with_its_marks(workspace, finished,
     (run.folder / "manifest.json").unlink()
     jobs.redo(workspace, run.id)
     wait(lambda: not jobs.jobs_of(workspace))
-    assert len(files) == 6 and len(open_corpus_run(run).findings) and list(read_marks(run)) == [1, 2]
+    assert len(files) == 6 and len(open_corpus_run(run).scored) and list(read_marks(run)) == [1, 2]
 
 
 def test_a_newer_run_is_left_alone(workspace, finished, ask, monkeypatch):

@@ -10,7 +10,7 @@ from threading import Thread
 import pandas as pd
 
 from textad.encoders.base import DEFAULT_ENCODER
-from textad.encoders.hub import ANSWER_SECONDS, model_folder
+from textad.encoders.transformer.hub import ANSWER_SECONDS, model_folder
 
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
 

@@ -4,8 +4,8 @@ from html.parser import HTMLParser
 import numpy as np
 import pytest
 
-from textad.anomaly.feedback import FINE, PROBLEM
 from textad.anomaly.flag_groups import group_flagged
+from textad.anomaly.review.feedback import FINE, PROBLEM
 from textad.anomaly.settings import CorpusSettings
 from textad.progress import silent
 from textad.reading import Upload, read_corpus
@@ -46,10 +46,10 @@ def review(sample_path, tmp_path_factory):
 
 
 def test_highlights_leave_the_text_exactly_as_it_was(review):
-    findings = review.result.findings
-    for html in (marked_text(findings, 310, MARKUP), attention_text(findings, 310, MARKUP, 0)):
+    scored = review.result.scored
+    for html in (marked_text(scored, 310, MARKUP), attention_text(scored, 310, MARKUP, 0)):
         assert Parsed(html).text == MARKUP and Parsed(html).tags == {"span", "mark"}
-    assert findings.attention[findings.words_of(310)].sum(axis=0) == pytest.approx(1, abs=0.01)
+    assert scored.attention[scored.words_of(310)].sum(axis=0) == pytest.approx(1, abs=0.01)
 
 
 def test_the_report_and_the_map_show_markup_as_text(review):
@@ -70,7 +70,7 @@ def test_order_lists_duplicates_once_and_unscored_rows_last(review):
 
 
 def test_weights_pick_contexts(review):
-    distances = review.result.findings.scores.distances
+    distances = review.result.scored.scores.distances
     assert replace(review, method="cvdd").scores[:9] == pytest.approx(distances[:9].mean(axis=1))
     assert replace(review, method="cvdd", weights=[0, 2, 0, 0, 0]).scores[:9] == pytest.approx(
         distances[:9, 1]
@@ -86,7 +86,7 @@ def test_search_and_columns(review):
 def test_like_flags_are_grouped_and_named(review):
     result = review.result
     groups = group_flagged(
-        result.model, result.findings, result.corpus.texts, review.order(review.scores > 1.5)
+        result.model, result.scored, result.corpus.texts, review.order(review.scores > 1.5)
     )
     assert any("football" in group.name and 2 <= group.size <= 3 for group in groups)
 

@@ -15,7 +15,7 @@ from sklearn.utils.validation import check_is_fitted
 from textad.anomaly import reasons
 from textad.anomaly.fitting import fit
 from textad.anomaly.model import Model
-from textad.anomaly.passages import Passages, prepare
+from textad.anomaly.preparing.passages import Passages, prepare
 from textad.anomaly.scoring import score
 from textad.anomaly.settings import preset
 from textad.anomaly.storage import load_model, save_model
@@ -110,9 +110,9 @@ class CorpusDetector(BaseEstimator):
         self._model, self._encoder = model, encoder
 
     def _explain(self, passages: Passages) -> pd.DataFrame:
-        findings = score(self._model, self._encoder, passages)
-        scores = findings.scores.by(self._model.settings.method)
-        return reasons.result_columns(self._model, findings, passages.rows, scores, self.threshold_)
+        scored = score(self._model, self._encoder, passages)
+        scores = scored.scores.by(self._model.settings.method)
+        return reasons.result_columns(self._model, scored, passages.rows, scores, self.threshold_)
 
     def fit(self, texts: Texts, y: None = None) -> Self:
         given = self.get_params()

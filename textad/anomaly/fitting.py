@@ -6,13 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from textad.anomaly import ocsvm, ranking
-from textad.anomaly.budget import MOST_TOKENS, token_budget
+from textad.anomaly.cvdd.themes import Theme, describe
 from textad.anomaly.model import Model, Scores
-from textad.anomaly.neighbours import Comparison, Reference
-from textad.anomaly.passages import Passages
+from textad.anomaly.preparing.budget import MOST_TOKENS, token_budget
+from textad.anomaly.preparing.passages import Passages
+from textad.anomaly.ranking import blend as ranking
+from textad.anomaly.ranking import ocsvm
+from textad.anomaly.ranking.neighbours import Comparison, Reference
 from textad.anomaly.settings import CorpusSettings
-from textad.anomaly.themes import Theme, describe
 from textad.encoders.base import (
     CORPUS_ENCODER,
     DEFAULT_ENCODER,
@@ -22,9 +23,9 @@ from textad.encoders.base import (
     concatenate,
 )
 from textad.encoders.cache import EncodingCache
-from textad.encoders.corpus_vectors import train_word_vectors
 from textad.encoders.loading import load_encoder, portable_name
-from textad.encoders.static import StaticEncoder
+from textad.encoders.vectors.corpus_vectors import train_word_vectors
+from textad.encoders.vectors.encoder import StaticEncoder
 from textad.errors import InputError, ModelUnavailableError
 from textad.progress import Progress, silent
 from textad.text.content_words import WordFilter
@@ -151,7 +152,7 @@ def fit(
         training, encoded = training[worded], encoded.take(worded)
     training_texts = [texts[text] for text in training]
 
-    from textad.anomaly.cvdd_training import train_cvdd
+    from textad.anomaly.cvdd.training import train_cvdd
 
     everything = Reference(
         None if word_table else vectors, passages.counts[chosen], passages.owners[chosen], language

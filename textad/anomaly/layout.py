@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from textad.anomaly.findings import Findings
-from textad.anomaly.ranking import sample
+from textad.anomaly.ranking.blend import sample
+from textad.anomaly.scored import Scored
 from textad.encoders.base import unit
 
 LANDMARKS, UNUSUAL_LANDMARKS = 600, 100
@@ -20,26 +20,26 @@ def _beside(vectors: np.ndarray, landmarks: np.ndarray, places: np.ndarray) -> n
     return (weights[:, :, None] * places[anchors]).sum(axis=1) / weights.sum(axis=1, keepdims=True)
 
 
-def map_places(findings: Findings, seed: int) -> np.ndarray:
+def map_places(scored: Scored, seed: int) -> np.ndarray:
     """(rows, 2); NaN for a row with no words."""
     from sklearn.manifold import TSNE
 
     random = np.random.default_rng(seed)
-    scored = findings.contexts >= 0
-    leading = np.flatnonzero(scored & (findings.leaders == np.arange(len(findings))))
-    unusual = leading[np.argsort(-findings.scores.auto[leading])[:UNUSUAL_LANDMARKS]]
+    worded = scored.contexts >= 0
+    leading = np.flatnonzero(worded & (scored.leaders == np.arange(len(scored))))
+    unusual = leading[np.argsort(-scored.scores.auto[leading])[:UNUSUAL_LANDMARKS]]
     chosen = np.union1d(sample(leading, LANDMARKS, seed), unusual)
-    landmarks = unit(findings.vectors[chosen].astype(np.float32))
-    result = random.normal(0, 0.025, (len(findings), 2)).astype(np.float32)
+    landmarks = unit(scored.vectors[chosen].astype(np.float32))
+    result = random.normal(0, 0.025, (len(scored), 2)).astype(np.float32)
     if len(chosen) <= ANCHORS + 1 or not np.ptp(landmarks, axis=0).any():
-        return np.where(scored[:, None], 40 * result, np.nan)
+        return np.where(worded[:, None], 40 * result, np.nan)
 
     perplexity = min(25, (len(chosen) - 1) / 3)
     places = TSNE(perplexity=perplexity, max_iter=400, angle=0.7, random_state=seed).fit_transform(landmarks)
     places = (places - places.mean(axis=0)) / max(places.std(), 1e-9)
-    for start in range(0, len(findings), 5000):
+    for start in range(0, len(scored), 5000):
         result[start : start + 5000] += _beside(
-            findings.vectors[start : start + 5000].astype(np.float32), landmarks, places
+            scored.vectors[start : start + 5000].astype(np.float32), landmarks, places
         )
     result[chosen] = places
-    return np.where(scored[:, None], result, np.nan)
+    return np.where(worded[:, None], result, np.nan)

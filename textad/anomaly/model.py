@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textad.anomaly import cutoff
-from textad.anomaly.neighbours import NO_GROUP, Reference
-from textad.anomaly.ranking import Blend
+from textad.anomaly.cvdd.themes import Theme
+from textad.anomaly.ranking import cutoff
+from textad.anomaly.ranking.blend import Blend
+from textad.anomaly.ranking.neighbours import NO_GROUP, Reference
 from textad.anomaly.settings import CorpusSettings
-from textad.anomaly.themes import Theme
 from textad.encoders.base import Encoder
 from textad.encoders.cache import EncodingCache
-from textad.encoders.word_vectors import WordTable
+from textad.encoders.vectors.word_vectors import WordTable
 from textad.errors import InputError
 from textad.progress import Progress, silent
 from textad.text.content_words import WordFilter
@@ -63,7 +63,7 @@ class Model:
 
     def load_encoder(self, cache: EncodingCache | None = None, progress: Progress = silent) -> Encoder:
         from textad.encoders.loading import load_encoder
-        from textad.encoders.static import StaticEncoder
+        from textad.encoders.vectors.encoder import StaticEncoder
 
         if self.word_table is not None:
             return StaticEncoder(self.word_table, self.word_filter)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from textad.anomaly import terms
-from textad.anomaly.neighbours import Reference
+from textad.anomaly.preparing import terms
+from textad.anomaly.ranking.neighbours import Reference
 from textad.encoders.base import EncodedTexts, unit
 
 MOST_WORDS = 5

@@ -1,4 +1,4 @@
-"""Findings in words, and as the columns added to an export."""
+"""Scores in words, and as the columns added to an export."""
 
 from collections.abc import Sequence
 
@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from textad.anomaly import kinds
-from textad.anomaly.findings import Findings
 from textad.anomaly.model import Model
+from textad.anomaly.scored import Scored
 
 OFF_TOPIC = "off-topic"
 QUOTED_CHARACTERS = 80
@@ -18,37 +18,37 @@ def one_line(text: str, limit: int) -> str:
     return line if len(line) <= limit else line[: limit - 1] + "…"
 
 
-def label(findings: Findings, row: int, flagged: bool) -> str:
+def label(scored: Scored, row: int, flagged: bool) -> str:
     """What sort of row this is; empty for an ordinary one that isn't flagged."""
-    kind = kinds.KINDS[findings.kinds[row]]
+    kind = kinds.KINDS[scored.kinds[row]]
     if kind != kinds.ORDINARY:
         return kind
     return OFF_TOPIC if flagged else ""
 
 
-def reason(model: Model, findings: Findings, row: int, text: str, flagged: bool) -> str:
-    if findings.contexts[row] < 0:
+def reason(model: Model, scored: Scored, row: int, text: str, flagged: bool) -> str:
+    if scored.contexts[row] < 0:
         return "Not scored: it has no words." if text.strip() else "Not scored: it is empty."
     parts = []
-    if sort := label(findings, row, flagged):
+    if sort := label(scored, row, flagged):
         parts.append(f"{sort.capitalize()}.")
-    if findings.copies[row] > 1:
-        parts.append(f"One of {findings.copies[row]:,} duplicates.")
-    if findings.word_starts[row] == findings.word_starts[row + 1]:
+    if scored.copies[row] > 1:
+        parts.append(f"One of {scored.copies[row]:,} duplicates.")
+    if scored.word_starts[row] == scored.word_starts[row + 1]:
         parts.append("None of its words has a vector.")
-    elif flagged and (odd := findings.odd_words(row, text)):
+    elif flagged and (odd := scored.odd_words(row, text)):
         parts.append(f"Unusual words: {', '.join(one_line(word, 30) for word in odd)}.")
-    if flagged and findings.nearest[row, 0] < 0:
+    if flagged and scored.nearest[row, 0] < 0:
         parts.append("No normal text resembles it.")
     elif flagged:
         parts.append(
-            f"Nearest normal text: “{one_line(model.excerpts[findings.nearest[row, 0]], QUOTED_CHARACTERS)}”"
+            f"Nearest normal text: “{one_line(model.excerpts[scored.nearest[row, 0]], QUOTED_CHARACTERS)}”"
         )
     return " ".join(parts)
 
 
 def result_columns(
-    model: Model, findings: Findings, texts: Sequence[str], scores: np.ndarray, threshold: float
+    model: Model, scored: Scored, texts: Sequence[str], scores: np.ndarray, threshold: float
 ) -> pd.DataFrame:
     flags = scores > threshold
     names = np.array([*(theme.name for theme in model.themes), ""], object)
@@ -56,9 +56,9 @@ def result_columns(
         {
             "anomaly_score": scores.astype(np.float64).round(6),
             "anomaly_flag": flags,
-            "anomaly_context": names[findings.contexts],
+            "anomaly_context": names[scored.contexts],
             "anomaly_reason": [
-                reason(model, findings, row, text, flags[row]) for row, text in enumerate(texts)
+                reason(model, scored, row, text, flags[row]) for row, text in enumerate(texts)
             ],
         }
     )

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textad.anomaly import kinds, ocsvm
-from textad.anomaly.findings import Findings
+from textad.anomaly import kinds
+from textad.anomaly.cvdd.themes import assign
 from textad.anomaly.model import Model, Scores
-from textad.anomaly.neighbours import CLOSEST
 from textad.anomaly.odd_words import odd_word_ranks
-from textad.anomaly.passages import Passages
-from textad.anomaly.themes import assign
+from textad.anomaly.preparing.passages import Passages
+from textad.anomaly.ranking import ocsvm
+from textad.anomaly.ranking.neighbours import CLOSEST
+from textad.anomaly.scored import Scored
 from textad.encoders.base import EncodedTexts, Encoder, positions_of, starts_of
 from textad.errors import InputError
 from textad.progress import Progress, silent
@@ -24,7 +25,7 @@ PASSAGES_PER_STEP = 250
 def _score_passages(
     model: Model, encoder: Encoder, passages: Passages, progress: Progress
 ) -> dict[str, np.ndarray]:
-    from textad.anomaly.cvdd import CVDD
+    from textad.anomaly.cvdd.network import CVDD
 
     network = CVDD(**model.network)
     groups = model.groups_of(passages.fingerprints)[passages.owners]
@@ -107,7 +108,7 @@ def _duplicates(passages: Passages, to_rows: _Rows) -> tuple[np.ndarray, np.ndar
     return first[inverse], sizes[inverse]
 
 
-def score(model: Model, encoder: Encoder, passages: Passages, progress: Progress = silent) -> Findings:
+def score(model: Model, encoder: Encoder, passages: Passages, progress: Progress = silent) -> Scored:
     to_rows = _Rows(passages.text_of_row)
     leaders, copies = _duplicates(passages, to_rows)
     repeated, word_counts = kinds.is_boilerplate(copies, len(copies)), to_rows(passages.words_in_text, 0)
@@ -115,29 +116,29 @@ def score(model: Model, encoder: Encoder, passages: Passages, progress: Progress
         row_kinds = beside_scoring.submit(
             kinds.kinds_of, passages.rows, word_counts, repeated, model.reference.language
         )
-        scored = _score_passages(model, encoder, passages, progress)
+        measured = _score_passages(model, encoder, passages, progress)
     firsts = passages.starts[:-1]
     # A text read in several passages scores as, and is explained by, its most unusual one.
-    oddest = np.lexsort((-scored["auto"], passages.owners))[firsts]
-    in_oddest = np.repeat(np.isin(np.arange(len(passages.texts)), oddest), scored["lengths"])
-    word_starts = starts_of(scored["lengths"])[passages.starts]
+    oddest = np.lexsort((-measured["auto"], passages.owners))[firsts]
+    in_oddest = np.repeat(np.isin(np.arange(len(passages.texts)), oddest), measured["lengths"])
+    word_starts = starts_of(measured["lengths"])[passages.starts]
     words = positions_of(word_starts, passages.text_of_row[passages.text_of_row >= 0])
     highest = {
-        name: to_rows(np.maximum.reduceat(scored[name], firsts), np.nan)
+        name: to_rows(np.maximum.reduceat(measured[name], firsts), np.nan)
         for name in ("auto", "neighbours", "ocsvm")
     }
-    distances = scored["distances"][oddest]
-    return Findings(
+    distances = measured["distances"][oddest]
+    return Scored(
         scores=Scores(**highest, distances=to_rows(distances, np.nan)),
         contexts=to_rows(assign(distances, model.themes).astype(np.int8), -1),
         kinds=row_kinds.result(),
         leaders=leaders,
         copies=copies,
-        cut=to_rows(np.logical_or.reduceat(scored["cut"], firsts), False),
-        nearest=to_rows(scored["nearest"][oddest], -1),
-        vectors=to_rows(scored["vectors"][oddest], 0),
+        cut=to_rows(np.logical_or.reduceat(measured["cut"], firsts), False),
+        nearest=to_rows(measured["nearest"][oddest], -1),
+        vectors=to_rows(measured["vectors"][oddest], 0),
         word_starts=starts_of(to_rows(np.diff(word_starts), 0)),
-        word_spans=scored["spans"][words],
-        attention=scored["attention"][words],
-        odd_ranks=(scored["odd"] * in_oddest)[words],
+        word_spans=measured["spans"][words],
+        attention=measured["attention"][words],
+        odd_ranks=(measured["odd"] * in_oddest)[words],
     )

@@ -6,7 +6,7 @@ from numbers import Integral, Real
 from typing import Any
 
 from textad.encoders.base import CORPUS_ENCODER, DEFAULT_ENCODER
-from textad.encoders.vector_files import is_word_vectors
+from textad.encoders.vectors.vector_files import is_word_vectors
 from textad.errors import InputError
 
 METHODS = ("auto", "cvdd", "neighbours", "ocsvm")

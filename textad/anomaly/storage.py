@@ -15,14 +15,14 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 from scipy.sparse import csr_array
 
-from textad.anomaly import terms
-from textad.anomaly.findings import Findings
+from textad.anomaly.cvdd.themes import Theme
 from textad.anomaly.model import Model, Scores
-from textad.anomaly.neighbours import MEASURES, Reference
-from textad.anomaly.ranking import Blend
+from textad.anomaly.preparing import terms
+from textad.anomaly.ranking.blend import Blend
+from textad.anomaly.ranking.neighbours import MEASURES, Reference
+from textad.anomaly.scored import Scored
 from textad.anomaly.settings import CorpusSettings
-from textad.anomaly.themes import Theme
-from textad.encoders.word_vectors import WordTable
+from textad.encoders.vectors.word_vectors import WordTable
 from textad.errors import StorageError
 from textad.files import replacing
 from textad.version import __version__
@@ -148,16 +148,16 @@ def load_model(path: Path, name: str | None = None) -> Model:
         return model
 
 
-_PLAIN_FIELDS = [field.name for field in fields(Findings) if field.name != "scores"]
+_PLAIN_FIELDS = [field.name for field in fields(Scored) if field.name != "scores"]
 
 
-def save_findings(findings: Findings, path: Path) -> None:
-    arrays = {name: getattr(findings, name) for name in _PLAIN_FIELDS}
+def save_scored(scored: Scored, path: Path) -> None:
+    arrays = {name: getattr(scored, name) for name in _PLAIN_FIELDS}
     _write(
-        path, "findings", arrays | {f"scores.{name}": array for name, array in vars(findings.scores).items()}
+        path, "findings", arrays | {f"scores.{name}": array for name, array in vars(scored.scores).items()}
     )
 
 
-def load_findings(path: Path) -> Findings:
+def load_scored(path: Path) -> Scored:
     with _reading(path, "findings", path.name) as arrays:
-        return Findings(Scores(**_under("scores.", arrays)), **{name: arrays[name] for name in _PLAIN_FIELDS})
+        return Scored(Scores(**_under("scores.", arrays)), **{name: arrays[name] for name in _PLAIN_FIELDS})

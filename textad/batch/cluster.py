@@ -11,11 +11,11 @@ from typing import Any
 from textad.anomaly.storage import load_model
 from textad.batch.streaming import CHUNK_ROWS, Scorer, Tally
 from textad.errors import InputError, TextadError
+from textad.export import write_table
 from textad.files import file_stamp, remove
 from textad.progress import Progress, silent
 from textad.reading import Corpus, iter_corpus, list_shards
 from textad.reading.frames import object_column
-from textad.views.tables import write_table
 
 CONNECT_SECONDS = 15
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from textad.anomaly import reasons
 from textad.anomaly.model import Model
-from textad.anomaly.passages import Passages, prepare
+from textad.anomaly.preparing.passages import Passages, prepare
 from textad.anomaly.scoring import score
 from textad.encoders.base import Encoder
 from textad.progress import Progress, silent
@@ -47,12 +47,12 @@ class Scorer:
     ) -> pd.DataFrame:
         """The corpus's table with the result columns. Pass `passages` if they are prepared already."""
         passages = passages or prepare(corpus.texts, self.model.settings.read_everything)
-        findings = score(self.model, self.encoder, passages, progress)
-        scores = findings.scores.by(self.method)
-        added = reasons.result_columns(self.model, findings, corpus.texts, scores, self.threshold)
-        counts = (added["anomaly_flag"].sum(), (findings.contexts < 0).sum(), findings.cut.sum())
+        scored = score(self.model, self.encoder, passages, progress)
+        scores = scored.scores.by(self.method)
+        added = reasons.result_columns(self.model, scored, corpus.texts, scores, self.threshold)
+        counts = (added["anomaly_flag"].sum(), (scored.contexts < 0).sum(), scored.cut.sum())
         flagged, unscored, cut = map(int, counts)
-        themes = Counter(dict(enumerate(findings.theme_counts().tolist())))
+        themes = Counter(dict(enumerate(scored.theme_counts().tolist())))
         tally.add(Tally(len(added), flagged, unscored, cut, list(corpus.notes), themes))
         return reasons.beside(corpus.table, added)
 

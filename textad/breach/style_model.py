@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import regex
 
-from textad.encoders.backends import load_backend
-from textad.encoders.hub import model_folder
+from textad.encoders.transformer.backends import load_backend
+from textad.encoders.transformer.hub import model_folder
 from textad.progress import Progress, silent
 from textad.text.stop_words import ENGLISH
 

@@ -29,7 +29,7 @@ def main() -> None:
     try:
         app(prog_name="textad")
     except TextadError as error:
-        say(f"textad: {error}")
+        say(f"textad: {error}" + (f" The option is {error.option}." if error.option else ""))
         sys.exit(2)
     except MemoryError:
         say("textad: Out of memory. Fit on a sample with --save-model, then stream the rest with --model.")

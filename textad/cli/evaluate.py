@@ -19,7 +19,7 @@ Out = Annotated[Path | None, Option(help="Also write the full table: .csv, .xlsx
 
 
 def _check(out: Path | None) -> None:
-    from textad.views.tables import format_of
+    from textad.export import format_of
 
     if out:
         format_of(out)
@@ -29,7 +29,7 @@ def _check(out: Path | None) -> None:
 def _finish(
     summary: pd.DataFrame, full: pd.DataFrame, notes: list[str], out: Path | None, digits: int
 ) -> None:
-    from textad.views.tables import write_table
+    from textad.export import write_table
 
     print(printable(summary.round(digits).to_string(index=False, na_rep="")))
     for note in notes:

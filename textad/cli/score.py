@@ -52,7 +52,7 @@ def score(
     """Score every text of a corpus. Higher is more anomalous."""
     from textad.anomaly.settings import preset as preset_settings
     from textad.cli.scoring_jobs import Job
-    from textad.views.tables import format_of
+    from textad.export import format_of
 
     fitting = {
         "encoder": encoder,

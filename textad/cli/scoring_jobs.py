@@ -9,7 +9,7 @@ from typing import Any
 
 from textad.anomaly.fitting import fit
 from textad.anomaly.model import Model
-from textad.anomaly.passages import prepare
+from textad.anomaly.preparing.passages import prepare
 from textad.anomaly.reasons import cut_note
 from textad.anomaly.settings import CorpusSettings
 from textad.anomaly.storage import load_model, save_model
@@ -18,10 +18,10 @@ from textad.cli.terminal import Bars, say
 from textad.encoders.cache import EncodingCache
 from textad.encoders.loading import portable_name
 from textad.errors import InputError
+from textad.export import write_table
 from textad.reading import Corpus, iter_corpus, read_corpus
 from textad.runs.store import Workspace
 from textad.views.detected import how_read
-from textad.views.tables import write_table
 
 
 @dataclass(frozen=True)

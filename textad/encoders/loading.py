@@ -5,11 +5,11 @@ from pathlib import Path
 
 from textad.encoders.base import CORPUS_ENCODER, Encoder, SentenceEncoder
 from textad.encoders.cache import EncodingCache
-from textad.encoders.corpus_vectors import train_word_vectors
 from textad.encoders.skip_thoughts import is_skip_thoughts, load_skip_thoughts
-from textad.encoders.static import StaticEncoder
-from textad.encoders.transformer import DEFAULT_TOKENS, TransformerEncoder
-from textad.encoders.vector_files import is_word_vectors, load_word_vectors
+from textad.encoders.transformer.encoder import DEFAULT_TOKENS, TransformerEncoder
+from textad.encoders.vectors.corpus_vectors import train_word_vectors
+from textad.encoders.vectors.encoder import StaticEncoder
+from textad.encoders.vectors.vector_files import is_word_vectors, load_word_vectors
 from textad.errors import InputError
 from textad.files import file_stamp
 from textad.progress import Progress, silent

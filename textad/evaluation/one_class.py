@@ -6,18 +6,19 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from textad.anomaly import ocsvm, terms
+from textad.anomaly.cvdd.themes import describe
 from textad.anomaly.fitting import FEWEST_TEXTS, TEXTS_PER_STEP, encode_in_steps, fit
-from textad.anomaly.passages import Passages, prepare
-from textad.anomaly.ranking import sample
+from textad.anomaly.preparing import terms
+from textad.anomaly.preparing.passages import Passages, prepare
+from textad.anomaly.ranking import ocsvm
+from textad.anomaly.ranking.blend import sample
 from textad.anomaly.scoring import score
 from textad.anomaly.settings import MOST_CONTEXTS, CorpusSettings, preset
-from textad.anomaly.themes import describe
 from textad.encoders.base import CORPUS_ENCODER, DEFAULT_ENCODER, Encoder
 from textad.encoders.cache import EncodingCache
-from textad.encoders.corpus_vectors import train_word_vectors
 from textad.encoders.loading import load_encoder
-from textad.encoders.static import StaticEncoder
+from textad.encoders.vectors.corpus_vectors import train_word_vectors
+from textad.encoders.vectors.encoder import StaticEncoder
 from textad.errors import InputError
 from textad.evaluation.labelled_corpus import LabelledCorpus
 from textad.progress import Progress, silent
@@ -97,7 +98,7 @@ class _Trial:
         return [_outcome(self.normal, method, self.anomalous, scores.by(method)) for method in wanted]
 
     def paper_methods(self, encoder: Encoder) -> list[Outcome]:
-        from textad.anomaly.cvdd_training import train_cvdd
+        from textad.anomaly.cvdd.training import train_cvdd
 
         chosen = sample(np.arange(len(self.training)), MOST_TRAINING_TEXTS, self.settings.seed)
         texts = [self.training[text] for text in chosen]

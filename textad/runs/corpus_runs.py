@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 from safetensors.numpy import load_file
 
-from textad.anomaly import feedback
-from textad.anomaly.findings import Findings
 from textad.anomaly.model import Model
+from textad.anomaly.review import feedback
+from textad.anomaly.scored import Scored
 from textad.anomaly.settings import CorpusSettings
-from textad.anomaly.storage import load_findings, load_model
+from textad.anomaly.storage import load_model, load_scored
 from textad.encoders.base import CORPUS_ENCODER
 from textad.files import file_stamp
 from textad.reading import Corpus, load_corpus, save_corpus
@@ -56,7 +56,7 @@ class CorpusRun:
     run: Run
     corpus: Corpus
     model: Model
-    findings: Findings
+    scored: Scored
     places: np.ndarray  # (rows, 2), on the map
     asked_for: CorpusSettings | None  # None where a saved detector was used
 
@@ -71,11 +71,11 @@ class CorpusRun:
 
     @cached_property
     def centred_vectors(self) -> np.ndarray:
-        return feedback.centred(self.findings.vectors)
+        return feedback.centred(self.scored.vectors)
 
     @cached_property
     def theme_shares(self) -> np.ndarray:
-        counts = self.findings.theme_counts()
+        counts = self.scored.theme_counts()
         return counts / max(counts.sum(), 1)
 
 
@@ -86,7 +86,7 @@ def open_corpus_run(run: Run) -> CorpusRun:
         run=run,
         corpus=load_corpus(run.folder / INPUT / CORPUS),
         model=load_model(detector_of(run)),
-        findings=load_findings(run.folder / FINDINGS),
+        scored=load_scored(run.folder / FINDINGS),
         places=load_file(run.folder / MAP)["places"],
         asked_for=CorpusSettings(**settings) if settings else None,
     )

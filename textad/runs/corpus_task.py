@@ -5,12 +5,12 @@ from safetensors.numpy import save
 
 from textad.anomaly.fitting import ENOUGH_TEXTS, fit
 from textad.anomaly.layout import map_places
-from textad.anomaly.passages import Passages, prepare
-from textad.anomaly.ranking import provisional_scores
+from textad.anomaly.preparing.passages import Passages, prepare
+from textad.anomaly.ranking.blend import provisional_scores
 from textad.anomaly.reasons import one_line
 from textad.anomaly.scoring import score
 from textad.anomaly.settings import CorpusSettings
-from textad.anomaly.storage import load_model, save_findings, save_model
+from textad.anomaly.storage import load_model, save_model, save_scored
 from textad.encoders.cache import EncodingCache
 from textad.reading import load_corpus
 from textad.runs.corpus_runs import CORPUS, DETECTOR, FINDINGS, MAP, REFERENCE
@@ -49,9 +49,9 @@ def execute(task: Task) -> str:
             task.preview(_preview(passages))
         model, encoder = fit(fitted, settings, known_normal, cache, task.progress, task.note)
         save_model(model, task.output / DETECTOR)
-    findings = score(model, encoder, passages, task.progress)
-    save_findings(findings, task.output / FINDINGS)
+    scored = score(model, encoder, passages, task.progress)
+    save_scored(scored, task.output / FINDINGS)
     task.progress("Drawing the map", 0, 1)
-    (task.output / MAP).write_bytes(save({"places": map_places(findings, model.settings.seed)}))
-    flagged = (findings.scores.by(model.settings.method) > model.threshold()).sum()
+    (task.output / MAP).write_bytes(save({"places": map_places(scored, model.settings.seed)}))
+    flagged = (scored.scores.by(model.settings.method) > model.threshold()).sum()
     return f"{flagged:,} of {len(texts):,} texts flagged"

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 import pandas as pd
 import streamlit as st
 
-from textad.views.tables import FORMATS, table_bytes
+from textad.export import FORMATS, table_bytes
 
 
 def file_stem(name: str) -> str:

@@ -5,7 +5,7 @@ from pathlib import PurePath
 import streamlit as st
 
 from textad.encoders.base import CORPUS_ENCODER, DEFAULT_ENCODER, MULTILINGUAL_ENCODER
-from textad.encoders.vector_files import NAMED_VECTORS
+from textad.encoders.vectors.vector_files import NAMED_VECTORS
 from textad.runs.skip_thought_runs import trained_encoders
 from textad.ui.visitors import check_encoder, is_shared, operator_encoders, workspace
 

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 import streamlit as st
 
+from textad.notes import Note, worded
 from textad.surrogates import encodable
 
 
@@ -26,8 +27,8 @@ def line(text: str, style: Literal["small", "strong", "lead", "text"] = "text") 
     st.html(f'<div class="ta-{style}">{_escaped(text)}</div>')
 
 
-def notes(texts: Iterable[str]) -> None:
-    if lines := "".join(f"<div>{_escaped(text)}</div>" for text in texts):
+def notes(texts: Iterable[Note | str]) -> None:
+    if lines := "".join(f"<div>{_escaped(text)}</div>" for text in worded(texts, "page")):
         st.html(f'<div class="ta-small">{lines}</div>')
 
 

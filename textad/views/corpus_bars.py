@@ -6,7 +6,7 @@ from html import escape
 
 import numpy as np
 
-from textad.anomaly.themes import Theme
+from textad.anomaly.cvdd.themes import Theme
 from textad.views.palette import ACCENT, FLAGGED, series_colour
 
 BINS, MOST_TICKS = 60, 8

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from textad.anomaly.themes import Theme
+from textad.anomaly.cvdd.themes import Theme
 from textad.views.figures import figure, legend_above, plain
 from textad.views.palette import ACCENT, MUTED, series_colour
 

@@ -5,9 +5,9 @@ from html import escape
 
 import numpy as np
 
-from textad.anomaly.findings import Findings
 from textad.anomaly.model import Model
 from textad.anomaly.reasons import one_line
+from textad.anomaly.scored import Scored
 from textad.views.palette import series_colour, translucent
 from textad.views.review import Review
 
@@ -24,20 +24,18 @@ def _decorated(text: str, spans: Iterable[tuple[int, int, str]], first: int, las
     return f'<span class="ta-text" dir="auto">{"".join(parts)}{escape(text[at:last])}{"…" * (last < len(text))}</span>'
 
 
-def marked_text(
-    findings: Findings, row: int, text: str, limit: int = LONGEST_SHOWN, marked: bool = True
-) -> str:
+def marked_text(scored: Scored, row: int, text: str, limit: int = LONGEST_SHOWN, marked: bool = True) -> str:
     """A long text is shown from shortly before its first marked word."""
-    spans = findings.odd_spans(row) if marked else []
+    spans = scored.odd_spans(row) if marked else []
     first = max(spans[0][0] - 60, 0) if spans and spans[0][1] > limit else 0
     return _decorated(text, [(start, end, 'class="ta-odd"') for start, end in spans], first, first + limit)
 
 
-def attention_text(findings: Findings, row: int, text: str, context: int) -> str:
-    words = findings.words_of(row)
-    weights = findings.attention[words, context].astype(np.float32)
+def attention_text(scored: Scored, row: int, text: str, context: int) -> str:
+    words = scored.words_of(row)
+    weights = scored.attention[words, context].astype(np.float32)
     spans = []
-    for (start, end), weight in zip(findings.word_spans[words].tolist(), weights, strict=True):
+    for (start, end), weight in zip(scored.word_spans[words].tolist(), weights, strict=True):
         strength = float(weight / weights.max()) ** 0.5
         if strength > 0.05:
             style = f"background:{translucent(series_colour(context), 0.6 * strength)}"
@@ -48,8 +46,8 @@ def attention_text(findings: Findings, row: int, text: str, context: int) -> str
     return _decorated(text, spans, 0, LONGEST_SHOWN)
 
 
-def nearest_html(model: Model, findings: Findings, row: int, count: int, limit: int) -> str:
-    excerpts = [model.excerpts[at] for at in findings.nearest[row, :count] if at >= 0]
+def nearest_html(model: Model, scored: Scored, row: int, count: int, limit: int) -> str:
+    excerpts = [model.excerpts[at] for at in scored.nearest[row, :count] if at >= 0]
     items = "".join(
         f'<div class="ta-near" dir="auto">{escape(one_line(text, limit))}</div>' for text in excerpts
     )
@@ -57,17 +55,17 @@ def nearest_html(model: Model, findings: Findings, row: int, count: int, limit: 
 
 
 def chips(review: Review, row: int) -> str:
-    findings = review.result.findings
+    scored = review.result.scored
     labels = [("", f"Row {row + 1:,}")]
-    if findings.contexts[row] >= 0:
+    if scored.contexts[row] >= 0:
         flagged = bool(review.flagged[row])
         labels.append(("flagged" * flagged, f"{'⚑ ' * flagged}score {review.scores[row]:.2f}"))
     if label := review.label(row):
         labels.append(("", label))
-    if findings.copies[row] > 1:
-        labels.append(("", f"{findings.copies[row]:,} duplicates"))
-    if findings.contexts[row] >= 0 and not review.flagged[row]:
-        labels.append(("", f"theme {review.result.model.themes[findings.contexts[row]].name}"))
+    if scored.copies[row] > 1:
+        labels.append(("", f"{scored.copies[row]:,} duplicates"))
+    if scored.contexts[row] >= 0 and not review.flagged[row]:
+        labels.append(("", f"theme {review.result.model.themes[scored.contexts[row]].name}"))
     if row in review.marks:
         labels.append(("marked", f"marked: {review.marks[row]}"))
     spans = "".join(f'<span class="ta-chip {style}">{escape(text)}</span>' for style, text in labels)
@@ -76,9 +74,9 @@ def chips(review: Review, row: int) -> str:
 
 def text_card(review: Review, row: int, explained: bool = True) -> str:
     result = review.result
-    explained = explained and result.findings.contexts[row] >= 0
-    body = marked_text(result.findings, row, result.corpus.texts[row], 320, explained)
-    nearest = nearest_html(result.model, result.findings, row, 1, 140) if explained else ""
-    if explained and result.findings.nearest[row, 0] >= 0:
+    explained = explained and result.scored.contexts[row] >= 0
+    body = marked_text(result.scored, row, result.corpus.texts[row], 320, explained)
+    nearest = nearest_html(result.model, result.scored, row, 1, 140) if explained else ""
+    if explained and result.scored.nearest[row, 0] >= 0:
         nearest = f'<div class="ta-why"><span>Nearest normal text</span>{nearest}</div>'
     return f'<div class="ta-card">{chips(review, row)}<div class="ta-excerpt">{body}</div>{nearest}</div>'

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from textad.anomaly.ranking import sample
+from textad.anomaly.ranking.blend import sample
 from textad.views.figures import figure, plain
 from textad.views.palette import MUTED, SERIES, series_colour
 from textad.views.review import Review

@@ -38,7 +38,7 @@ def _themes(review: Review) -> str:
 def corpus_report(review: Review) -> str:
     result, name = review.result, escape(review.result.corpus.name)
     flagged = review.order(review.flagged)
-    groups = group_flagged(result.model, result.findings, result.corpus.texts, flagged)
+    groups = group_flagged(result.model, result.scored, result.corpus.texts, flagged)
     listed = (
         flagged[:MOST_TEXTS] if len(flagged) else review.order(np.isfinite(review.scores))[:UNFLAGGED_TEXTS]
     )

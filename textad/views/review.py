@@ -9,7 +9,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from textad.anomaly import feedback, kinds, reasons
+from textad.anomaly import kinds, reasons
+from textad.anomaly.review import feedback
 from textad.reading.cell_text import cell_text
 from textad.reading.frames import cells
 from textad.runs.corpus_runs import CorpusRun
@@ -78,7 +79,7 @@ class Review:
 
     @cached_property
     def scores(self) -> np.ndarray:
-        return self.result.findings.scores.by(self.method, self.weights)
+        return self.result.scored.scores.by(self.method, self.weights)
 
     @property
     def ranked_by(self) -> str:
@@ -98,10 +99,10 @@ class Review:
         return f"{count:,} of {rows:,} texts {'stands' if count == 1 else 'stand'} out"
 
     def label(self, row: int) -> str:
-        return reasons.label(self.result.findings, row, bool(self.flagged[row]))
+        return reasons.label(self.result.scored, row, bool(self.flagged[row]))
 
     def of_kinds(self, hidden: list[str]) -> np.ndarray:
-        return ~np.isin(self.result.findings.kinds, [kinds.KINDS.index(kind) for kind in hidden])
+        return ~np.isin(self.result.scored.kinds, [kinds.KINDS.index(kind) for kind in hidden])
 
     def marked(self, mark: str) -> np.ndarray:
         mask = np.zeros(len(self.scores), bool)
@@ -118,17 +119,17 @@ class Review:
             scores = feedback.adjust(scores, self.result.centred_vectors, self.marks)
         rows = np.flatnonzero(shown)
         rows = rows[np.argsort(scores[rows] if normal_first else -scores[rows], kind="stable")]
-        rows = rows[~pd.Index(self.result.findings.leaders[rows]).duplicated()]
+        rows = rows[~pd.Index(self.result.scored.leaders[rows]).duplicated()]
         return rows[np.argsort(~self.marked(UNMARKED)[rows], kind="stable")] if learn else rows
 
     def with_duplicates(self, rows: np.ndarray | list[int]) -> np.ndarray:
-        leaders = self.result.findings.leaders
+        leaders = self.result.scored.leaders
         return np.flatnonzero(np.isin(leaders, leaders[rows]))
 
     def table(self, which: str = ALL_ROWS) -> pd.DataFrame:
         result = self.result
         added = reasons.result_columns(
-            result.model, result.findings, result.corpus.texts, self.scores, self.threshold
+            result.model, result.scored, result.corpus.texts, self.scores, self.threshold
         )
         if self.marks:
             added["anomaly_mark"] = [self.marks.get(row, "") for row in range(len(added))]

@@ -7,12 +7,12 @@ import numpy as np
 import torch
 from safetensors import SafetensorError
 
-from textad.encoders.backends import gpu
 from textad.encoders.base import unit
 from textad.encoders.skip_thoughts.model_file import DIRECTIONS, damaged, open_model
 from textad.encoders.skip_thoughts.names import VARIANTS
 from textad.encoders.skip_thoughts.network import Reader, padded
 from textad.encoders.skip_thoughts.tokens import TOKENIZERS, UNKNOWN
+from textad.encoders.transformer.backends import gpu
 from textad.progress import Progress, silent
 
 LONGEST_SENTENCE = 512

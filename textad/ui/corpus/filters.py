@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from textad.anomaly import kinds
-from textad.anomaly.feedback import FINE, PROBLEM
+from textad.anomaly.review.feedback import FINE, PROBLEM
 from textad.ui import literal
 from textad.ui.memory import Memory
 from textad.views.review import UNMARKED, Column, Lookup, Review, contains
@@ -60,7 +60,7 @@ def filters(review: Review, lookup: Lookup, memory: Memory) -> np.ndarray:
         "theme", -1, theme.selectbox, "Theme", list(names), format_func=names.get, **hidden
     )
     if context >= 0:
-        shown &= result.findings.contexts == context
+        shown &= result.scored.contexts == context
 
     with more.popover("Filters", icon=":material/filter_list:", width="stretch"):
         if memory.widget("only flagged", False, st.toggle, "Only flagged texts"):
@@ -69,7 +69,7 @@ def filters(review: Review, lookup: Lookup, memory: Memory) -> np.ndarray:
         if mark != "any":
             shown &= review.marked(mark)
         counts = dict(
-            zip(kinds.KINDS, np.bincount(result.findings.kinds, minlength=len(kinds.KINDS)), strict=True)
+            zip(kinds.KINDS, np.bincount(result.scored.kinds, minlength=len(kinds.KINDS)), strict=True)
         )
         shown &= review.of_kinds(
             memory.widget(

@@ -6,7 +6,7 @@ from pathlib import Path
 import streamlit as st
 
 from textad.anomaly.fitting import check_size
-from textad.anomaly.passages import prepare
+from textad.anomaly.preparing.passages import prepare
 from textad.anomaly.settings import CorpusSettings
 from textad.anomaly.storage import load_model
 from textad.encoders.base import DEFAULT_ENCODER, MULTILINGUAL_ENCODER

@@ -13,7 +13,7 @@ from textad.views.review import Review
 
 def show(review: Review, shown: np.ndarray, memory: Memory) -> None:
     result, flagged = review.result, review.order(shown & review.flagged)
-    groups = group_flagged(result.model, result.findings, result.corpus.texts, flagged)
+    groups = group_flagged(result.model, result.scored, result.corpus.texts, flagged)
     if not groups:
         literal.notice("No two flagged texts resemble each other. A lower threshold may bring out groups.")
         return

@@ -3,7 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from textad.anomaly.feedback import FINE, PROBLEM
+from textad.anomaly.review.feedback import FINE, PROBLEM
 from textad.runs.marks import set_marks
 from textad.ui.navigation import showing_errors
 from textad.views.review import Review

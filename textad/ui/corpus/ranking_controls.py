@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import streamlit as st
 
-from textad.anomaly.cutoff import DEFAULT_FALSE_ALARM_RATE
+from textad.anomaly.ranking.cutoff import DEFAULT_FALSE_ALARM_RATE
 from textad.runs.corpus_runs import CorpusRun
 from textad.ui import literal
 from textad.ui.memory import Memory

@@ -5,8 +5,8 @@ import math
 import numpy as np
 import streamlit as st
 
-from textad.anomaly.findings import Findings
 from textad.anomaly.model import Model
+from textad.anomaly.scored import Scored
 from textad.ui import literal
 from textad.ui.corpus.marking import mark_buttons
 from textad.ui.memory import Memory
@@ -18,20 +18,20 @@ PAGE_SIZE = 10
 UNUSUAL, NORMAL = "Most unusual", "Most normal"
 
 
-def explanation(model: Model, findings: Findings, row: int, text: str, memory: Memory) -> None:
-    if findings.contexts[row] < 0:
+def explanation(model: Model, scored: Scored, row: int, text: str, memory: Memory) -> None:
+    if scored.contexts[row] < 0:
         literal.line(text[:2000])
         st.caption("This text has no words, so it has no score.")
         return
     labels = {-1: "The words that make it unusual"}
     labels |= {number: f"Attention of theme {theme.name}" for number, theme in enumerate(model.themes)}
     context = memory.widget("highlight", -1, st.selectbox, "Highlight", list(labels), format_func=labels.get)
-    body = marked_text(findings, row, text) if context < 0 else attention_text(findings, row, text, context)
+    body = marked_text(scored, row, text) if context < 0 else attention_text(scored, row, text, context)
     st.html(f'<div class="ta-whole">{body}</div>')
-    if findings.cut[row]:
+    if scored.cut[row]:
         st.caption("Only the opening of this text was read by the encoder, so only that is highlighted.")
-    st.html(f'<div class="ta-strong">Nearest normal texts</div>{nearest_html(model, findings, row, 3, 200)}')
-    bars = distance_bars(findings.scores.distances[row], model.themes)
+    st.html(f'<div class="ta-strong">Nearest normal texts</div>{nearest_html(model, scored, row, 3, 200)}')
+    bars = distance_bars(scored.scores.distances[row], model.themes)
     st.html(f'<div class="ta-strong">Distance to each theme</div>{bars}')
 
 
@@ -50,7 +50,7 @@ def _detail(review: Review, first: int, memory: Memory) -> None:
         )
         row = first if typed is None else typed - 1
         st.html(chips(review, row))
-        explanation(result.model, result.findings, row, result.corpus.texts[row], memory)
+        explanation(result.model, result.scored, row, result.corpus.texts[row], memory)
         others = [name for name in result.corpus.table.columns if name not in result.corpus.text_columns]
         literal.notes(f"{name}: {str(result.corpus.table[name].iloc[row])[:200]}" for name in others[:12])
 

@@ -34,17 +34,17 @@ def _notes(result: CorpusRun) -> None:
     if result.fell_back:
         literal.notice(notes.pop(0), "warning")
         redo_button(result.run, "Try the download again")
-    findings = result.findings
-    if cut := int(findings.cut.sum()):
+    scored = result.scored
+    if cut := int(scored.cut.sum()):
         remedy = (
             "" if result.model.settings.read_everything else " “Read everything”, under Settings, reads all."
         )
-        notes.append(cut_note(cut, len(findings), result.model.tokens) + remedy)
-    if repeats := int((findings.leaders != np.arange(len(findings))).sum()):
+        notes.append(cut_note(cut, len(scored), result.model.tokens) + remedy)
+    if repeats := int((scored.leaders != np.arange(len(scored))).sum()):
         notes.append(
             f"Duplicates and near-duplicates ({repeats:,} repeats) are listed once, with their count."
         )
-    if unscored := int((findings.contexts < 0).sum()):
+    if unscored := int((scored.contexts < 0).sum()):
         notes.append(f"Rows with no words, and so no score: {unscored:,}.")
     literal.notes(notes)
 

@@ -23,7 +23,7 @@ def _colours(review: Review, lookup: Lookup, memory: Memory) -> tuple[np.ndarray
         "colour", 0, st.selectbox, "Colour by", range(len(labels)), format_func=labels.__getitem__, width=320
     )
     if chosen == 0:
-        return result.findings.contexts, [theme.name for theme in result.model.themes]
+        return result.scored.contexts, [theme.name for theme in result.model.themes]
     if chosen == 1:
         return review.scores, None
     column = lookup.column(others[chosen - 2])

@@ -12,7 +12,7 @@ PER_ROW = 3
 
 def show(review: Review) -> None:
     result = review.result
-    themes, findings = result.model.themes, result.findings
+    themes, scored = result.model.themes, result.scored
     if result.is_new_batch:
         st.subheader("How the themes' shares moved", anchor=False)
         literal.chart(shares_chart(themes, result.theme_shares), "shares")
@@ -23,7 +23,7 @@ def show(review: Review) -> None:
                 literal.line(themes[number].name, "strong")
                 literal.line(f"{result.theme_shares[number]:.0%} of the texts", "small")
                 literal.chart(top_words_chart(themes[number], number), f"words {number}")
-                if len(members := (findings.contexts == number).nonzero()[0]):
+                if len(members := (scored.contexts == number).nonzero()[0]):
                     ends = {
                         "Most normal": review.scores[members].argmin(),
                         "Most unusual": review.scores[members].argmax(),

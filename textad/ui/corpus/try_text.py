@@ -4,9 +4,9 @@ import unicodedata
 
 import streamlit as st
 
-from textad.anomaly.findings import Findings
 from textad.anomaly.model import Model
-from textad.anomaly.passages import prepare
+from textad.anomaly.preparing.passages import prepare
+from textad.anomaly.scored import Scored
 from textad.anomaly.scoring import score
 from textad.encoders.base import Encoder
 from textad.surrogates import encodable
@@ -23,7 +23,7 @@ def _encoder(_model: Model, folder: str, version: int) -> Encoder:
 
 
 @st.cache_resource(max_entries=20, show_spinner="Scoring")
-def _findings(_model: Model, folder: str, version: int, text: str) -> Findings:
+def _scored(_model: Model, folder: str, version: int, text: str) -> Scored:
     return score(_model, _encoder(_model, folder, version), prepare([text], _model.settings.read_everything))
 
 
@@ -38,12 +38,12 @@ def show(review: Review, memory: Memory) -> None:
     if not typed.strip():
         return
     text = unicodedata.normalize("NFC", encodable(typed))
-    findings = _findings(result.model, str(result.run.folder), stamp(result.run), text)
+    scored = _scored(result.model, str(result.run.folder), stamp(result.run), text)
     with right, st.container(border=True):
-        if findings.contexts[0] >= 0:
-            value = findings.scores.by(review.method, review.weights)[0]
+        if scored.contexts[0] >= 0:
+            value = scored.scores.by(review.method, review.weights)[0]
             verdict = "It stands out" if value > review.threshold else "It fits in"
             literal.line(
                 f"{verdict}: score {value:.2f}, against a threshold of {review.threshold:.2f}.", "strong"
             )
-        explanation(result.model, findings, 0, text, memory)
+        explanation(result.model, scored, 0, text, memory)

@@ -15,8 +15,8 @@ from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.worksheet import Worksheet
 
 from textad.errors import InputError
-from textad.views.tables.chunks import Chunks
-from textad.views.tables.values import is_missing, plain_text
+from textad.export.chunks import Chunks
+from textad.export.values import is_missing, plain_text
 
 CELL_UNITS = 32_767  # UTF-16 code units
 SHEET_ROWS = 1_048_576

@@ -10,8 +10,8 @@ import regex
 from scipy.sparse import csr_array
 
 from textad import limits
-from textad.anomaly.duplicates import group_leaders
-from textad.anomaly.terms import term_counts
+from textad.anomaly.preparing.duplicates import group_leaders
+from textad.anomaly.preparing.terms import term_counts
 from textad.encoders.base import starts_of
 from textad.text.words import Span, word_spans
 

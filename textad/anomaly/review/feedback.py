@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from textad.anomaly.cutoff import centre_and_spread
+from textad.anomaly.ranking.cutoff import centre_and_spread
 
 PROBLEM, FINE = "real problem", "fine"
 MOST_MARKS = 300  # the latest ones; bounds the time on a large corpus

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from textad.anomaly import terms
+from textad.anomaly.preparing import terms
 
 COMMON_WORDS = 10
 PRIOR_WORDS = 10  # a short text is mostly taken to be like the rest

@@ -5,8 +5,8 @@ import csv
 import re
 from typing import IO, Any
 
-from textad.views.tables.chunks import Chunks
-from textad.views.tables.values import plain_text
+from textad.export.chunks import Chunks
+from textad.export.values import plain_text
 
 FORMULA_START = re.compile(r"[\t\r]|[\s\x00\ufeff]*[-=+@＝＋－＠]")
 SIGNED_NUMBER = re.compile(r" *[-+](\d[\d.,]*|[.,]\d+)([eE][-+]?\d+)?%? *", re.ASCII)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from textad.anomaly.cutoff import centre_and_spread
-from textad.anomaly.neighbours import Reference
-from textad.anomaly.passages import Passages
+from textad.anomaly.preparing.passages import Passages
+from textad.anomaly.ranking.cutoff import centre_and_spread
+from textad.anomaly.ranking.neighbours import Reference
 
 REFERENCE_SIZE = 10_000
 PROVISIONAL_REFERENCE_SIZE = 2_000

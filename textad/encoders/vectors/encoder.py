@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from textad.encoders.base import EncodedTexts, starts_of, unit
-from textad.encoders.word_vectors import WordVectors
+from textad.encoders.vectors.word_vectors import WordVectors
 from textad.progress import Progress, silent
 from textad.text.content_words import WordFilter
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from textad.encoders.base import unit
-from textad.encoders.word_vectors import WordTable
+from textad.encoders.vectors.word_vectors import WordTable
 from textad.progress import Progress, silent
 from textad.text.content_words import WordFilter
 

@@ -6,11 +6,11 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from textad.export.chunks import Chunks
+from textad.export.values import is_missing, json_text
 from textad.reading.formats.parquet import JSON_COLUMN
 from textad.reading.frames import cells
 from textad.surrogates import encodable
-from textad.views.tables.chunks import Chunks
-from textad.views.tables.values import is_missing, json_text
 
 CONVERSION_ERRORS = (pa.ArrowException, OverflowError, TypeError, ValueError)
 ROW_GROUP_BYTES = 16 * 1024 * 1024

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from textad.anomaly import terms
-from textad.anomaly.habits import Habits
+from textad.anomaly.preparing import terms
+from textad.anomaly.ranking.habits import Habits
 from textad.text.stop_words import stop_words
 
 CLOSEST, PLAIN_NEIGHBOURS, WORD_NEIGHBOURS = 3, 5, 10

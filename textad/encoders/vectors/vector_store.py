@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
-from textad.encoders.vector_binary import Subwords
+from textad.encoders.vectors.vector_binary import Subwords
 from textad.text.words import fold
 
 FORMAT_VERSION = 1

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from textad.anomaly import terms
+from textad.anomaly.preparing import terms
 from textad.encoders.base import EncodedTexts, unit
 
 DEFAULT_NU = 0.1

@@ -13,9 +13,9 @@ from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 
-from textad.encoders import vector_binary, vector_text
-from textad.encoders.vector_binary import Subwords
-from textad.encoders.vector_store import write_store
+from textad.encoders.vectors import vector_binary, vector_text
+from textad.encoders.vectors.vector_binary import Subwords
+from textad.encoders.vectors.vector_store import write_store
 from textad.errors import InputError
 from textad.progress import Progress
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import numpy as np
 
-from textad.encoders.backends import load_backend, read_config
 from textad.encoders.base import EncodedTexts, starts_of, unit
 from textad.encoders.cache import EncodingCache, Record
-from textad.encoders.hub import model_folder
+from textad.encoders.transformer.backends import load_backend, read_config
+from textad.encoders.transformer.hub import model_folder
 from textad.files import file_stamp
 from textad.progress import Progress, silent
 from textad.text.content_words import WordFilter

@@ -9,8 +9,8 @@ from tempfile import TemporaryDirectory
 
 from textad.downloads import download, sole_writer, unavailable
 from textad.encoders.skip_thoughts import is_skip_thoughts
-from textad.encoders.vector_formats import convert
-from textad.encoders.vector_store import FORMAT_VERSION, StoredVectors
+from textad.encoders.vectors.vector_formats import convert
+from textad.encoders.vectors.vector_store import FORMAT_VERSION, StoredVectors
 from textad.errors import InputError
 from textad.files import home, remove, replacing
 from textad.limits import MEGABYTE

@@ -44,7 +44,7 @@ class Int8Backend:
     def __init__(self, folder: Path, config: dict[str, Any], layers: tuple[int, ...]) -> None:
         import onnxruntime
 
-        from textad.encoders import bert_graph
+        from textad.encoders.transformer import bert_graph
 
         onnxruntime.disable_telemetry_events()
         weights = bert_graph.load_weights(folder)

@@ -46,23 +46,23 @@ def write_table(frames: pd.DataFrame | Iterable[pd.DataFrame], path: str | os.Pa
 def _write(
     frames: pd.DataFrame | Iterable[pd.DataFrame], format: str, file: IO[bytes], scratch: Path | None
 ) -> None:
-    from textad.views.tables.chunks import replayable, slices
+    from textad.export.chunks import replayable, slices
 
     if format == "jsonl":
-        from textad.views.tables.jsonl_file import write_jsonl
+        from textad.export.jsonl_file import write_jsonl
 
         write_jsonl(slices(frames), file)
         return
     with replayable(frames, scratch) as chunks:
         if format == "csv":
-            from textad.views.tables.csv_file import write_csv
+            from textad.export.csv_file import write_csv
 
             write_csv(chunks, file)
         elif format == "xlsx":
-            from textad.views.tables.xlsx_file import write_xlsx
+            from textad.export.xlsx_file import write_xlsx
 
             write_xlsx(chunks, file, scratch)
         else:
-            from textad.views.tables.parquet_file import write_parquet
+            from textad.export.parquet_file import write_parquet
 
             write_parquet(chunks, file)

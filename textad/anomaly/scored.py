@@ -8,7 +8,7 @@ from textad.anomaly.model import Scores
 
 
 @dataclass(frozen=True)
-class Findings:
+class Scored:
     scores: Scores
     contexts: np.ndarray  # -1 for a row with no words
     kinds: np.ndarray  # positions in kinds.KINDS

@@ -11,7 +11,7 @@ from scipy.cluster.vq import kmeans2
 from scipy.sparse import csr_array
 from torch.optim.adam import adam
 
-from textad.anomaly.cvdd import ATTENTION_WIDTH, CVDD
+from textad.anomaly.cvdd.network import ATTENTION_WIDTH, CVDD
 from textad.anomaly.settings import CorpusSettings
 from textad.encoders.base import EncodedTexts, unit
 from textad.progress import Progress, silent

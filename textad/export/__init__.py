@@ -1,5 +1,5 @@
 """Export a table as CSV, XLSX, JSONL or Parquet."""
 
-from textad.views.tables.export import FORMATS, format_of, table_bytes, write_table
+from textad.export.export import FORMATS, format_of, table_bytes, write_table
 
 __all__ = ["FORMATS", "format_of", "table_bytes", "write_table"]

@@ -5,8 +5,8 @@ from typing import IO
 
 import pandas as pd
 
+from textad.export.values import json_text
 from textad.reading.frames import cells
-from textad.views.tables.values import json_text
 
 
 def write_jsonl(frames: Iterable[pd.DataFrame], file: IO[bytes]) -> None:

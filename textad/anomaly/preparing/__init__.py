@@ -1,0 +1,1 @@
+"""From a corpus's rows to the passages that are read."""

@@ -1,0 +1,1 @@
+"""How unusual each text is, and where to draw the line."""

@@ -1,0 +1,1 @@
+"""From marks, filters and a threshold to what is listed and exported."""
