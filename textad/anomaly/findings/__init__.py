@@ -1,0 +1,1 @@
+"""Named finders, and the one ordered list of what they find."""
