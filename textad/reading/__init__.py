@@ -1,10 +1,12 @@
 """Bytes to a Corpus or a Document."""
 
+from textad.reading.cell_text import cell_text
 from textad.reading.corpus import Corpus, Detected
 from textad.reading.corpus_reader import iter_corpus, read_corpus
 from textad.reading.document import Document
 from textad.reading.document_reader import read_document, read_documents
 from textad.reading.extensions import CORPUS_EXTENSIONS, DOCUMENT_EXTENSIONS
+from textad.reading.frames import cells, object_column
 from textad.reading.selection import list_shards
 from textad.reading.sources import Source, Upload
 from textad.reading.storage import load_corpus, save_corpus
@@ -19,9 +21,12 @@ __all__ = [
     "NoTextColumnError",
     "Source",
     "Upload",
+    "cell_text",
+    "cells",
     "iter_corpus",
     "list_shards",
     "load_corpus",
+    "object_column",
     "read_corpus",
     "read_document",
     "read_documents",

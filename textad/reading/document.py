@@ -1,8 +1,9 @@
 """One text, with what its format says about pages, headings and quotations."""
 
 from bisect import bisect_right
-from dataclasses import dataclass, field
-from typing import Literal
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
 
 from textad import limits
 from textad.surrogates import encodable
@@ -29,6 +30,17 @@ class Document:
     def page_at(self, offset: int) -> int | None:
         """The page, counted from 1, that holds the character at `offset`."""
         return max(1, bisect_right(self.page_starts, offset)) if self.page_starts else None
+
+    def stored(self) -> dict[str, Any]:
+        """What JSON can hold, and `restored` reads."""
+        return asdict(self)
+
+    @classmethod
+    def restored(cls, record: Mapping[str, Any]) -> "Document":
+        def frozen(value: Any) -> Any:
+            return tuple(map(frozen, value)) if isinstance(value, list) else value
+
+        return cls(**{name: frozen(value) for name, value in record.items()})
 
 
 class DocumentBuilder:
