@@ -1,0 +1,95 @@
+"""What a corpus analysis has to say beside its scores."""
+
+from dataclasses import dataclass
+
+from textad.encoders.base import MULTILINGUAL_ENCODER
+from textad.notes import Note, Surface
+
+
+@dataclass(frozen=True)
+class EncoderFallback(Note, kind="encoder fallback"):
+    """The default encoder could not be downloaded, so the "corpus" encoder stood in."""
+
+    cause: str
+
+    def worded(self, surface: Surface) -> str:
+        return f"{self.cause} Meanwhile the texts are compared by their own words, which is less accurate."
+
+
+@dataclass(frozen=True)
+class TextsCut(Note, kind="texts cut"):
+    cut: int
+    rows: int
+    tokens: int
+    read_everything: bool
+
+    def worded(self, surface: Surface) -> str:
+        verb, whose = ("is", "its") if self.cut == 1 else ("are", "their")
+        which = "The text" if self.rows == 1 else f"{self.cut:,} of {self.rows:,} texts"
+        fact = (
+            f"{which} {verb} long: the encoder read {whose} first {self.tokens} word pieces, "
+            "and the rest counted by its words alone."
+        )
+        remedy = {
+            "page": "“Read everything”, under Settings, reads all.",
+            "command": "Fit with --read-everything to read all.",
+            "python": "Fit with read_everything=True to read all.",
+        }
+        return fact if self.read_everything else f"{fact} {remedy[surface]}"
+
+
+@dataclass(frozen=True)
+class Mixture(Note, kind="mixture"):
+    """So many texts stand apart from the rest that they count as normal, and go unflagged."""
+
+    share: float
+
+    def worded(self, surface: Surface) -> str:
+        reference = {
+            "page": "give texts that you know to be normal as a reference",
+            "command": "give texts that you know to be normal with --reference",
+            "python": "fit on texts that you know to be normal, with known_normal=True",
+        }
+        return (
+            f"The corpus looks like a mixture: about {self.share:.0%} of its texts have little in common with "
+            "the rest. So many count as normal, so few flags don't mean that all is well. Read the themes to "
+            f"see the parts. If one doesn't belong, {reference[surface]}; if all do, analyse each on its own."
+        )
+
+
+@dataclass(frozen=True)
+class FewTexts(Note, kind="few texts"):
+    texts: int
+
+    def worded(self, surface: Surface) -> str:
+        return f"With only {self.texts} different texts the ranking is rough. It gets better with hundreds."
+
+
+@dataclass(frozen=True)
+class NotEnglish(Note, kind="not English"):
+    language: str
+
+    def worded(self, surface: Surface) -> str:
+        return (
+            f"Most texts are not in English (language code {self.language}). The encoder "
+            f"{MULTILINGUAL_ENCODER} reads 50 languages and should rank them better."
+        )
+
+
+@dataclass(frozen=True)
+class CollapsedTheme(Note, kind="collapsed theme"):
+    word: str
+
+    def worded(self, surface: Surface) -> str:
+        return (
+            f"A theme has collapsed onto the word “{self.word}”, which nearly every text has. "
+            "That usually means a header, signature or template; remove it for better themes."
+        )
+
+
+@dataclass(frozen=True)
+class WordCoverage(Note, kind="word coverage"):
+    share: float
+
+    def worded(self, surface: Surface) -> str:
+        return f"The word vectors cover {self.share:.1%} of the texts' words."
