@@ -1,10 +1,15 @@
 """Find what doesn't belong in text. The names below are the whole public API."""
 
+import os
 from importlib import import_module
 from typing import Any
 
 from textad.errors import TextadError
 from textad.version import __version__
+
+# onnxruntime and the hub client report usage unless told otherwise before they are imported. Every way into
+# textad passes here first, and child processes inherit the setting.
+os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
 
 # Imported on first use, so that the app and the command line start quickly.
 _LAZY = {

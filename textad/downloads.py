@@ -1,12 +1,13 @@
 """Fetching a public file once: whole, or not at all."""
 
 import glob
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
 from http.client import HTTPException, HTTPResponse
 from pathlib import Path
 from threading import Thread
+from typing import TypeVar
 from urllib.request import Request, urlopen
 
 from filelock import FileLock, Timeout
@@ -17,7 +18,8 @@ from textad.limits import MEGABYTE
 from textad.progress import Progress, silent
 from textad.version import __version__
 
-ANSWER_SECONDS = 8.0
+ANSWER_SECONDS = 6.0
+Answer = TypeVar("Answer")
 
 
 @contextmanager
@@ -48,19 +50,24 @@ def unavailable(url: str, path: Path, reason: object) -> ModelUnavailableError:
     )
 
 
-def _connect(url: str) -> HTTPResponse:
-    """Ask in a daemon thread: a socket's timeout covers neither the name look-up nor further addresses."""
-    answer: Future[HTTPResponse] = Future()
+def promptly(ask: Callable[[], Answer]) -> Answer:
+    """Raises TimeoutError after ANSWER_SECONDS. The libraries' timeouts cover neither the name look-up nor
+    further addresses, so behind a firewall that drops packets they wait for minutes."""
+    answer: Future[Answer] = Future()
 
-    def ask() -> None:
+    def run() -> None:
         try:
-            request = Request(url, headers={"User-Agent": f"textad/{__version__}"})
-            answer.set_result(urlopen(request, timeout=ANSWER_SECONDS))
+            answer.set_result(ask())
         except Exception as error:
             answer.set_exception(error)
 
-    Thread(target=ask, daemon=True).start()
+    Thread(target=run, daemon=True).start()
     return answer.result(timeout=ANSWER_SECONDS)
+
+
+def _connect(url: str) -> HTTPResponse:
+    request = Request(url, headers={"User-Agent": f"textad/{__version__}"})
+    return promptly(lambda: urlopen(request, timeout=ANSWER_SECONDS))
 
 
 def _pieces(url: str, path: Path) -> Iterator[tuple[bytes, int]]:

@@ -9,8 +9,9 @@ from threading import Thread
 
 import pandas as pd
 
+from textad.downloads import ANSWER_SECONDS
 from textad.encoders.base import DEFAULT_ENCODER
-from textad.encoders.transformer.hub import ANSWER_SECONDS, model_folder
+from textad.encoders.transformer.hub import model_folder
 
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
 

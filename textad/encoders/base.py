@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, Protocol, TypeAlias
 
 import numpy as np
 
+from textad.notes import Note
 from textad.progress import Progress, silent
 from textad.text.words import fold
 
@@ -68,6 +69,10 @@ class EncodedTexts:
 
 
 class SentenceEncoder(Protocol):
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        """What the user should know of the encoding done so far."""
+
     def embed(self, texts: Sequence[str], progress: Progress = silent) -> np.ndarray:
         """One unit float32 vector per text, shape (texts, width); zeros where no word is known."""
 
@@ -75,6 +80,14 @@ class SentenceEncoder(Protocol):
 class Encoder(SentenceEncoder, Protocol):
     def encode(self, texts: Sequence[str]) -> EncodedTexts:
         """A vector per text and a vector per content word."""
+
+
+class TextModel(Protocol):
+    def encode(self, texts: list[str], /) -> Any:
+        """An array with one row per text, as a SentenceTransformer gives."""
+
+
+EncoderChoice: TypeAlias = str | SentenceEncoder | TextModel
 
 
 def concatenate(parts: Sequence[EncodedTexts]) -> EncodedTexts:

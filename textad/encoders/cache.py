@@ -10,12 +10,14 @@ from contextlib import closing, suppress
 from dataclasses import dataclass
 from hashlib import blake2b
 from pathlib import Path
+from zlib import crc32
 
 import numpy as np
 
 from textad import limits
 
 _HEADER = struct.Struct("<IIi")
+_CHECKSUM_BYTES = 4
 SHARE_OF_LIMIT = 0.5  # the rest is left to runs
 
 
@@ -52,6 +54,23 @@ class Record:
         return cls(
             floats[:width], floats[width:], spans.reshape(-1, 2), rounded.reshape(words, width), bool(cut)
         )
+
+
+def _checksum(key: bytes, data: bytes) -> bytes:
+    """SQLite notices damage to its own structure, but not inside a value."""
+    return crc32(data, crc32(key)).to_bytes(_CHECKSUM_BYTES)
+
+
+def _sealed(key: bytes, record: Record) -> bytes:
+    data = record.to_bytes()
+    return data + _checksum(key, data)
+
+
+def _unsealed(key: bytes, value: object) -> Record | None:
+    if not isinstance(value, bytes):
+        return None
+    data, checksum = value[:-_CHECKSUM_BYTES], value[-_CHECKSUM_BYTES:]
+    return Record.from_bytes(data) if checksum == _checksum(key, data) else None
 
 
 class EncodingCache:
@@ -94,12 +113,12 @@ class EncodingCache:
             return {}
         try:
             with closing(self._connect(self._path)) as database:
-                query = "SELECT key, record FROM encodings WHERE key = ?"
-                rows = [database.execute(query, (key,)).fetchone() for key in keys]
-            return {row[0]: Record.from_bytes(row[1]) for row in rows if row}
+                query = "SELECT record FROM encodings WHERE key = ?"
+                values = {key: value for key in keys for (value,) in database.execute(query, (key,))}
+            return {key: record for key, value in values.items() if (record := _unsealed(key, value))}
         except (sqlite3.OperationalError, OSError):
             return {}
-        except (sqlite3.DatabaseError, ValueError, struct.error):
+        except sqlite3.DatabaseError:
             with suppress(OSError):
                 self._path.unlink()
             return {}
@@ -109,7 +128,7 @@ class EncodingCache:
             self._memory |= records
         if self._path is None:
             return
-        rows = [(key, record.to_bytes()) for key, record in records.items()]
+        rows = [(key, _sealed(key, record)) for key, record in records.items()]
         room = SHARE_OF_LIMIT * limits.CACHE_MB.value * limits.MEGABYTE
         with suppress(sqlite3.Error, OSError), closing(self._connect(self._path)) as database:
             with database:

@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from types import SimpleNamespace
+from typing import Any, cast
 
-from textad.encoders.base import CORPUS_ENCODER, Encoder, SentenceEncoder
+from textad.encoders.adapted import AdaptedEncoder
+from textad.encoders.base import CORPUS_ENCODER, DEFAULT_ENCODER, Encoder, EncoderChoice, SentenceEncoder
 from textad.encoders.cache import EncodingCache
 from textad.encoders.skip_thoughts import is_skip_thoughts, load_skip_thoughts
 from textad.encoders.transformer.encoder import DEFAULT_TOKENS, TransformerEncoder
@@ -22,27 +25,53 @@ def portable_name(name: str) -> str:
     return str(Path(name).expanduser().absolute()) if on_disk else name
 
 
+def _from_object(model: Any, word_filter: WordFilter) -> Encoder:
+    if hasattr(model, "embed") and hasattr(model, "encode"):
+        if hasattr(model, "notes"):
+            return model
+        return cast(Encoder, SimpleNamespace(embed=model.embed, encode=model.encode, notes=()))
+    vectorise = getattr(model, "embed", None) or getattr(model, "encode", None)
+    if not callable(vectorise):
+        raise InputError(
+            f"The encoder is a {type(model).__name__}. Give a name, a path, or an object with encode(texts)."
+        )
+    return AdaptedEncoder(vectorise, word_filter)
+
+
 def load_encoder(
-    name: str,
+    name: EncoderChoice | Path,
     word_filter: WordFilter,
     tokens: int = DEFAULT_TOKENS,
     cache: EncodingCache | None = None,
     progress: Progress = silent,
+    *,
+    bare: bool = False,
 ) -> Encoder:
-    """`name` is a hub name, a model folder, or word vectors by name or path."""
+    """`name` is a hub name, a model folder, word vectors by name or path, or an object.
+
+    `bare` ignores a sentence-transformers model's own settings, as detectors of format 1 did.
+    """
+    if not isinstance(name, str | Path):
+        return _from_object(name, word_filter)
+    name = str(name)
     if is_skip_thoughts(name):
         raise InputError("A skip-thought model gives no word vectors, so it only serves for documents.")
     if is_word_vectors(name):
         return StaticEncoder(load_word_vectors(name, progress), word_filter)
-    return TransformerEncoder(name, tokens, word_filter, cache, progress)
+    return TransformerEncoder(portable_name(name), tokens, word_filter, cache, progress, bare=bare)
 
 
 def load_sentence_encoder(
-    name: str, sentences: Sequence[str], progress: Progress = silent
+    name: EncoderChoice | Path, sentences: Sequence[str], progress: Progress = silent
 ) -> SentenceEncoder:
     """`name` is as for `load_encoder`, a skip-thought model, or "corpus", which is fitted on `sentences`."""
+    if not isinstance(name, str | Path):
+        return _from_object(name, WordFilter())
+    name = str(name)
     if name == CORPUS_ENCODER:
         return StaticEncoder(train_word_vectors(sentences, WordFilter(), progress=progress))
     if is_skip_thoughts(name):
         return load_skip_thoughts(name)
+    if name == DEFAULT_ENCODER:  # the lenses are calibrated on its 8-bit states
+        return TransformerEncoder(name, progress=progress, precision="int8")
     return load_encoder(name, WordFilter(), progress=progress)

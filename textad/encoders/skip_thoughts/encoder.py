@@ -8,11 +8,11 @@ import torch
 from safetensors import SafetensorError
 
 from textad.encoders.base import unit
+from textad.encoders.devices import gpu, gpu_notes
 from textad.encoders.skip_thoughts.model_file import DIRECTIONS, damaged, open_model
 from textad.encoders.skip_thoughts.names import VARIANTS
 from textad.encoders.skip_thoughts.network import Reader, padded
 from textad.encoders.skip_thoughts.tokens import TOKENIZERS, UNKNOWN
-from textad.encoders.transformer.backends import gpu
 from textad.progress import Progress, silent
 
 LONGEST_SENTENCE = 512
@@ -21,6 +21,8 @@ _BATCH_TOKENS = 4096
 
 class SkipThoughtEncoder:
     def __init__(self, path: Path, variant: str) -> None:
+        self._source = (path.absolute(), variant)
+        self.notes = gpu_notes()
         self._file = open_model(path)
         self._device = gpu() or "cpu"
         try:
@@ -32,6 +34,10 @@ class SkipThoughtEncoder:
         except (SafetensorError, KeyError, ValueError, RuntimeError) as error:
             raise damaged(path) from error
         self.width = sum(reader.width for reader in self._readers.values())
+
+    def __reduce__(self) -> tuple[type, tuple[Path, str]]:
+        """A copy opens the file again."""
+        return type(self), self._source
 
     def _reader(self, name: str, word_count: int) -> Reader:
         rows, word_width = self._file.get_slice(f"{name}.table").get_shape()

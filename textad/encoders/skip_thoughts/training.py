@@ -11,11 +11,11 @@ import torch
 from gensim.models import Word2Vec
 
 from textad.encoders.base import unit
+from textad.encoders.devices import gpu
 from textad.encoders.skip_thoughts.model_file import DIRECTIONS, check_writable, save_model
 from textad.encoders.skip_thoughts.network import Padded, SkipThought, padded
 from textad.encoders.skip_thoughts.settings import SkipThoughtSettings
 from textad.encoders.skip_thoughts.triples import END_ID, Triples, make_triples
-from textad.encoders.transformer.backends import gpu
 from textad.progress import Progress
 
 LEARNING_RATE = 0.004

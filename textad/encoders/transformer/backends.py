@@ -1,6 +1,5 @@
 """Running a transformer on token ids, by the fastest path this machine has."""
 
-import json
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -10,7 +9,10 @@ from typing import Any, Protocol
 import numpy as np
 from tokenizers import Tokenizer
 
+from textad.encoders.devices import GpuUnusable, gpu, gpu_notes
+from textad.encoders.transformer.model_files import read_json
 from textad.errors import InputError, TextadError
+from textad.notes import Note
 from textad.threads import thread_count
 
 PRECISIONS = ("auto", "int8", "bfloat16", "float32")
@@ -19,6 +21,7 @@ PRECISIONS = ("auto", "int8", "bfloat16", "float32")
 class Backend(Protocol):
     precision: str
     tokenizer: Tokenizer
+    notes: tuple[Note, ...]
 
     def states(self, sequences: Sequence[Sequence[int]]) -> list[np.ndarray]:
         """For each sequence of token ids, float32 states of shape (layers, tokens, width)."""
@@ -40,13 +43,14 @@ class Int8Backend:
     """One text per call and per thread: nothing is padded, and no text affects another's rounding."""
 
     precision = "int8"
+    notes: tuple[Note, ...] = ()
 
     def __init__(self, folder: Path, config: dict[str, Any], layers: tuple[int, ...]) -> None:
         import onnxruntime
 
         from textad.encoders.transformer import bert_graph
 
-        onnxruntime.disable_telemetry_events()
+        onnxruntime.disable_telemetry_events()  # Windows' own tracing, which the variable doesn't cover
         weights = bert_graph.load_weights(folder)
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
@@ -71,7 +75,7 @@ class Int8Backend:
 class TorchBackend:
     """Any architecture that transformers knows, on a GPU if there is one, in batches of like length."""
 
-    def __init__(self, folder: Path, layers: tuple[int, ...], precision: str) -> None:
+    def __init__(self, folder: Path, precision: str) -> None:
         import torch
         import transformers
 
@@ -82,20 +86,27 @@ class TorchBackend:
             fast = self._device == "cpu" and torch.cpu._is_avx512_bf16_supported()
             precision = "bfloat16" if fast else "float32"
         self.precision = precision
-        self._layers = layers
+        self.notes = gpu_notes()
         model = transformers.AutoModel.from_pretrained(
             folder, trust_remote_code=False, dtype=getattr(torch, precision)
         )
-        self._model = (
-            (model.get_encoder() if model.config.is_encoder_decoder else model).to(self._device).eval()
-        )
+        self._model = (model.get_encoder() if model.config.is_encoder_decoder else model).eval()
         tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
         self.tokenizer = tokenizer.backend_tokenizer
         self._padding = tokenizer.pad_token_id or 0
 
     def states(self, sequences: Sequence[Sequence[int]]) -> list[np.ndarray]:
+        if self._device != "cpu":
+            try:
+                return self._states(sequences)
+            except RuntimeError as error:  # most often, the model doesn't fit in its memory
+                self._device, self.notes = "cpu", (GpuUnusable.from_error(error),)
+        return self._states(sequences)
+
+    def _states(self, sequences: Sequence[Sequence[int]]) -> list[np.ndarray]:
         import torch
 
+        self._model.to(self._device)
         batch_tokens = 1024 if self._device == "cpu" else 16384
         waiting = sorted(range(len(sequences)), key=lambda index: -len(sequences[index]))
         results: dict[int, np.ndarray] = {}
@@ -106,45 +117,39 @@ class TorchBackend:
             ids = torch.nn.utils.rnn.pad_sequence(rows, batch_first=True, padding_value=self._padding)
             mask = torch.arange(ids.shape[1]) < torch.tensor([len(row) for row in rows])[:, None]
             with torch.inference_mode():
-                hidden = self._model(
-                    input_ids=ids.to(self._device),
-                    attention_mask=mask.long().to(self._device),
-                    output_hidden_states=True,
-                ).hidden_states
-            stacked = torch.stack([hidden[layer] for layer in self._layers], 1).float().cpu().numpy()
+                output = self._model(
+                    input_ids=ids.to(self._device), attention_mask=mask.long().to(self._device)
+                )
+            stacked = output.last_hidden_state[:, None].float().cpu().numpy()
             results |= {index: stacked[at, :, : len(rows[at])] for at, index in enumerate(batch)}
         return [results[index] for index in range(len(sequences))]
 
 
-def gpu() -> str | None:
-    """torch's name for this machine's GPU, if it has one."""
-    import torch
-
-    device = torch.accelerator.current_accelerator(check_available=True)
-    return device.type if device else None
-
-
-def read_config(folder: Path) -> dict[str, Any]:
-    try:
-        return dict(json.loads((folder / "config.json").read_text(encoding="utf-8")))
-    except (ValueError, TypeError) as error:
-        raise InputError(f"{folder / 'config.json'} is damaged. Download or copy the model again.") from error
+def _chosen_backend(folder: Path, layers: tuple[int, ...] | None, precision: str) -> Backend:
+    config = read_json(folder / "config.json")
+    if layers:
+        return Int8Backend(folder, config, layers)
+    if _is_bert_family(config, folder) and (precision == "int8" or (precision == "auto" and not gpu())):
+        backend = Int8Backend(folder, config, (config["num_hidden_layers"],))
+        backend.notes = gpu_notes() if precision == "auto" else ()
+        return backend
+    return TorchBackend(folder, precision)
 
 
 def load_backend(
     folder: Path, layers: tuple[int, ...] | None = None, precision: str | None = None
 ) -> Backend:
-    """`layers` picks the outputs (0 is the embeddings; default: the last). On the int8 path, layers past
-    the last one picked are never run. `precision` defaults to TEXTAD_PRECISION, or else "auto"."""
+    """`precision` defaults to TEXTAD_PRECISION, or else "auto".
+
+    `layers` picks inner states of a BERT-family model (0 is the embeddings), and later layers are not run.
+    These are always 8-bit, whatever `precision`: rounding the weights shifts every state one way, by about
+    as much as a writer's style does, so what was fitted on one path finds nothing on another.
+    """
     precision = precision or os.environ.get("TEXTAD_PRECISION") or "auto"
     if precision not in PRECISIONS:
         raise InputError(f"TEXTAD_PRECISION is {precision!r}. Set it to one of {', '.join(PRECISIONS)}.")
-    config = read_config(folder)
     try:
-        if _is_bert_family(config, folder) and (precision == "int8" or (precision == "auto" and not gpu())):
-            backend: Backend = Int8Backend(folder, config, layers or (config["num_hidden_layers"],))
-        else:
-            backend = TorchBackend(folder, layers or (-1,), precision)
+        backend = _chosen_backend(folder, layers, precision)
     except (TextadError, MemoryError):
         raise
     except Exception as error:

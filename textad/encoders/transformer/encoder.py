@@ -1,16 +1,20 @@
 """Hugging Face models as encoders."""
 
-import json
 from collections.abc import Sequence
-from pathlib import Path
+from functools import cached_property
+from typing import Any
 
 import numpy as np
+from tokenizers import normalizers
 
 from textad.encoders.base import EncodedTexts, starts_of, unit
 from textad.encoders.cache import EncodingCache, Record
-from textad.encoders.transformer.backends import load_backend, read_config
+from textad.encoders.transformer.backends import Backend, load_backend
 from textad.encoders.transformer.hub import model_folder
+from textad.encoders.transformer.model_files import deciding_files, read_json
+from textad.encoders.transformer.recipe import POOLINGS, bare_recipe, read_recipe
 from textad.files import file_stamp
+from textad.notes import Note
 from textad.progress import Progress, silent
 from textad.text.content_words import WordFilter
 
@@ -19,13 +23,8 @@ CHARACTERS_PER_TOKEN = 16  # generous: it only spares tokenising what can't be r
 TEXTS_PER_CALL = 128
 
 
-def _pools_first_token(folder: Path) -> bool:
-    settings = folder / "1_Pooling" / "config.json"
-    return settings.is_file() and bool(json.loads(settings.read_text()).get("pooling_mode_cls_token"))
-
-
 class TransformerEncoder:
-    """A word's vector is the mean state of its pieces; a text's is the mean of all its tokens' states."""
+    """A word's vector is the mean state of its pieces; a text's is pooled as the model's files say."""
 
     def __init__(
         self,
@@ -34,25 +33,46 @@ class TransformerEncoder:
         word_filter: WordFilter | None = None,
         cache: EncodingCache | None = None,
         progress: Progress = silent,
+        *,
+        bare: bool = False,
+        precision: str | None = None,
     ) -> None:
-        folder = model_folder(name, progress)
-        self._backend = load_backend(folder)
-        self._tokens = min(tokens, read_config(folder).get("max_position_embeddings", 512) - 4)
-        self._first_token = _pools_first_token(folder)
+        self._name, self._precision = name, precision
         self._word_filter = word_filter or WordFilter()
         self.cache = cache
-        files = [
-            (file.name, file_stamp(str(file)))
-            for file in sorted(folder.iterdir())
-            if file.name in ("config.json", "tokenizer.json") or file.suffix in (".safetensors", ".bin")
-        ]
-        self._identity = repr(
-            (1, str(folder), files, self._backend.precision, self._tokens, self._word_filter)
-        )
+        folder = model_folder(name, progress)
+        self._recipe = bare_recipe(folder) if bare else read_recipe(name, folder)
+        self._files = [(str(file), file_stamp(str(file))) for file in deciding_files(folder)]
+        special = self._backend.tokenizer.num_special_tokens_to_add(False)
+        self._tokens = min(tokens, read_json(folder / "config.json").get("max_position_embeddings", 512) - 4)
+        # A budget equal to the model's length stands, special tokens aside: the defaults were tuned so.
+        if self._recipe.longest and self._recipe.longest < self._tokens:
+            self._tokens = self._recipe.longest - special
+
+    @cached_property
+    def _backend(self) -> Backend:
+        backend = load_backend(model_folder(self._name), precision=self._precision)
+        if self._recipe.lower_case:
+            steps = [normalizers.Lowercase(), backend.tokenizer.normalizer]
+            backend.tokenizer.normalizer = normalizers.Sequence([step for step in steps if step is not None])
+        return backend
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy loads the model again when it is first used."""
+        return {name: value for name, value in vars(self).items() if name != "_backend"}
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        return self._backend.notes
+
+    @property
+    def _identity(self) -> str:
+        return repr((self._files, self._backend.precision, self._recipe, self._tokens, self._word_filter))
 
     def _tokenise(self, text: str) -> tuple[list[int], np.ndarray, bool]:
-        """Token ids, their spans (empty for special tokens), and whether the text was cut."""
-        opening = text[: self._tokens * CHARACTERS_PER_TOKEN]
+        """Token ids, their spans (empty for special tokens and the prompt), and whether the text was cut."""
+        prompt = self._recipe.prompt
+        opening = prompt + text[: self._tokens * CHARACTERS_PER_TOKEN]
         encoding = self._backend.tokenizer.encode(opening)
         ids, spans, special = encoding.ids, encoding.offsets, encoding.special_tokens_mask
         # Rules such as "-----" would use up the budget a character at a time.
@@ -62,11 +82,12 @@ class TransformerEncoder:
             if not special[at] and (not at or ids[at] != ids[at - 1] or opening[slice(*spans[at])].isalnum())
         ]
         kept = sorted([at for at in range(len(ids)) if special[at]] + own[: self._tokens])
-        cut = len(own) > self._tokens or bool(text[len(opening) :].strip())
-        return [ids[at] for at in kept] or [0], np.array([spans[at] for at in kept] or [(0, 0)]), cut
+        cut = len(own) > self._tokens or bool(text[len(opening) - len(prompt) :].strip())
+        in_text = np.array([spans[at] for at in kept] or [(0, 0)]) - len(prompt)
+        return [ids[at] for at in kept] or [0], in_text.clip(min=0), cut
 
     def _pool(self, states: np.ndarray) -> np.ndarray:
-        return unit(states[0] if self._first_token else states.mean(axis=0))
+        return unit(POOLINGS[self._recipe.pooling](states))
 
     def _record(self, text: str, states: np.ndarray, token_spans: np.ndarray, cut: bool) -> Record:
         read = int(token_spans.max())

@@ -1,93 +1,90 @@
 """Finding a model's folder: on disk, in the Hugging Face cache, or by download."""
 
-import json
 import re
-from concurrent.futures import Future
+from fnmatch import fnmatch
+from http import HTTPStatus
 from pathlib import Path
-from threading import Thread
 
-from textad.errors import InputError, ModelUnavailableError
+from textad.downloads import promptly
+from textad.encoders.base import DEFAULT_ENCODER, MULTILINGUAL_ENCODER
+from textad.encoders.transformer.model_files import WEIGHTS, missing_parts
+from textad.errors import InputError, ModelUnavailableError, TextadError
 from textad.progress import Progress, silent
 
-ANSWER_SECONDS = 6
+PINNED = {
+    DEFAULT_ENCODER: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    MULTILINGUAL_ENCODER: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    "FacebookAI/roberta-base": "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
+}
 _HUB_NAME = re.compile(r"\w[\w.-]*(/\w[\w.-]*)?")
-_SUPPORT_FILES = (".json", ".txt", ".model")
-
-
-def _has_weights(folder: Path) -> bool:
-    for index in folder.glob("*.index.json"):
-        parts = set(json.loads(index.read_text(encoding="utf-8"))["weight_map"].values())
-        if all((folder / part).is_file() for part in parts):
-            return True
-    return (folder / "model.safetensors").is_file() or (folder / "pytorch_model.bin").is_file()
+_SMALL_FILES = re.compile(r"[^/]+\.(json|txt|model)|\w*Pooling/config\.json")
+_BY_HAND = "or copy the model's files into a folder and give that folder as the encoder."
 
 
 def _cached(name: str) -> Path | None:
     from huggingface_hub import try_to_load_from_cache
 
-    config = try_to_load_from_cache(name, "config.json")
-    return Path(config).parent if isinstance(config, str) and _has_weights(Path(config).parent) else None
+    config = try_to_load_from_cache(name, "config.json", revision=PINNED.get(name))
+    return Path(config).parent if isinstance(config, str) and not missing_parts(Path(config).parent) else None
 
 
-def _list_files(name: str) -> list[str]:
-    """Ask in a daemon thread: a firewall that drops packets would hold the hub client for minutes."""
-    from huggingface_hub import model_info
+def _failure(name: str, error: BaseException, otherwise: str) -> TextadError:
+    from huggingface_hub.errors import GatedRepoError, HfHubHTTPError, RepositoryNotFoundError
 
-    answer: Future[list[str]] = Future()
-
-    def ask() -> None:
-        try:
-            answer.set_result([file.rfilename for file in model_info(name).siblings or []])
-        except Exception as error:
-            answer.set_exception(error)
-
-    Thread(target=ask, daemon=True).start()
-    return answer.result(timeout=ANSWER_SECONDS)
-
-
-def _needed(files: list[str]) -> list[str]:
-    """Weights come last, so a cached folder that has them is whole."""
-    top = [file for file in files if "/" not in file or file == "1_Pooling/config.json"]
-    weights = [file for file in top if file.startswith("model") and file.endswith(".safetensors")]
-    weights = weights or [file for file in top if file.startswith("pytorch_model") and file.endswith(".bin")]
-    return [file for file in top if file.endswith(_SUPPORT_FILES)] + weights
-
-
-def _download(name: str, progress: Progress) -> None:
-    from huggingface_hub import hf_hub_download
-    from huggingface_hub.errors import RepositoryNotFoundError
-
-    by_hand = "or copy the model's files into a folder and give that folder as the encoder."
-    try:
-        files = _needed(_list_files(name))
-    except RepositoryNotFoundError as error:
-        raise InputError(
+    answer = error if isinstance(error, HfHubHTTPError) else error.__cause__
+    if isinstance(answer, GatedRepoError):
+        return InputError(
+            f"{name} is a gated model: its owner must let you in. Ask for access on its Hugging Face page "
+            "and set HF_TOKEN to your access token, or choose another model."
+        )
+    if isinstance(answer, RepositoryNotFoundError):
+        return InputError(
             f"There is no file, folder or public Hugging Face model called {name}. Check the spelling."
-        ) from error
-    except Exception as error:
-        raise ModelUnavailableError(
-            f"Hugging Face can't be reached, so {name} was not downloaded. Check the connection, {by_hand}"
-        ) from error
+        )
+    if isinstance(answer, HfHubHTTPError) and answer.response.status_code == HTTPStatus.TOO_MANY_REQUESTS:
+        return ModelUnavailableError(
+            f"Hugging Face has had too many requests from this network (its rate limit), so {name} was not "
+            f"downloaded. Try again in a few minutes, {_BY_HAND}"
+        )
+    return ModelUnavailableError(f"{otherwise}, {_BY_HAND}")
+
+
+def _download(name: str, progress: Progress) -> Path:
+    from huggingface_hub import model_info, snapshot_download
+
+    revision = PINNED.get(name)
     try:
-        for done, file in enumerate(files):
-            progress("Downloading the model (first use only)", done, len(files))
-            hf_hub_download(name, file)
-    except Exception as error:
-        raise ModelUnavailableError(
-            f"The download of {name} broke off. Check the connection and free disk space and try again, {by_hand}"
-        ) from error
+        files = [
+            file.rfilename for file in promptly(lambda: model_info(name, revision=revision)).siblings or []
+        ]
+    except Exception as error:  # the client's own errors, its HTTP library's, and the system's
+        unreachable = f"Hugging Face can't be reached, so {name} was not downloaded. Check the connection"
+        raise _failure(name, error, unreachable) from error
+    weights = next((kind for kind in WEIGHTS if any(fnmatch(file, kind) for file in files)), WEIGHTS[0])
+    # Weights come last, so a cached folder that has them is whole.
+    batches = [list(filter(_SMALL_FILES.fullmatch, files)), [weights]]
+    for done, batch in enumerate(batches):
+        progress("Downloading the model (first use only)", done, len(batches))
+        try:
+            folder = snapshot_download(name, revision=revision, allow_patterns=batch)
+        except Exception as error:
+            broken = (
+                f"The download of {name} broke off. Check the connection and free disk space and try again"
+            )
+            raise _failure(name, error, broken) from error
+    return Path(folder)
 
 
 def model_folder(name: str, progress: Progress = silent) -> Path:
     """The folder of a model given by path or hub name. The network is used only if it isn't cached."""
-    folder: Path | None = Path(name).expanduser()
-    if not (folder and folder.is_dir()):
+    folder = Path(name).expanduser()
+    if not folder.is_dir():
         if not _HUB_NAME.fullmatch(name) or ".." in name or "--" in name or name[-1] in ".-":
             raise InputError(f"There is no file or folder {name}, and it is not a Hugging Face model name.")
-        folder = _cached(name)
-        if folder is None:
-            _download(name, progress)
-            folder = _cached(name)
-    if folder is None or not (folder / "config.json").is_file() or not _has_weights(folder):
-        raise InputError(f"{name} is not a text model: it needs a config.json, a tokenizer and weights.")
+        folder = _cached(name) or _download(name, progress)
+    if missing := missing_parts(folder):
+        raise InputError(
+            f"{name} is not a whole text model: it has no {' and no '.join(missing)}. "
+            "Copy all of the model's files, or choose another model."
+        )
     return folder

@@ -7,12 +7,15 @@ from scipy.sparse import csr_array
 
 from textad.encoders.base import EncodedTexts, starts_of, unit
 from textad.encoders.vectors.word_vectors import WordVectors
+from textad.notes import Note
 from textad.progress import Progress, silent
 from textad.text.content_words import WordFilter
 
 
 class StaticEncoder:
     """Reads every text to its end. Words without a vector are left out; a text's vector is the mean."""
+
+    notes: tuple[Note, ...] = ()
 
     def __init__(self, vectors: WordVectors, word_filter: WordFilter | None = None) -> None:
         self.vectors = vectors

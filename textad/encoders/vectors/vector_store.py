@@ -11,6 +11,7 @@ from dataclasses import asdict
 from functools import cached_property
 from hashlib import blake2b
 from pathlib import Path
+from typing import Any, SupportsIndex
 
 import numpy as np
 
@@ -54,6 +55,7 @@ class StoredVectors:
         def contents(name: str) -> np.ndarray:
             return np.memmap(folder / name, mode="r") if mapped else np.fromfile(folder / name, np.uint8)
 
+        self._mapped_folder = folder if mapped else None
         manifest = json.loads((folder / "manifest.json").read_text(encoding="utf-8"))
         self.width: int = manifest["width"]
         self._word_count: int = manifest["words"]
@@ -62,6 +64,12 @@ class StoredVectors:
         self._vectors = contents("vectors.f32").view("<f4").reshape(rows, self.width)
         self._spellings = contents("words.jsonl")
         self._digests, self._rows = np.load(folder / "index.npy", mmap_mode="r" if mapped else None)
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
+        """A copy maps the folder again, and so doesn't hold gigabytes."""
+        return (
+            (type(self), (self._mapped_folder,)) if self._mapped_folder else super().__reduce_ex__(protocol)
+        )
 
     @cached_property
     def _word_of_row(self) -> list[str]:
