@@ -26,8 +26,6 @@ def serving(body, fault=None):
                 finished.wait(10)
                 return
             self.send_response(404 if fault == "missing" else 200)
-            if fault == "page":
-                self.send_header("Content-Type", "text/html")
             if fault == "broken chunk":
                 self.send_header("Transfer-Encoding", "chunked")
             elif fault != "no size":
@@ -35,7 +33,7 @@ def serving(body, fault=None):
             self.end_headers()
             if fault == "broken chunk":
                 self.wfile.write(b"5\r\nhello\r\nff\r\nabc")
-            elif fault not in ("page", "missing"):
+            elif fault != "missing":
                 self.wfile.write(body[: len(body) // 2] if fault in ("broken", "stalled") else body)
             if fault == "stalled":
                 finished.wait(10)
@@ -75,7 +73,7 @@ def test_simultaneous_callers_share_one_download(tmp_path):
     assert all(path.read_bytes() == BODY for path in paths)
 
 
-@pytest.mark.parametrize("fault", ["missing", "page", "broken", "broken chunk", "stalled", "silent"])
+@pytest.mark.parametrize("fault", ["missing", "broken", "broken chunk", "stalled", "silent"])
 def test_a_failure_is_quick_leaves_nothing_and_gives_the_way_by_hand(tmp_path, monkeypatch, fault):
     monkeypatch.setattr(downloads, "ANSWER_SECONDS", 0.3)
     start = time.monotonic()

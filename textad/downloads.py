@@ -4,11 +4,10 @@ import glob
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
-from http.client import HTTPException, HTTPResponse
+from dataclasses import dataclass
 from pathlib import Path
 from threading import Thread
 from typing import TypeVar
-from urllib.request import Request, urlopen
 
 from filelock import FileLock, Timeout
 
@@ -16,7 +15,6 @@ from textad.errors import ModelUnavailableError
 from textad.files import remove, replacing, storage_error
 from textad.limits import MEGABYTE
 from textad.progress import Progress, silent
-from textad.version import __version__
 
 ANSWER_SECONDS = 6.0
 Answer = TypeVar("Answer")
@@ -65,47 +63,44 @@ def promptly(ask: Callable[[], Answer]) -> Answer:
     return answer.result(timeout=ANSWER_SECONDS)
 
 
-def _connect(url: str) -> HTTPResponse:
-    request = Request(url, headers={"User-Agent": f"textad/{__version__}"})
-    return promptly(lambda: urlopen(request, timeout=ANSWER_SECONDS))
+@dataclass
+class _Bar:
+    """What pooch asks of a progress bar."""
 
+    stage: str
+    progress: Progress
+    total: int = 0
+    done: int = 0
 
-def _pieces(url: str, path: Path) -> Iterator[tuple[bytes, int]]:
-    """Pieces of the body, each with the announced size. Apart from the writing, which fails otherwise."""
-    try:
-        with _connect(url) as response:
-            if response.headers.get_content_type() == "text/html":
-                raise unavailable(url, path, "a web page came instead, perhaps a network's sign-in page")
-            size, received = response.length or 0, 0
-            while piece := response.read1(MEGABYTE):
-                received += len(piece)
-                yield piece, size
-    except TimeoutError as error:
-        raise unavailable(url, path, "the server stopped answering") from error
-    except HTTPException as error:
-        raise unavailable(url, path, "the transfer broke off") from error
-    except OSError as error:
-        raise unavailable(url, path, error) from error
-    if received < max(size, 1):
-        raise unavailable(url, path, "the transfer broke off")
+    def update(self, size: int) -> None:
+        self.done += size
+        # With no size announced, the bar nears its end without reaching it.
+        total = self.total or self.done + 100 * MEGABYTE
+        self.progress(self.stage, min(self.done, total), total)
+
+    def reset(self) -> None:
+        """pooch calls this at the end, before it fills the bar."""
+
+    def close(self) -> None:
+        self.progress(self.stage, 1, 1)
 
 
 def download(url: str, path: Path, progress: Progress = silent) -> Path:
     """Save `url` as `path`, unless it is there already, fetched earlier or put there by hand."""
-    if path.is_file():
-        return path
-    stage = f"Downloading {path.name} (first use only)"
+    from pooch import HTTPDownloader
+    from requests import RequestException
+
+    bar = _Bar(f"Downloading {path.name} (first use only)", progress)
+    fetch = HTTPDownloader(bar, chunk_size=MEGABYTE, timeout=ANSWER_SECONDS)
     with sole_writer(path, progress):
-        if path.is_file():
-            return path
-        progress(stage, 0, 1)
-        with replacing(path) as temporary, temporary.open("wb") as file:
-            reported = 0
-            for piece, size in _pieces(url, path):
-                file.write(piece)
-                if file.tell() - reported >= MEGABYTE:
-                    reported = file.tell()
-                    # With no size announced, the bar nears its end without reaching it.
-                    progress(stage, reported, size or reported + 100 * MEGABYTE)
-        progress(stage, 1, 1)
+        if not path.is_file():
+            bar.update(0)
+            with replacing(path) as temporary:
+                try:
+                    promptly(lambda: fetch(url, None, None, check_only=True))
+                    fetch(url, temporary, None)
+                except (RequestException, TimeoutError) as error:
+                    answer = getattr(error, "response", None)
+                    reason = "no whole answer came" if answer is None else f"HTTP {answer.status_code}"
+                    raise unavailable(url, path, reason) from error
     return path

@@ -1,6 +1,7 @@
 import gzip
 import io
 import os
+import pickle
 import subprocess
 import sys
 import zipfile
@@ -77,7 +78,7 @@ def test_word2vec_binary_with_a_newline_after_each_vector(load):
     assert vectors.lookup(["dog", "cat"]).tolist() == [[3, 4], [1, 2]]
 
 
-@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+@pytest.mark.parametrize("pack", [bytes, gzip.compress, lambda content: zipped({"v": content})])
 def test_fasttext_binary_matches_gensim_on_known_and_unknown_words(tmp_path, load, pack):
     expected = fasttext(tmp_path / "model")
     vectors = load(pack((tmp_path / "model").read_bytes()))
@@ -90,6 +91,16 @@ def test_fasttext_binary_without_subwords(tmp_path, load):
     expected = fasttext(tmp_path / "model", max_n=0)
     found = load((tmp_path / "model").read_bytes()).lookup(["cat", "cats"])
     np.testing.assert_allclose(found, [expected["cat"], np.zeros(6)], atol=1e-6)
+
+
+def test_copies_of_large_vectors_stay_on_disk(load, monkeypatch):
+    content = b"".join(b"word%d 1 2 3\n" % number for number in range(1000))
+    in_memory = pickle.dumps(load(content))
+    monkeypatch.setattr(vector_files, "LARGE_FILE_BYTES", 1)
+    mapped = pickle.dumps(load(content))
+    assert len(mapped) < 1000 < len(in_memory)
+    for copy in (mapped, in_memory):
+        assert pickle.loads(copy).lookup(["word7"]).tolist() == [[1, 2, 3]]
 
 
 def test_words_may_hold_spaces(load):
@@ -113,19 +124,18 @@ def test_the_lower_case_entry_wins_and_else_the_first(load):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (GLOVE + b"eel 1 2\n", "line 3: it has 2 numbers where 3"),
-        (GLOVE + b"\neel 1 2 3 4\n", "line 4: it has 4 numbers where 3"),
-        (b"eel 1 2\n" + GLOVE, "line 1: it has 2 numbers where 3"),
-        (b"2 4\n" + GLOVE, "line 2: it has 3 numbers where 4"),
-        (b"eel 1 oops 3\n" + GLOVE, "line 1: 'oops'"),
-        (GLOVE + b"eel 1 nan 3\n", "line 3: .*NaN"),
-        (GLOVE + b"eel 1 1e99 3\n", "line 3: .*infinite"),
-        (b"2 2\ncat " + np.float32([1, np.nan]).tobytes(), "vector 1: .*NaN"),
+        (GLOVE + b"eel 1 2\n", "line 3, is not a word followed by 3"),
+        (GLOVE + b"\neel 1 2 3 4\n", "line 4, is not a word followed by 3"),
+        (b"2 4\n" + GLOVE, "line 2, is not a word followed by 4"),
+        (GLOVE + b"eel 1 oops 3\n", "line 3"),
+        (GLOVE + b"eel 1 nan 3\n", "line 3.*finite"),
+        (GLOVE + b"eel 1 1e99 3\n", "line 3.*finite"),
+        (b"1 2\ncat " + np.float32([1, np.nan]).tobytes(), "NaN"),
         (b"2 2\ncat " + np.float32([1, 2]).tobytes(), "incomplete"),
-        (b"Dear reader,\nthis is a letter.\n", "not a word-vector file"),
+        (b"Dear reader,\nthis is a letter.\n", "line 1.*use a GloVe"),
         (b"", "no vectors"),
         (b"0 3\n", "no vectors"),
-        (GLOVE.decode().encode("utf-16"), "UTF-16"),
+        (GLOVE.decode().encode("utf-16"), "in UTF-8"),
         (gzip.compress(GLOVE, mtime=0)[:-10], "incomplete"),
         (zipped({"a": GLOVE, "b": GLOVE}), "Unpack it"),
     ],

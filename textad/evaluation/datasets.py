@@ -69,7 +69,9 @@ def _fetched(name: str, progress: Progress) -> LabelledCorpus:
         raise
     except InputError as error:
         remove(archive)
-        raise unavailable(layout.url, archive, "it arrived damaged") from error
+        raise unavailable(
+            layout.url, archive, "what arrived is damaged, or a network's sign-in page"
+        ) from error
 
 
 def load_dataset(name: str, folder: Path | None = None, progress: Progress = silent) -> LabelledCorpus:

@@ -83,7 +83,9 @@ def _load_named(name: str, progress: Progress) -> StoredVectors:
             vectors = _converted(source, store, progress, named.member)
         except InputError as error:
             remove(source)
-            raise unavailable(named.url, source, "it arrived damaged") from error
+            raise unavailable(
+                named.url, source, "what arrived is damaged, or a network's sign-in page"
+            ) from error
         remove(source)
         return vectors
 

@@ -7,7 +7,7 @@
 import json
 from array import array
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from hashlib import blake2b
 from pathlib import Path
@@ -15,10 +15,18 @@ from typing import Any, SupportsIndex
 
 import numpy as np
 
-from textad.encoders.vectors.vector_binary import Subwords
 from textad.text.words import fold
 
 FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Subwords:
+    """fastText's character n-grams, hashed into `buckets` rows that follow the words' rows."""
+
+    shortest: int
+    longest: int
+    buckets: int
 
 
 def _digest(word: str) -> int:
@@ -29,7 +37,6 @@ def write_store(
     folder: Path, rows: Iterable[tuple[str | None, np.ndarray]], subwords: Subwords | None
 ) -> int:
     """Returns the number of words. Rows with no word, which are n-grams, must come last."""
-    folder.mkdir()
     digests, cased, width = array("q"), array("b"), 0
     with (folder / "vectors.f32").open("wb") as vectors, (folder / "words.jsonl").open("wb") as words:
         for word, vector in rows:
