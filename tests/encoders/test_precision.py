@@ -1,30 +1,43 @@
-"""Each setting of TEXTAD_PRECISION, in a process of its own, since loaded models are kept."""
+"""Documents get the same verdicts whatever TEXTAD_PRECISION says."""
 
 import json
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
 
 from textad import BreachDetector
+from textad.app_files import ASSETS
+from textad.encoders.base import DEFAULT_ENCODER
+from textad.encoders.loading import load_sentence_encoder
+from textad.encoders.transformer.backends import PRECISIONS, load_backend
+from textad.encoders.transformer.hub import model_folder
 
-ESSAY = Path(__file__).parents[2] / "assets" / "sample_document.txt"
+ESSAY = ASSETS / "sample_document.txt"
 SCRIPT = """
 import json, sys
 from textad import BreachDetector
-fitted = [BreachDetector(lens).fit(open(sys.argv[1], encoding="utf-8").read()) for lens in ("style", "any")]
-print(json.dumps([(one.borders_, one.scores_.tolist()) for one in fitted]))
+fitted = BreachDetector().fit(open(sys.argv[1], encoding="utf-8").read())
+print(json.dumps([fitted.borders_, fitted.scores_.tolist()]))
 """
 
 
-def test_a_document_gets_the_same_verdicts_on_every_numeric_path():
-    expected = [BreachDetector(lens).fit(ESSAY.read_text(encoding="utf-8")) for lens in ("style", "any")]
-    assert expected[0].borders_
-    for precision in ("float32", "bfloat16"):
-        environment = os.environ | {"TEXTAD_PRECISION": precision}
-        printed = subprocess.check_output([sys.executable, "-c", SCRIPT, ESSAY], env=environment)
-        for (borders, scores), fitted in zip(json.loads(printed), expected, strict=True):
-            assert borders == fitted.borders_
-            np.testing.assert_allclose(scores, fitted.scores_, atol=1e-3)
+def test_the_lenses_read_the_same_states_under_every_setting(monkeypatch):
+    found = []
+    for precision in PRECISIONS:
+        monkeypatch.setenv("TEXTAD_PRECISION", precision)
+        (inner,) = load_backend(model_folder(DEFAULT_ENCODER), layers=(1,)).states([[101, 2054, 102]])
+        found.append(np.append(inner, load_sentence_encoder(DEFAULT_ENCODER, []).embed(["Well, then."])))
+    np.testing.assert_array_equal(found[1:], found[:-1])
+
+
+def test_float32_finds_the_same_borders():
+    """In a process of its own, since loaded models are kept."""
+    expected = BreachDetector().fit(ESSAY.read_text(encoding="utf-8"))
+    environment = os.environ | {"TEXTAD_PRECISION": "float32"}
+    borders, scores = json.loads(
+        subprocess.check_output([sys.executable, "-c", SCRIPT, ESSAY], env=environment)
+    )
+    assert borders and borders == expected.borders_
+    np.testing.assert_allclose(scores, expected.scores_, atol=1e-3)

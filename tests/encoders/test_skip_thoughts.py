@@ -1,8 +1,10 @@
+import copy
 import json
 import subprocess
 import sys
 from dataclasses import asdict, replace
 from itertools import islice
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -68,6 +70,15 @@ def test_a_vector_does_not_depend_on_its_batch(model):
     texts = ["Plum.", "The brake and the unheard-of wheel are here.", "", "apple and " * 400, *FRUIT * 2]
     alone = np.vstack([encoder.embed([text]) for text in texts])
     np.testing.assert_allclose(encoder.embed(texts), alone, atol=1e-5)
+
+
+def test_a_model_of_format_1_gives_the_vectors_it_gave_then_and_so_does_a_copy():
+    folder = Path(__file__).parent / "format_1"
+    recorded = json.loads((folder / "recorded.json").read_text())
+    for variant in ("uni", "bi", "combined"):
+        encoder = load_skip_thoughts(f"{folder / 'small.skipthoughts'}:{variant}")
+        for one in (encoder, copy.deepcopy(encoder)):
+            np.testing.assert_allclose(one.embed(recorded["texts"]), recorded["vectors"][variant], atol=1e-5)
 
 
 def test_no_known_word_gives_zeros(model):

@@ -1,5 +1,6 @@
 import json
-import shutil
+import sqlite3
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -60,6 +61,21 @@ def test_the_cache_encodes_each_text_once_and_survives_damage(encoder, tmp_path)
     assert len(asked) == 5
 
 
+@pytest.mark.parametrize("damage", ["record", "swap", "text"])
+def test_a_damaged_record_is_encoded_again(encoder, tmp_path, damage):
+    path = tmp_path / "encodings.sqlite"
+    first = EncodingCache(path).fetch("one", TEXTS[:2], encoder._records)
+    with closing(sqlite3.connect(path)) as database, database:
+        (whole,), (other,) = database.execute("SELECT record FROM encodings ORDER BY rowid")
+        damaged = {"record": whole[:100] + bytes(8) + whole[108:], "swap": other, "text": "words"}[damage]
+        database.execute("UPDATE encodings SET record = ? WHERE record = ?", (damaged, whole))
+    asked = []
+    for _ in range(2):
+        again = EncodingCache(path).fetch("one", TEXTS[:2], lambda texts: asked.extend(texts) or first[:1])
+        assert again[0].to_bytes() == first[0].to_bytes()
+    assert asked == TEXTS[:1]
+
+
 def test_the_cache_keeps_to_its_limit(encoder, tmp_path, monkeypatch):
     monkeypatch.setenv("TEXTAD_CACHE_MB", "8")
     record, path = encoder._records(TEXTS[2:])[0], tmp_path / "encodings.sqlite"
@@ -75,8 +91,8 @@ def test_another_architecture_works_from_a_folder(tmp_path):
     np.testing.assert_allclose(other.encode(TEXTS).vectors[1], other.embed(TEXTS[1:2])[0], atol=2e-2)
 
 
-def test_a_models_own_code_is_not_run(tmp_path):
-    folder = shutil.copytree(model_folder(DEFAULT_ENCODER), tmp_path / "model")
+def test_a_models_own_code_is_not_run(model_copy, tmp_path):
+    folder = model_copy
     (folder / "own.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
     own = {"model_type": "own", "auto_map": {"AutoConfig": "own.Config", "AutoModel": "own.Model"}}
     (folder / "config.json").write_text(json.dumps(own))

@@ -14,6 +14,8 @@ from textad.errors import InputError
 from textad.hosting import is_loopback, listed
 from textad.version import __version__
 
+_EVERY_ADDRESS = ("0.0.0.0", "::")
+
 
 def _check_address(host: str, port: int | None) -> None:
     try:
@@ -23,6 +25,14 @@ def _check_address(host: str, port: int | None) -> None:
         raise InputError(
             f"Can't listen on {host}, port {port or 'any'}: {error.strerror}. Choose another --port or --host."
         ) from error
+
+
+def _stop_address_look_ups() -> None:
+    """Streamlit asks an outside service for this machine's address when a page of another origin connects.
+    No setting stops that short of letting every origin in."""
+    vars(import_module("streamlit.net_util")).update(
+        get_external_ip=lambda: None, get_internal_ip=lambda: None
+    )
 
 
 def serve(
@@ -50,6 +60,7 @@ def serve(
         "run",
         str(APP_FOLDER / "app.py"),
         f"--server.address={host}",
+        f"--browser.serverAddress={'localhost' if host in _EVERY_ADDRESS else host}",
         f"--server.headless={no_browser}",
     ]
     arguments += [f"--server.allowedHosts={name}" for name in dict.fromkeys(names or ["*"])]
@@ -63,5 +74,6 @@ def serve(
     streamlit = import_module("streamlit.web.cli")
     gc.freeze()
     gc.enable()
+    _stop_address_look_ups()
     # In this process, so that ending the process ends the server.
     streamlit.main(arguments, prog_name="streamlit")
