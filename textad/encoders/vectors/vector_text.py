@@ -1,6 +1,7 @@
 """Word vectors as text: GloVe, word2vec and fastText .vec.
 
 gensim's loader fails on words that hold spaces, as some in GloVe 840B do, and on a file cut short with `head`.
+It also takes three times as long, with the whole table in memory.
 """
 
 import re
