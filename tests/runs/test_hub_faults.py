@@ -16,7 +16,7 @@ from textad.encoders.base import DEFAULT_ENCODER
 from textad.encoders.transformer.hub import PINNED, model_folder
 from textad.errors import InputError, ModelUnavailableError
 
-FILES = ("config.json", "tokenizer.json", "model.safetensors")
+FILES = ("config.json", "tokenizer.json", "modules.json", "model.safetensors")
 COMMIT = PINNED[DEFAULT_ENCODER]
 
 
@@ -90,6 +90,15 @@ def test_a_download_that_breaks_off_falls_back_and_later_succeeds(hub, textad, s
     assert all(COMMIT in path for path in hub.asked)
     hub.asked.clear()
     assert model_folder(DEFAULT_ENCODER) == folder and hub.asked == []
+
+
+def test_a_model_cached_without_its_settings_works_offline_and_is_completed_online(hub):
+    settings = model_folder(DEFAULT_ENCODER) / "modules.json"
+    settings.unlink()
+    hub.refusal = ("/", 503, "")
+    assert model_folder(DEFAULT_ENCODER) == settings.parent and not settings.exists()
+    hub.refusal = ("nothing", 200, "")
+    assert model_folder(DEFAULT_ENCODER) == settings.parent and settings.exists()
 
 
 @pytest.mark.parametrize(

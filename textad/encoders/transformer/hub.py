@@ -1,6 +1,7 @@
 """Finding a model's folder: on disk, in the Hugging Face cache, or by download."""
 
 import re
+from contextlib import suppress
 from fnmatch import fnmatch
 from http import HTTPStatus
 from pathlib import Path
@@ -75,13 +76,22 @@ def _download(name: str, progress: Progress) -> Path:
     return Path(folder)
 
 
+def _from_hub(name: str, progress: Progress) -> Path:
+    cached = _cached(name)
+    if cached and name.startswith("sentence-transformers/") and not (cached / "modules.json").is_file():
+        # transformers cached it for another program, without the files that state its pooling and length.
+        with suppress(ModelUnavailableError):
+            return _download(name, progress)
+    return cached or _download(name, progress)
+
+
 def model_folder(name: str, progress: Progress = silent) -> Path:
     """The folder of a model given by path or hub name. The network is used only if it isn't cached."""
     folder = Path(name).expanduser()
     if not folder.is_dir():
         if not _HUB_NAME.fullmatch(name) or ".." in name or "--" in name or name[-1] in ".-":
             raise InputError(f"There is no file or folder {name}, and it is not a Hugging Face model name.")
-        folder = _cached(name) or _download(name, progress)
+        folder = _from_hub(name, progress)
     if missing := missing_parts(folder):
         raise InputError(
             f"{name} is not a whole text model: it has no {' and no '.join(missing)}. "
