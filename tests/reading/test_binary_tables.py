@@ -9,7 +9,7 @@ import pytest
 
 from tests.reading.makers import TEXTS, ods, parquet, read, workbook
 from textad.errors import InputError
-from textad.reading.frames import cells
+from textad.reading.tables.frames import cells
 
 ROWS = [["id", "text"], *enumerate(TEXTS)]
 

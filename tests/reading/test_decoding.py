@@ -3,6 +3,7 @@ import pytest
 from tests.reading.makers import read
 from textad.errors import InputError
 from textad.reading import Upload, read_document
+from textad.reading.sources.decoding import GuessedEncoding
 
 FRENCH = "Le café était froid et la crème déjà tournée."
 GERMAN = "Die Größe passt nicht, für Rückgaben ist es zu spät."
@@ -15,7 +16,7 @@ SAMPLES = [
     ("cp1252", "It’s “fine” – but £5 is too much…"),
     ("cp1252", "¿Dónde está mi pedido, señor?"),
     ("cp1252", "A encomenda não chegou, é uma situação péssima."),
-    ("cp1252", "One naïve word."),
+    ("cp1252", "One café on the corner."),
     ("cp1250", POLISH),
     ("iso8859-2", "Proszę o odpowiedź, są problemy i coś się stało."),
     ("cp1250", "Objednávka nedorazila, prosím o vrácení peněz. Děkuji, příště ne."),
@@ -53,10 +54,21 @@ def test_the_first_accent_may_come_late():
     assert (corpus.texts[-1], corpus.detected.encoding) == (POLISH, "cp1250")
 
 
-def test_a_few_legacy_bytes_in_utf8_are_read_and_reported():
-    corpus = read("a.txt", f"{RUSSIAN}\n".encode() + FRENCH.encode("cp1252"))
-    assert corpus.texts == [RUSSIAN, FRENCH]
-    assert "UTF-8 but for 6 bytes" in corpus.notes[0]
+def test_a_guess_is_reported_and_unicode_is_not():
+    assert read("a.txt", RUSSIAN.encode("cp1251")).remarks == (GuessedEncoding("cp1251"),)
+    plain = read("a.txt", "Plain words")
+    assert (plain.remarks, plain.detected.encoding) == ((), "utf-8")
+
+
+def test_a_log_with_colour_codes_is_text():
+    lines = ["\x1b[31mfailed\x1b[0m to start", "\x1b[32mstarted\x1b[0m again"]
+    assert read("a.log", "\n".join(lines)).texts == lines
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp932"])
+def test_sampling_a_long_file_cuts_no_character(encoding):
+    lines = [f"{'plain ' * (number % 50)}{JAPANESE[: number % 20 + 5]}" for number in range(3000)]
+    assert read("a.txt", "\n".join(lines).encode(encoding)).texts == lines
 
 
 def test_a_wrong_encoding_names_the_line():

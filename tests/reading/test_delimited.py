@@ -23,6 +23,7 @@ FORMS = {
     "sep line": lambda rows: "sep=~\n" + table(rows, "~"),
     "CR only": lambda rows: table(rows, end="\r"),
     "doubled CR": lambda rows: table(rows, end="\r\r\n"),
+    "mixed line ends": lambda rows: table(rows[:2], end="\r\n") + table(rows[2:]),
     "pipes": lambda rows: table(rows, "|"),
     "all quoted": lambda rows: table(rows, ";", quoting=csv.QUOTE_ALL),
     "padded titles": lambda rows: table([["Survey 2024", "", ""], ["", "", ""], *rows], ";"),
@@ -180,6 +181,23 @@ def test_options_override_detection():
 def test_a_bad_option_names_the_remedy(options, message):
     with pytest.raises(InputError, match=message):
         read("a.csv", table(ROWS), **options)
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "flag"),
+    [
+        (b"id,text\n", {}, "--header 0"),
+        (b"id,text\n1,One thing", {"header": 9}, "--header"),
+        (b"id,price\n1,2.5", {}, "--text-column"),
+        (b"text\nCaf\xe9 au lait", {"encoding": "utf-8"}, "--encoding"),
+        (bytes(range(256)), {}, "--encoding"),
+    ],
+)
+def test_a_flag_stands_beside_the_message_and_not_in_it(content, options, flag):
+    with pytest.raises(InputError) as caught:
+        read("a.csv", content, **options)
+    assert caught.value.option == flag
+    assert "--" not in str(caught.value)
 
 
 @pytest.mark.parametrize("name", ["a.csv", "a.txt", "a.json", "a.jsonl", "a.xlsx", "a.parquet"])

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from tests.reading.makers import TEXTS, parquet, read, seeded
 from textad.errors import InputError, StorageError
 from textad.export import FORMATS, format_of, table_bytes, write_table, xlsx_file
-from textad.reading.frames import cells, frame_of
+from textad.reading.tables.frames import cells, frame_of
 
 FORMULAS = ["=SUM(1;2)", "+A1", "-2+3", "@team", "\t=1", " =1", "＝1", "{=1}", "<r><t>x</t></r>"]
 JSON_VALUES = st.recursive(

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from tests.reading.makers import INPUTS, TEXTS, docx, parquet, read, seeded, workbook, zipped
 from textad.errors import InputError
+from textad.evaluation.truths import read_with_truths
 from textad.reading import Upload, iter_corpus, list_shards, read_corpus, read_document, read_documents
 
 DOCUMENTS = {
@@ -40,7 +41,7 @@ def test_each_document_is_a_row_and_a_bad_one_is_reported(documents):
     corpus = read_corpus(documents)
     assert corpus.table["file"].tolist() == ["a.md", "b.TXT", "sub/c.html.gz"]
     assert corpus.texts == ["First document", "Second\ndocument", "Third document"]
-    assert corpus.notes[0] == 'Passed over 2 other files: "b.truth", "labels.csv".'
+    assert corpus.notes[0] == 'Passed over 1 other file: "labels.csv".'
     assert corpus.notes[1].startswith("Not read: broken.pdf is damaged")
     assert list(iter_corpus(documents)) == [corpus]
 
@@ -57,9 +58,60 @@ def test_documents_can_be_split(documents):
 def test_read_documents_passes_over_other_files(documents):
     found, problems = read_documents(documents)
     assert [document.name for document in found] == ["a.md", "b.TXT", "sub/c.html.gz"]
-    assert [problem.split()[0] for problem in problems] == ["broken.pdf"]
+    assert [problem.split()[0] for problem in problems] == ["broken.pdf", "labels.csv"]
     with pytest.raises(InputError, match="holds 4 documents"):
         read_document(documents)
+
+
+def test_reports_beside_their_documents_are_not_read(tmp_path):
+    files = {"a.txt": b"One", "a.report.html": b"<p>Ours", "a.truth": b"{}", "lab.report.html": b"<p>Theirs"}
+    found, problems = read_documents(write(tmp_path, files))
+    assert ([document.text for document in found], problems) == (["One", "Theirs"], [])
+    corpus = read_corpus(tmp_path)
+    assert (corpus.texts, corpus.notes) == (["One", "Theirs"], ())
+    assert [path.name for path in list_shards(tmp_path)] == ["a.txt", "lab.report.html"]
+    assert read_document(tmp_path / "a.report.html").text == "Ours"
+
+
+def test_uploads_of_one_name_are_told_apart():
+    names = ["essay.txt", "essay.txt", "essay (2).txt", "b.txt.gz", "b.txt.gz"]
+    found, _ = read_documents([Upload(name, b"Text %d" % number) for number, name in enumerate(names)])
+    assert [(document.name, document.text) for document in found] == [
+        ("essay.txt", "Text 0"),
+        ("essay (3).txt", "Text 1"),
+        ("essay (2).txt", "Text 2"),
+        ("b.txt.gz", "Text 3"),
+        ("b (2).txt.gz", "Text 4"),
+    ]
+
+
+def essay_with_truth(border):
+    return {"essay.txt": b"A few words here", "essay.truth": b'{"borders": [%d]}' % border}
+
+
+def test_namesakes_get_their_own_truth_or_none():
+    uploads = [Upload(*item) for border in (2, 6) for item in essay_with_truth(border).items()]
+    assert read_with_truths(uploads).truths == {"essay.txt": [2], "essay (2).txt": [6]}
+    unclear = read_with_truths(uploads[:-1])
+    assert (len(unclear.documents), unclear.truths) == (2, {})
+    assert "2 documents with 1 truth file, so no truth file was used" in unclear.problems[0]
+    archives = read_with_truths([Upload("a.zip", zipped(essay_with_truth(border))) for border in (2, 6)])
+    assert (archives.truths, archives.problems) == ({"a.zip/essay.txt": [2], "a (2).zip/essay.txt": [6]}, [])
+
+
+@pytest.mark.parametrize(
+    ("name", "function"),
+    [
+        ("multiline.csv", "tables.grids.find_start"),
+        ("tracked_changes.docx", "document.DocumentBuilder.write"),
+        ("paged.pdf", "formats.pdf.Line"),
+        ("saved_corpus_1.parquet", "formats.parquet.unique_names"),
+    ],
+)
+def test_a_fault_of_ours_is_not_blamed_on_the_file(monkeypatch, name, function):
+    monkeypatch.setattr(f"textad.reading.{function}", lambda *arguments: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        read_corpus(INPUTS / name)
 
 
 def test_shards_of_any_format_are_stacked(tmp_path):
@@ -128,6 +180,7 @@ WHOLE = {
     },
     "a.parquet": parquet(text=TEXTS),
     "a.docx": docx("<w:p><w:r><w:t>One</w:t></w:r></w:p>"),
+    "a.xlsx": workbook(Data=[["text"], *([text] for text in TEXTS)]),
     "a.zip": zipped(DOCUMENTS),
     "a.html": b"<!doctype html><meta charset=cp1251><![if x]><p>One &#1; <b>two",
 }

@@ -10,8 +10,18 @@ from hypothesis import strategies as st
 
 from tests.reading.makers import INPUTS, TEXTS, parquet, read, seeded
 from textad.errors import StorageError
-from textad.reading import Corpus, Detected, load_corpus, read_corpus, save_corpus, storage
-from textad.reading.frames import frame_of
+from textad.notes import Verbatim
+from textad.reading import (
+    Corpus,
+    Detected,
+    Document,
+    load_corpus,
+    read_corpus,
+    read_document,
+    save_corpus,
+    storage,
+)
+from textad.reading.tables.frames import frame_of
 
 JSON_VALUES = st.recursive(
     st.none()
@@ -42,7 +52,12 @@ def mixed_corpus():
     table["typed"] = pd.Series([1] * 10 + [None], dtype=pd.ArrowDtype(pa.int32()))
     table["float"] = 0.5
     return Corpus(
-        "mixed", table, ("texts",), ["One"] + [""] * 10, Detected("xlsx", sheets=("a",)), ("A note.",)
+        "mixed",
+        table,
+        ("texts",),
+        ["One"] + [""] * 10,
+        Detected("xlsx", sheets=("a",)),
+        (Verbatim("A note."),),
     )
 
 
@@ -66,6 +81,22 @@ def test_typed_columns_round_trip(tmp_path):
     corpus = read("a.parquet", parquet(text=TEXTS, time=times, nested=[[{"a": 1}], [], None]))
     assert saved_and_loaded(corpus, tmp_path) == corpus
     assert saved_and_loaded(mixed_corpus(), tmp_path) == mixed_corpus()
+
+
+def test_notes_keep_their_types(tmp_path):
+    corpus = read("a.csv", "id,text,text\n1,Le café était froid,a\n\n2,Très bon\n".encode("cp1252"))
+    kinds = [note.kind for note in corpus.remarks]
+    assert kinds == ["guessed_encoding", "repeated_column_names", "odd_places", "odd_places"]
+    assert saved_and_loaded(corpus, tmp_path).remarks == corpus.remarks
+
+
+def test_a_document_is_restored_with_or_without_typed_notes():
+    document = read_document(INPUTS / "tracked_changes.docx")
+    record = json.loads(json.dumps(document.stored()))
+    restored = Document.restored(record)
+    assert (restored, [note.kind for note in restored.remarks]) == (document, ["tracked_changes_accepted"])
+    del record["remarks"]
+    assert Document.restored(record).remarks == (Verbatim("Tracked changes were read as accepted."),)
 
 
 def test_version_1_still_opens():
@@ -101,7 +132,7 @@ def test_damage_is_a_storage_error(tmp_path, damage):
 
 def test_a_newer_version_says_so(tmp_path, monkeypatch):
     with monkeypatch.context() as patch:
-        patch.setattr(storage, "VERSION", 2)
+        patch.setattr(storage, "VERSION", storage.VERSION + 1)
         save_corpus(mixed_corpus(), tmp_path / "corpus.parquet")
     with pytest.raises(StorageError, match="newer version"):
         load_corpus(tmp_path / "corpus.parquet")

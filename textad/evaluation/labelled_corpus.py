@@ -41,8 +41,8 @@ def stratified_split(labels: Sequence[str], seed: int = 0) -> np.ndarray:
 
 
 def _column(corpus: Corpus, name: str) -> list[str]:
-    from textad.reading.frames import cells
-    from textad.reading.text_columns import row_texts, select_columns
+    from textad.reading.tables.frames import cells
+    from textad.reading.tables.text_columns import row_texts, select_columns
 
     table, columns = select_columns(corpus.table, [name], corpus.name)
     texts = row_texts(table, columns, corpus.name)

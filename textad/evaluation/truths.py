@@ -1,13 +1,14 @@
 """Documents together with the PAN `.truth` files that lie beside them."""
 
+from collections import defaultdict
 from dataclasses import dataclass
-from pathlib import PurePosixPath
 
 from textad.errors import InputError
 from textad.evaluation.windows import read_truth
 from textad.reading import Document, Source, read_documents
-from textad.reading.messages import as_input_error
-from textad.reading.sources import listing
+from textad.reading.messages import counted, stream_errors
+from textad.reading.sources.files import File, extension, without_extension
+from textad.reading.sources.listing import listing
 
 LARGEST_TRUTH_FILE = 1024 * 1024
 
@@ -25,25 +26,47 @@ class DocumentSet:
             remedy = "Give each document NAME.txt together with its NAME.truth."
             raise InputError(" ".join([*self.problems[:1], f"No document has a truth file. {remedy}"]))
         others = len(self.documents) - len(kept)
-        passed_over = [f"Documents passed over for lack of a truth file: {others:,}."] if others else []
+        passed_over = [f"Passed over {counted(others, 'document')} with no truth file."] if others else []
         return DocumentSet(kept, self.truths, self.problems + passed_over)
 
 
 def read_with_truths(source: Source, encoding: str | None = None) -> DocumentSet:
     documents, problems = read_documents(source, encoding=encoding)
-    documents = [document for document in documents if not document.name.lower().endswith(".truth")]
+    lengths = {one.name: len(one.text) for one in documents if extension(one.name) != "truth"}
     truths = {}
     with listing(source) as found:
-        files = {
-            file.name[: -len(".truth")]: file for file in found.files if file.name.lower().endswith(".truth")
-        }
-        for document in documents:
-            stem = str(PurePosixPath(document.name.removesuffix(".gz")).with_suffix(""))
-            if file := files.get(document.name) or files.get(stem):
-                try:
-                    with as_input_error(file.name):
-                        data = file.head(LARGEST_TRUTH_FILE)
-                    truths[document.name] = read_truth(data, len(document.text))
-                except InputError as error:
-                    problems.append(f"{file.name}: {error}")
-    return DocumentSet(documents, truths, problems)
+        for name, file in _truth_files(found.files, set(lengths), problems).items():
+            try:
+                with stream_errors(file.name):
+                    data = file.head(LARGEST_TRUTH_FILE)
+                truths[name] = read_truth(data, lengths[name])
+            except InputError as error:
+                problems.append(f"{file.name}: {error}")
+    return DocumentSet([one for one in documents if one.name in lengths], truths, problems)
+
+
+def _truth_files(files: list[File], documents: set[str], problems: list[str]) -> dict[str, File]:
+    """By document name. Files that were given under one name are paired in their order, if none is missing."""
+    truths: defaultdict[str, list[File]] = defaultdict(list)
+    namesakes: defaultdict[str, list[str]] = defaultdict(list)
+    for file in files:
+        given = file.renamed_from or file.name
+        if extension(given) == "truth":
+            truths[without_extension(given)].append(file)
+        else:
+            namesakes[given].append(file.name)
+    paired = {}
+    for given, names in namesakes.items():
+        own = truths.get(given) or truths.get(without_extension(given))
+        if not own or documents.isdisjoint(names):
+            continue
+        shared = (
+            f"{given} was given as {counted(len(names), 'document')} with {counted(len(own), 'truth file')}"
+        )
+        if len(own) != len(names):
+            problems.append(f"{shared}, so no truth file was used. Give each pair a name of its own.")
+            continue
+        if len(names) > 1:
+            problems.append(f"{shared}, which were paired in the order given.")
+        paired |= {name: file for name, file in zip(names, own, strict=True) if name in documents}
+    return paired

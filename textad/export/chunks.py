@@ -11,8 +11,8 @@ from typing import IO, Any
 import pandas as pd
 import pyarrow as pa
 
-from textad.reading.frames import cells, unique_names
 from textad.reading.storage import pack, unpack
+from textad.reading.tables.frames import cells, unique_names
 
 SLICE_ROWS = 20_000
 LENGTH_BYTES = 8

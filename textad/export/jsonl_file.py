@@ -6,7 +6,7 @@ from typing import IO
 import pandas as pd
 
 from textad.export.values import json_text
-from textad.reading.frames import cells
+from textad.reading.tables.frames import cells
 
 
 def write_jsonl(frames: Iterable[pd.DataFrame], file: IO[bytes]) -> None:

@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 from textad.export.chunks import Chunks
 from textad.export.values import is_missing, json_text
 from textad.reading.formats.parquet import JSON_COLUMN
-from textad.reading.frames import cells
+from textad.reading.tables.frames import cells
 from textad.surrogates import encodable
 
 CONVERSION_ERRORS = (pa.ArrowException, OverflowError, TypeError, ValueError)

@@ -5,12 +5,13 @@ from textad.reading.corpus import Corpus, Detected
 from textad.reading.corpus_reader import iter_corpus, read_corpus
 from textad.reading.document import Document
 from textad.reading.document_reader import read_document, read_documents
-from textad.reading.extensions import CORPUS_EXTENSIONS, DOCUMENT_EXTENSIONS
-from textad.reading.frames import cells, object_column
+from textad.reading.formats.catalogue import CORPUS_EXTENSIONS, DOCUMENT_EXTENSIONS
 from textad.reading.selection import list_shards
-from textad.reading.sources import Source, Upload
+from textad.reading.sources.files import Upload
+from textad.reading.sources.listing import Source
 from textad.reading.storage import load_corpus, save_corpus
-from textad.reading.text_columns import NoTextColumnError
+from textad.reading.tables.frames import cells, object_column
+from textad.reading.tables.text_columns import NoTextColumnError
 
 __all__ = [
     "CORPUS_EXTENSIONS",

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
-from textad.reading.text_columns import row_texts, select_columns
+from textad.notes import Note
+from textad.reading.remarks import ReadingNote
+from textad.reading.tables.text_columns import row_texts, select_columns
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -25,6 +27,16 @@ class Detected:
     sheets: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True)
+class Batches:
+    """One file's rows. `notes` is complete once `frames` has been read to its end."""
+
+    frames: Iterator[pd.DataFrame]
+    detected: Detected
+    notes: list[ReadingNote] = field(default_factory=list)
+    text_columns: tuple[str, ...] = ()
+
+
 @dataclass(frozen=True, eq=False)
 class Corpus:
     """Every input row and column in `table`, and one string a row in `texts`.
@@ -37,7 +49,11 @@ class Corpus:
     text_columns: tuple[str, ...]
     texts: list[str] = field(repr=False)
     detected: Detected
-    notes: tuple[str, ...] = ()
+    remarks: tuple[Note, ...] = ()
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return tuple(map(str, self.remarks))
 
     def with_text_columns(self, columns: str | Sequence[str]) -> Corpus:
         table, names = select_columns(

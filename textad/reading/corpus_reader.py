@@ -8,17 +8,19 @@ from itertools import chain, compress, groupby
 from typing import TYPE_CHECKING
 
 from textad.errors import InputError
-from textad.reading.archives import Allowance
 from textad.reading.corpus import Corpus, Detected
 from textad.reading.document_reader import extract_document
-from textad.reading.extensions import TABLE_FORMATS, extension
 from textad.reading.file_rows import read_rows
-from textad.reading.frames import BATCH_ROWS, batched, frame_of, object_column, stack, unique_names
-from textad.reading.messages import as_input_error, counted, listed
+from textad.reading.formats.catalogue import TABLE_SUFFIXES
+from textad.reading.messages import CHOICES_LISTED, stream_errors
 from textad.reading.options import Options
-from textad.reading.selection import corpus_files, nothing_to_read
-from textad.reading.sources import File, Listing, Source, listing
-from textad.reading.text_columns import NoTextColumnError, guess_text_column, row_texts, select_columns
+from textad.reading.remarks import MoreNotes, NotRead, ReadingNote
+from textad.reading.selection import PassedOver, corpus_files, nothing_to_read, without_companions
+from textad.reading.sources.decoding import GuessedEncoding
+from textad.reading.sources.files import Allowance, File, extension
+from textad.reading.sources.listing import Listing, Source, listing
+from textad.reading.tables.frames import BATCH_ROWS, batched, frame_of, object_column, stack, unique_names
+from textad.reading.tables.text_columns import NoTextColumnError, guess_text_column, row_texts, select_columns
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -45,7 +47,7 @@ def read_corpus(
     """
     options = Options(_names(text_column), encoding, separator, header, sheet, split)
     with listing(source) as found:
-        reader = _Reader(found, options, streaming=False)
+        reader = _CorpusReader(found, options)
         return _join(list(reader.pieces()), reader.notes)
 
 
@@ -66,9 +68,9 @@ def iter_corpus(
     """
     if rows < 1:
         raise InputError(f"A chunk can't have {rows} rows. Choose 1 or more.")
-    options = Options(_names(text_column), encoding, separator, header, sheet, split)
+    options = Options(_names(text_column), encoding, separator, header, sheet, split, streaming=True)
     with listing(source) as found:
-        reader = _Reader(found, options, streaming=True)
+        reader = _CorpusReader(found, options)
         held: list[Corpus] = []
         for piece in reader.pieces():
             held.append(piece)
@@ -89,32 +91,31 @@ def _slice(corpus: Corpus, start: int, stop: int) -> Corpus:
     return replace(corpus, table=table, texts=corpus.texts[start:stop])
 
 
-def _join(pieces: list[Corpus], notes: list[str]) -> Corpus:
+def _join(pieces: list[Corpus], notes: list[ReadingNote]) -> Corpus:
     table = stack([piece.table for piece in pieces])
     columns = tuple(dict.fromkeys(column for piece in pieces for column in piece.text_columns))
     texts = [text for piece in pieces for text in piece.texts]
     if len(notes) > MOST_NOTES:
-        notes = [*notes[:MOST_NOTES], f"And {counted(len(notes) - MOST_NOTES, 'more note')}."]
-    return replace(pieces[0], table=table, text_columns=columns, texts=texts, notes=tuple(notes))
+        notes = [*notes[:MOST_NOTES], MoreNotes(len(notes) - MOST_NOTES)]
+    return replace(pieces[0], table=table, text_columns=columns, texts=texts, remarks=tuple(notes))
 
 
-class _Reader:
-    def __init__(self, found: Listing, options: Options, streaming: bool) -> None:
-        self.name, self.options, self.streaming = found.name, options, streaming
-        self.files, self.notes = found.files, list(found.problems)
+class _CorpusReader:
+    def __init__(self, found: Listing, options: Options) -> None:
+        self.name, self.options = found.name, options
+        self.files = without_companions(found)
+        self.notes: list[ReadingNote] = list(map(NotRead, found.problems))
         self.errors = [InputError(problem) for problem in found.problems]
         self.guessed: tuple[str, ...] = ()
         self.held = Allowance()
         if not found.single:
-            chosen = corpus_files([file.name for file in found.files])
-            self.files = list(compress(found.files, chosen))
-            others = [file.name for file, keep in zip(found.files, chosen, strict=True) if not keep]
+            chosen = corpus_files([file.name for file in self.files])
+            others = [file.name for file, keep in zip(self.files, chosen, strict=True) if not keep]
+            self.files = list(compress(self.files, chosen))
             if others:
-                self.notes.append(f"Passed over {counted(len(others), 'other file')}: {listed(others)}.")
-        if not streaming:
-            allowance = Allowance()
-            for file in self.files:
-                allowance.admit(file)
+                self.notes.append(PassedOver(len(others), tuple(others[:CHOICES_LISTED])))
+        if not options.streaming:
+            Allowance().admit(*self.files)
 
     def pieces(self) -> Iterator[Corpus]:
         """At least one piece, or an error."""
@@ -134,14 +135,14 @@ class _Reader:
             raise nothing_to_read(self.name)
 
     def _is_one_text(self, file: File) -> bool:
-        if extension(file.name) in TABLE_FORMATS or self.options.split in ("line", "paragraph"):
+        if extension(file.name) in TABLE_SUFFIXES or self.options.split in ("line", "paragraph"):
             return False
         lined = extension(file.name) == "log" or self.options.describes_table
         return self.options.split == "file" or not lined
 
     def _report(self, error: InputError) -> None:
         self.errors = self.errors or [error]
-        self.notes.append(f"Not read: {error}")
+        self.notes.append(NotRead(str(error)))
 
     def _documents(self, files: Iterator[File]) -> Iterator[Corpus]:
         for batch in batched(self._document_texts(files), DOCUMENTS_PER_BATCH):
@@ -153,27 +154,31 @@ class _Reader:
     def _document_texts(self, files: Iterator[File]) -> Iterator[tuple[str, str]]:
         for file in files:
             try:
-                if self.streaming:
+                if self.options.streaming:
                     Allowance().admit(file)
                 document = extract_document(file, self.options.encoding)
             except InputError as error:
                 self._report(error)
                 continue
             self._hold([document.text])
-            self.notes += [f"{file.name}: {note}" for note in document.notes if "encoding" in note]
+            self.notes += [
+                replace(note, file=file.name)
+                for note in document.remarks
+                if isinstance(note, GuessedEncoding)
+            ]
             yield file.name, document.text
 
     def _hold(self, texts: list[str]) -> None:
         """Each DOCX or workbook may be within the limit while thousands together are not."""
-        if not self.streaming:
+        if not self.options.streaming:
             self.held.spend(sum(map(len, texts)), f"The text of {self.name}")
 
     def _shard(self, file: File) -> Iterator[Corpus]:
-        notes: list[str] = []
+        notes: list[ReadingNote] = []
         pieces = self._file_pieces(file, notes)
         try:
             # Rows that were handed on can't be taken back, so when streaming, later damage is an error.
-            ready = [next(pieces)] if self.streaming else list(pieces)
+            ready = [next(pieces)] if self.options.streaming else list(pieces)
         except InputError as error:
             self._report(error)
             return
@@ -183,12 +188,12 @@ class _Reader:
             column = unique_names([*table.columns, "source_file" if "file" in table.columns else "file"])[-1]
             table.insert(0, column, object_column([file.name] * len(table)))
             yield replace(piece, table=table)
-        self.notes += [f"{file.name}: {note}" for note in notes]
+        self.notes += [replace(note, file=file.name) for note in notes]
 
-    def _file_pieces(self, file: File, notes: list[str]) -> Iterator[Corpus]:
+    def _file_pieces(self, file: File, notes: list[ReadingNote]) -> Iterator[Corpus]:
         count = 0
-        with as_input_error(file.name):
-            batches = read_rows(file, self.options, streaming=self.streaming)
+        with stream_errors(file.name):
+            batches = read_rows(file, self.options)
             columns: tuple[str, ...] = ()
             for table in batches.frames:
                 if not columns:
@@ -201,7 +206,8 @@ class _Reader:
         if not count and batches.detected.header:
             raise InputError(
                 f"{file.name} has a header but no rows. Add the texts below it, or set the header to none "
-                "(--header 0) if that row is a text."
+                "if that row is a text.",
+                option="--header 0",
             )
         if not count:
             raise InputError(f"{file.name} is empty. Choose a file with one text in each row or line.")

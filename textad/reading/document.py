@@ -2,10 +2,11 @@
 
 from bisect import bisect_right
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from textad import limits
+from textad import limits, notes
+from textad.notes import Note, Verbatim
 from textad.surrogates import encodable
 
 Span = tuple[int, int]
@@ -25,7 +26,14 @@ class Document:
     page_starts: tuple[int, ...] = ()
     headings: tuple[Span, ...] = ()
     quotations: tuple[Span, ...] = ()
-    notes: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()  # the words of `remarks`
+    remarks: tuple[Note, ...] = field(default=(), compare=False, repr=False)
+
+    def __post_init__(self) -> None:
+        """A document that is given only the words of its notes keeps them as they are."""
+        remarks = tuple(note for note in self.remarks if isinstance(note, Note))
+        object.__setattr__(self, "remarks", remarks or tuple(map(Verbatim, self.notes)))
+        object.__setattr__(self, "notes", tuple(map(str, self.remarks)))
 
     def page_at(self, offset: int) -> int | None:
         """The page, counted from 1, that holds the character at `offset`."""
@@ -33,14 +41,17 @@ class Document:
 
     def stored(self) -> dict[str, Any]:
         """What JSON can hold, and `restored` reads."""
-        return asdict(self)
+        return {**vars(self), "remarks": notes.stored(self.remarks)}
 
     @classmethod
     def restored(cls, record: Mapping[str, Any]) -> "Document":
+        """A record of format 1 has `notes` and no `remarks`."""
+
         def frozen(value: Any) -> Any:
             return tuple(map(frozen, value)) if isinstance(value, list) else value
 
-        return cls(**{name: frozen(value) for name, value in record.items()})
+        values = {name: frozen(value) for name, value in record.items()}
+        return cls(**{**values, "remarks": notes.restored(record.get("remarks", ()))})
 
 
 class DocumentBuilder:
@@ -48,7 +59,7 @@ class DocumentBuilder:
 
     def __init__(self, name: str) -> None:
         self.name = name
-        self.notes: list[str] = []
+        self.notes: list[Note] = []
         self._pieces: list[str] = []
         self._length = 0
         self._longest = limits.TEXT_CHARACTERS.value
@@ -99,5 +110,5 @@ class DocumentBuilder:
             page_starts=(*self._page_starts, *[self._length] * self._waiting_pages),
             headings=tuple(self._spans["heading"]),
             quotations=tuple(self._spans["quotation"]),
-            notes=tuple(self.notes),
+            remarks=tuple(self.notes),
         )

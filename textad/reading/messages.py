@@ -1,13 +1,15 @@
 """Wording shared by the readers' notes and errors."""
 
+import zipfile
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 
 from textad.errors import InputError, TextadError
 from textad.surrogates import encodable
 
 LISTED = 5
+CHOICES_LISTED = 30
 
 
 def counted(number: int, noun: str) -> str:
@@ -19,44 +21,39 @@ def listed(names: Sequence[str], most: int = LISTED) -> str:
     return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"
 
 
-@dataclass
-class Tally:
-    """Counts the lines that one remark applies to, in constant memory."""
+def locked(name: str) -> InputError:
+    return InputError(f"{name} is protected by a password. Save a copy without one.")
 
-    remark: str
-    unit: str = "line"
-    count: int = 0
-    first: list[int] = field(default_factory=list)
 
-    def add(self, line: int) -> None:
-        self.count += 1
-        if len(self.first) < LISTED:
-            self.first.append(line)
-
-    def notes(self) -> list[str]:
-        if not self.count:
-            return []
-        more = f" and {self.count - LISTED:,} more" if self.count > LISTED else ""
-        unit = self.unit if self.count == 1 else f"{self.unit}s"
-        return [f"{self.remark}: {unit} {', '.join(map(str, self.first))}{more}."]
+def damaged(name: str, cause: object) -> InputError:
+    detail = encodable(" ".join(str(cause).split())[:160]).rstrip(".") or type(cause).__name__
+    return InputError(f"{name} is damaged or incomplete ({detail}). Save or download it again.")
 
 
 @contextmanager
-def as_input_error(name: str) -> Iterator[None]:
-    """Turn whatever a format library raises on bad bytes into an InputError."""
+def stream_errors(name: str) -> Iterator[None]:
+    """Report what the disk, gzip and ZIP raise while a file is read. Faults of our own pass through."""
     try:
         yield
-    except TextadError:
-        raise
     except MemoryError as error:
         raise InputError(f"{name} does not fit in memory. Split it into smaller files.") from error
     except (PermissionError, FileNotFoundError) as error:
         raise InputError(
             f"Can't open {name}: {error.strerror}. Check the path and its permissions."
         ) from error
+    except (OSError, EOFError, zlib.error, zipfile.BadZipFile) as error:
+        raise damaged(name, error) from error
+
+
+@contextmanager
+def library_errors(name: str) -> Iterator[None]:
+    """Blame the file for whatever is raised. Only a library's own calls belong inside."""
+    try:
+        yield
+    except (TextadError, MemoryError):
+        raise
     except BaseException as error:
         # A panic in a Rust library is not an Exception, and its class can't be imported.
         if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
             raise
-        detail = encodable(" ".join(str(error).split())[:160]).rstrip(".") or type(error).__name__
-        raise InputError(f"{name} is damaged or incomplete ({detail}). Save or download it again.") from error
+        raise damaged(name, error) from error

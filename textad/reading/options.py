@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from textad.errors import InputError
-from textad.reading.decoding import canonical_name
+from textad.reading.sources.decoding import canonical_name
 
 Split = Literal["line", "paragraph", "file"]
 NO_SEPARATOR = ""
@@ -27,6 +27,7 @@ class Options:
     header: int | None = None
     sheet: str | int | None = None
     split: str | None = None
+    streaming: bool = False  # the files' sizes have not been checked, as the rows are not all kept
 
     def __post_init__(self) -> None:
         if self.encoding:

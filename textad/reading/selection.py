@@ -1,25 +1,53 @@
-"""Decide which files of a folder or archive make up the corpus."""
+"""Decide which files of a folder or archive are read."""
 
 import os
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from textad.errors import InputError
-from textad.reading.extensions import DOCUMENT_FORMATS, TABLE_FORMATS, extension
-from textad.reading.sources import existing, walk
+from textad.reading.formats.catalogue import DOCUMENT_SUFFIXES, FORMATS, TABLE_SUFFIXES, titles
+from textad.reading.messages import CHOICES_LISTED, counted, listed
+from textad.reading.remarks import ReadingNote
+from textad.reading.sources.files import File, extension, without_extension
+from textad.reading.sources.listing import Listing, existing, walk
 from textad.surrogates import encodable
 
 ABOUT_THE_DATA = re.compile(r"(readme|licen[cs]e|citation|changelog|dataset_infos?)(\.\w+)?", re.I)
+REPORT_SUFFIX = ".report.html"
+
+
+@dataclass(frozen=True)
+class PassedOver(ReadingNote, kind="files_passed_over"):
+    count: int
+    first: tuple[str, ...]
+
+    @property
+    def sentence(self) -> str:
+        more = f" and {self.count - len(self.first):,} more" if self.count > len(self.first) else ""
+        return f"Passed over {counted(self.count, 'other file')}: {listed(self.first, CHOICES_LISTED)}{more}."
+
+
+def _companions(names: Sequence[str]) -> set[str]:
+    """The truth files, and the reports that textad wrote beside their documents."""
+    documents = [name for name in names if extension(name) in DOCUMENT_SUFFIXES]
+    reports = {stem + REPORT_SUFFIX for name in documents for stem in (name, without_extension(name))}
+    return {name for name in names if extension(name) == "truth" or name in reports}
+
+
+def without_companions(found: Listing) -> list[File]:
+    beside = set() if found.single else _companions([file.name for file in found.files])
+    return [file for file in found.files if file.name not in beside]
 
 
 def corpus_files(names: Sequence[str]) -> list[bool]:
     """Tables or documents, whichever there are more of: labels.csv beside 500 texts is not a text."""
     suffixes = [extension(name) for name in names]
     about = [bool(ABOUT_THE_DATA.fullmatch(PurePosixPath(name).name)) for name in names]
-    tables = [suffix in TABLE_FORMATS and not skip for suffix, skip in zip(suffixes, about, strict=True)]
+    tables = [suffix in TABLE_SUFFIXES and not skip for suffix, skip in zip(suffixes, about, strict=True)]
     # Collections such as 20 Newsgroups name their texts with bare numbers.
-    known = [suffix in DOCUMENT_FORMATS or suffix == "log" for suffix in suffixes]
+    known = [suffix in DOCUMENT_SUFFIXES or suffix == "log" for suffix in suffixes]
     bare = [not suffix or suffix.isdigit() for suffix in suffixes]
     documents = (
         known if sum(known) + sum(tables) >= sum(bare) else [a or b for a, b in zip(known, bare, strict=True)]
@@ -32,10 +60,7 @@ def corpus_files(names: Sequence[str]) -> list[bool]:
 
 
 def nothing_to_read(name: str) -> InputError:
-    return InputError(
-        f"{name} holds no files that textad reads. Use CSV, TSV, XLSX, JSON, JSONL, Parquet, TXT, "
-        "Markdown, HTML, DOCX or PDF files."
-    )
+    return InputError(f"{name} holds no files that textad reads. Use {titles(FORMATS)} files.")
 
 
 def list_shards(path: str | os.PathLike[str]) -> list[Path]:
@@ -47,6 +72,8 @@ def list_shards(path: str | os.PathLike[str]) -> list[Path]:
     paths = walk(root, problems)
     if problems:
         raise InputError(problems[0])
+    beside = _companions([found.as_posix() for found in paths])
+    paths = [found for found in paths if found.as_posix() not in beside]
     chosen = corpus_files([found.name for found in paths])
     shards = [
         found for found, keep in zip(paths, chosen, strict=True) if keep or extension(found.name) == "zip"

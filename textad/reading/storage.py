@@ -1,4 +1,4 @@
-"""A Corpus as one Parquet file. This is a stored format: files of version 1 must always open.
+"""A Corpus as one Parquet file. This is a stored format: `textad.migrations.corpus` updates old ones.
 
 The Parquet columns are named "0", "1", ... for the table's columns in order, followed by "texts".
 The schema's metadata has one key, "textad.corpus", which holds a JSON object with `version`, `name`,
@@ -24,17 +24,18 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from textad import notes
 from textad.errors import StorageError
 from textad.files import replacing
+from textad.migrations.corpus import VERSION, migrated
 from textad.reading import tagged_json
 from textad.reading.corpus import Corpus, Detected
-from textad.reading.frames import cells, object_column
+from textad.reading.tables.frames import cells, object_column
 
 if TYPE_CHECKING:
     import pandas as pd
     import pyarrow as pa
 
-VERSION = 1
 METADATA_KEY = b"textad.corpus"
 
 
@@ -48,7 +49,7 @@ def save_corpus(corpus: Corpus, path: str | os.PathLike[str]) -> None:
         "name": corpus.name,
         "text_columns": corpus.text_columns,
         "detected": asdict(corpus.detected),
-        "notes": corpus.notes,
+        "notes": notes.stored(corpus.remarks),
         "columns": columns,
     }
     table = pa.table(
@@ -61,6 +62,7 @@ def save_corpus(corpus: Corpus, path: str | os.PathLike[str]) -> None:
 
 
 def load_corpus(path: str | os.PathLike[str]) -> Corpus:
+    import pyarrow as pa
     import pyarrow.parquet as pq
 
     try:
@@ -68,7 +70,7 @@ def load_corpus(path: str | os.PathLike[str]) -> Corpus:
             table = pq.ParquetFile(file, page_checksum_verification=True, pre_buffer=False).read(
                 use_threads=False
             )
-        description = json.loads(table.schema.metadata[METADATA_KEY])
+        description = migrated(json.loads(table.schema.metadata[METADATA_KEY]))
         if description["version"] > VERSION:
             raise StorageError(f"{path} was saved by a newer version of textad. Upgrade textad to open it.")
         detected = description["detected"]
@@ -78,11 +80,10 @@ def load_corpus(path: str | os.PathLike[str]) -> Corpus:
             tuple(description["text_columns"]),
             table["texts"].to_pylist(),
             Detected(**{**detected, "sheets": tuple(detected["sheets"])}),
-            tuple(description["notes"]),
+            notes.restored(description["notes"]),
         )
-    except (StorageError, MemoryError):
-        raise
-    except Exception as error:
+    # The description has no checksum, so damage may show as a missing key or a wrong type.
+    except (OSError, pa.ArrowNotImplementedError, ValueError, KeyError, TypeError) as error:
         raise StorageError(
             f"The saved corpus {path} is damaged or missing. Load the original again."
         ) from error

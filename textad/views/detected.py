@@ -1,13 +1,14 @@
 """How a file was read, in a line of plain text."""
 
 from textad.reading import Corpus
+from textad.reading.messages import counted
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe", " ": "space"}
 
 
 def how_read(corpus: Corpus, with_rows: bool = True) -> str:
     found = corpus.detected
-    parts = [f"{len(corpus.texts):,} {'row' if len(corpus.texts) == 1 else 'rows'}"] if with_rows else []
+    parts = [counted(len(corpus.texts), "row")] if with_rows else []
     parts += [found.format.upper() if len(found.format) < 6 and found.format != "text" else found.format]
     if found.encoding:
         parts.append(found.encoding)

@@ -1,1 +1,1 @@
-"""One reader for each file format."""
+"""One file for each format. `catalogue` lists them."""

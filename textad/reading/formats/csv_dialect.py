@@ -1,17 +1,18 @@
 """Find a delimited file's separator, or find that it has none.
 
-csv.Sniffer takes the commas of ordinary sentences for separators and gives up on title rows.
+DuckDB's sniffer and csv.Sniffer split one column of sentences at its commas, and miss the separator of a
+table between a title and a line of totals.
 """
 
 import re
 from collections import Counter
 from dataclasses import replace
 
-from textad.reading.cell_kinds import WORDS, is_usual_name, kind_of
 from textad.reading.formats.csv_records import Dialect, Records
-from textad.reading.grids import MOST_COLUMNS
-from textad.reading.headers import TITLE_ROWS, filled_width, is_numbered
 from textad.reading.options import NO_SEPARATOR
+from textad.reading.tables.cell_kinds import WORDS, is_usual_name, kind_of
+from textad.reading.tables.grids import MOST_COLUMNS
+from textad.reading.tables.headers import TITLE_ROWS, filled_width, is_numbered
 
 # The least likely to occur inside a text first, which wins a tie.
 SEPARATORS = ("\t", "\x1f", "\x01", ";", "|", ",")
@@ -21,7 +22,8 @@ Rows = list[list[str]]
 def find_dialect(lines: list[str], given: str | None, *, surely_table: bool) -> Dialect:
     """`surely_table` is False for a .txt file, which needs clear evidence to be read as a table."""
     if given is not None:
-        return _parse(lines, given)[0]
+        dialect, _, _ = _parse(lines, given)
+        return dialect
     best, best_score = Dialect(NO_SEPARATOR), 0.0
     for separator in SEPARATORS:
         if any(separator in line for line in lines):

@@ -1,4 +1,7 @@
-"""Lines to records, so that a stray quotation mark neither vanishes nor swallows the rows below it."""
+"""Lines to records, so that a stray quotation mark neither vanishes nor swallows the rows below it.
+
+DuckDB's read_csv refuses mixed line ends, and drops or garbles rows with too few or too many cells.
+"""
 
 import csv
 import re
@@ -8,8 +11,8 @@ from dataclasses import dataclass
 
 from textad import limits
 from textad.errors import InputError
-from textad.reading.messages import Tally
 from textad.reading.options import NO_SEPARATOR
+from textad.reading.remarks import PlaceCounter
 
 # The csv module needs a delimiter even for one column. This one can't come out of a decoder.
 UNUSED_CHARACTER = "\ud800"
@@ -34,7 +37,7 @@ class Records:
         self._lenient = lenient or dialect.separator in ("\t", NO_SEPARATOR)
         self._taken: list[str] = []
         self._returned: deque[str] = deque()
-        self.stray_quotes = Tally("Quotation marks that do not enclose a cell were kept as text")
+        self.stray_quotes = PlaceCounter("stray_quotes")
 
     def _next_line(self) -> str | None:
         line = self._returned.popleft() if self._returned else next(self._lines, None)
@@ -98,10 +101,11 @@ class Records:
         line, separator = self._taken[0].rstrip("\r\n"), re.escape(self._dialect.separator)
         if not separator:
             return [line]
-        # In turn: a well-quoted cell, a quoted cell whose inner marks were not doubled, a bare cell.
-        cell = rf'"((?:[^"]|"")*+)" *|"([^"]*+(?:"[^"{separator}]*+"[^"]*+)++)"|([^{separator}]*)'
-        found = re.finditer(rf"(?:^|{separator})(?:{cell})(?={separator}|$)", line)
+        quoted = r'"(?P<quoted>(?:[^"]|"")*+)" *'
+        undoubled = rf'"(?P<undoubled>[^"]*+(?:"[^"{separator}]*+"[^"]*+)++)"'
+        cell = rf"(?:^|{separator})(?:{quoted}|{undoubled}|(?P<bare>[^{separator}]*))(?={separator}|$)"
         cells = [
-            match[1].replace('""', '"') if match[1] is not None else match[2] or match[3] for match in found
+            match["undoubled"] or match["bare"] or (match["quoted"] or "").replace('""', '"')
+            for match in re.finditer(cell, line)
         ]
         return [cell.lstrip(" ") for cell in cells] if self._dialect.padded else cells

@@ -7,15 +7,15 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from textad.reading.cell_kinds import TEXT_NAMES
-from textad.reading.corpus import Detected
-from textad.reading.decoding import Encoding, read_lines
+from textad.reading.corpus import Batches, Detected
 from textad.reading.formats.csv_dialect import find_dialect
 from textad.reading.formats.csv_records import Records
-from textad.reading.frames import Batches
-from textad.reading.grids import Grid
+from textad.reading.formats.format import Format
 from textad.reading.options import Options
-from textad.reading.sources import File
+from textad.reading.sources.decoding import Encoding, find_encoding, read_lines
+from textad.reading.sources.files import File
+from textad.reading.tables.cell_kinds import TEXT_NAMES
+from textad.reading.tables.grids import Grid
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -71,3 +71,12 @@ def read_delimited(file: File, encoding: Encoding, options: Options, *, surely_t
     return Batches(
         frames(), Detected(format, encoding.name, dialect.separator or None, grid.header), grid.notes
     )
+
+
+def _read_rows(file: File, options: Options) -> Batches:
+    table = read_delimited(file, find_encoding(file, options.encoding), options, surely_table=True)
+    assert table
+    return table
+
+
+DELIMITED = Format("CSV", ("csv", "tsv", "tab"), read_rows=_read_rows, streams=True)

@@ -1,42 +1,53 @@
-"""DOCX, read as if tracked changes were accepted. The XML is streamed, so size costs no memory."""
+"""DOCX, read as if tracked changes were accepted. The XML is streamed, so size costs no memory.
+
+docx2python reads hidden text as the writer's, and reports neither page breaks nor tracked changes.
+"""
 
 import re
+import zipfile
 from collections import Counter
 from dataclasses import replace
-from xml.sax.handler import ContentHandler
-from xml.sax.xmlreader import AttributesImpl
 
-from textad.reading import archives
 from textad.reading.document import Document, DocumentBuilder, Role
-from textad.reading.formats.xml_parts import local_name, parse_part
-from textad.reading.sources import File
+from textad.reading.formats.format import Format, Glimpse
+from textad.reading.formats.xml_parts import xml_elements, xml_events
+from textad.reading.messages import damaged
+from textad.reading.remarks import ReadingNote
+from textad.reading.sources.archives import open_archive
+from textad.reading.sources.files import File
 
 # Deleted text, a second copy for older programs, earlier formatting, and the reading above a kanji.
 LEFT_OUT = frozenset({"del", "moveFrom", "Fallback", "pPrChange", "rPrChange", "rt"})
 CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 STYLE_ROLES: dict[str, Role] = {r"heading ?\d|(sub)?title$": "heading", r".*quot|block ?text": "quotation"}
 DEEPEST_ELEMENT = 1000
+MAIN_PART = "word/document"
 
 
-def read_docx(file: File) -> Document:
+class FootnotesFollow(ReadingNote, kind="footnotes_follow"):
+    sentence = "Footnotes and endnotes follow the main text."
+
+
+class ChangesAccepted(ReadingNote, kind="tracked_changes_accepted"):
+    sentence = "Tracked changes were read as accepted."
+
+
+def _recognises(glimpse: Glimpse) -> bool:
+    return any(part.startswith(MAIN_PART) for part in glimpse.parts)
+
+
+def _read_document(file: File, given_encoding: str | None) -> Document:
     builder = DocumentBuilder(file.name)
-    with file.open_seekable() as stream:
-        archive = archives.open_archive(stream, file.name)
-        names = archive.namelist()
-        styles = _Styles()
-        if "word/styles.xml" in names:
-            parse_part(archive, "word/styles.xml", styles)
-        body = _Body(builder, styles)
-        parse_part(archive, min(name for name in names if name.startswith("word/document")), body)
+    with open_archive(file) as archive:
+        body = _Body(builder, _style_roles(archive))
+        body.read(archive, min(name for name in archive.namelist() if name.startswith(MAIN_PART)))
         paragraphs = body.paragraphs
-        for part in ("word/footnotes.xml", "word/endnotes.xml"):
-            if part in names:
-                parse_part(archive, part, body)
+        body.read(archive, "word/footnotes.xml")
+        body.read(archive, "word/endnotes.xml")
     if body.paragraphs > paragraphs:
-        builder.notes.append("Footnotes and endnotes follow the main text.")
+        builder.notes.append(FootnotesFollow())
     if body.tracked_changes:
-        builder.notes.append("Tracked changes were read as accepted.")
-
+        builder.notes.append(ChangesAccepted())
     return _with_first_page(builder.build("docx"))
 
 
@@ -47,39 +58,28 @@ def _with_first_page(document: Document) -> Document:
     return replace(document, page_starts=tuple(dict.fromkeys((0, *document.page_starts))))
 
 
-def _attribute(attributes: AttributesImpl, name: str) -> str:
-    return next((value for key, value in attributes.items() if local_name(key) == name), "")
-
-
-class _Styles(ContentHandler):
+def _style_roles(archive: zipfile.ZipFile) -> dict[str, Role]:
     """A style's id is in the author's language, but the built-in names are always English."""
-
-    def __init__(self) -> None:
-        self.names: dict[str, str] = {}
-        self.bases: dict[str, str] = {}
-        self.current = ""
-
-    def startElement(self, name: str, attrs: AttributesImpl) -> None:
-        match local_name(name):
-            case "style":
-                self.current = _attribute(attrs, "styleId")
-            case "name":
-                self.names[self.current] = _attribute(attrs, "val")
-            case "basedOn":
-                self.bases[self.current] = _attribute(attrs, "val")
-
-    def role(self, style: str) -> Role:
-        for known in (style, self.bases.get(style, "")):
-            for pattern, role in STYLE_ROLES.items():
-                if re.match(pattern, self.names.get(known, known), re.I):
-                    return role
-        return "body"
+    own: dict[str, Role | None] = {}
+    bases, style = {}, ""
+    for tag, attributes in xml_elements(archive, "word/styles.xml"):
+        if tag == "style":
+            style = attributes.get("styleId", "")
+        elif tag == "name":
+            own[style] = _role(attributes.get("val", ""))
+        elif tag == "basedOn":
+            bases[style] = attributes.get("val", "")
+    return {style: role or own.get(bases.get(style, "")) or "body" for style, role in own.items()}
 
 
-class _Body(ContentHandler):
-    def __init__(self, builder: DocumentBuilder, styles: _Styles) -> None:
-        self.builder, self.styles = builder, styles
-        self.stack = [""]
+def _role(style_name: str) -> Role | None:
+    return next((role for pattern, role in STYLE_ROLES.items() if re.match(pattern, style_name, re.I)), None)
+
+
+class _Body:
+    def __init__(self, builder: DocumentBuilder, roles: dict[str, Role]) -> None:
+        self.builder, self.roles = builder, roles
+        self.stack = ["", ""]
         self.left_out = 0
         self.role: Role = "body"
         self.hidden_run = self.joins_next = self.tracked_changes = self.has_text = False
@@ -88,33 +88,39 @@ class _Body(ContentHandler):
         self.boxes: list[str] = []
         self.open: Counter[str] = Counter()
 
-    def startElement(self, name: str, attrs: AttributesImpl) -> None:
-        tag, parent = local_name(name), self.stack[-1]
+    def read(self, archive: zipfile.ZipFile, part: str) -> None:
+        for event, content, attributes in xml_events(archive, part):
+            if event == "start":
+                self._start(content, attributes)
+            elif event == "end":
+                self._end()
+            elif self.stack[-1] == "t" and not self.left_out and not self.hidden_run:
+                self._write(content.replace("\xad", ""))
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        grandparent, parent = self.stack[-2:]
+        value = attributes.get("val", "")
         self.stack.append(tag)
         self.open[tag] += 1
         if len(self.stack) > DEEPEST_ELEMENT:
-            raise ValueError("its XML is nested too deeply")
+            raise damaged(self.builder.name, "its XML is nested too deeply")
         self.tracked_changes |= tag in ("ins", "del", "moveFrom")
         if self.left_out or tag in LEFT_OUT:
             self.joins_next |= not self.left_out and parent == "rPr" and tag in ("del", "moveFrom")
             self.left_out += 1
         elif tag == "r":
             self.hidden_run = False
-        elif tag == "vanish" and self.stack[-3] == "r":
-            self.hidden_run = _attribute(attrs, "val") not in ("0", "false")
-        elif tag == "lastRenderedPageBreak" or (tag == "br" and _attribute(attrs, "type") == "page"):
+        elif tag == "vanish" and grandparent == "r":
+            self.hidden_run = value not in ("0", "false")
+        elif tag == "lastRenderedPageBreak" or (tag == "br" and attributes.get("type") == "page"):
             self._write(" " if tag == "br" else "")
             self.builder.start_page()
         elif tag in CHARACTERS and parent == "r":
             self._write(CHARACTERS[tag])
         elif tag == "pStyle" and not self.open["txbxContent"]:
-            self.role = self.styles.role(_attribute(attrs, "val"))
-        elif tag == "outlineLvl" and _attribute(attrs, "val") != "9":
+            self.role = self.roles.get(value) or _role(value) or "body"
+        elif tag == "outlineLvl" and value != "9":
             self.role = "heading"
-
-    def characters(self, content: str) -> None:
-        if self.stack[-1] == "t" and not self.left_out and not self.hidden_run:
-            self._write(content.replace("\xad", ""))
 
     def _write(self, text: str) -> None:
         self.has_text |= bool(text.strip())
@@ -123,7 +129,7 @@ class _Body(ContentHandler):
         else:
             self.builder.write(text)
 
-    def endElement(self, name: str) -> None:
+    def _end(self) -> None:
         tag = self.stack.pop()
         self.open[tag] -= 1
         if self.left_out:
@@ -141,3 +147,6 @@ class _Body(ContentHandler):
         self.builder.end_paragraph()
         self.paragraphs += self.has_text
         self.boxes, self.has_text = [], False
+
+
+DOCX = Format("DOCX", ("docx",), _recognises, read_document=_read_document, binary=True)

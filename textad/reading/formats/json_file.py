@@ -1,126 +1,104 @@
-"""JSON: a list of records, however it is wrapped, or a table stored by column."""
+"""JSON, and JSONL with one value a line. The content tells them apart."""
 
+import json
+import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 from textad import limits
 from textad.errors import InputError
-from textad.reading.cell_kinds import is_usual_name
-from textad.reading.corpus import Detected
-from textad.reading.decoding import Encoding, read_text
-from textad.reading.formats.json_values import VALUE_START, decode, record_frames
-from textad.reading.frames import Batches, unique_names
-from textad.reading.messages import listed
-from textad.reading.sources import File
-from textad.surrogates import encodable
+from textad.reading.corpus import Batches, Detected
+from textad.reading.formats.format import HEAD_BYTES, Format, Glimpse
+from textad.reading.formats.json_tables import find_tables, weight
+from textad.reading.formats.json_values import DECODER, decode_all, record_frames
+from textad.reading.messages import CHOICES_LISTED, listed
+from textad.reading.options import Options
+from textad.reading.remarks import ReadingNote
+from textad.reading.sources.decoding import Encoding, find_encoding, open_text, read_lines, read_text
+from textad.reading.sources.files import Allowance, File, extension
+
+JSON_START = re.compile(r'\{\s*"[^"\n]*"\s*:|\[\s*(\{\s*"|\[\s*["{\d]|"[^\n]*"\s*[,\]])')
+LINE_EXTENSIONS = ("jsonl", "ndjson")
+START_CHARACTERS = 1_000_000
 
 
-def read_json(file: File, encoding: Encoding, sheet: str | int | None) -> Batches:
-    values = list(_values(read_text(file, encoding, texts=None), file.name))
-    root = values[0] if len(values) == 1 else values
-    tables = dict(_tables(root, "")) or {"": _keyed_rows(root)}
+@dataclass(frozen=True)
+class ListChosen(ReadingNote, kind="json_list_chosen"):
+    path: str
+    others: tuple[str, ...]
+
+    @property
+    def sentence(self) -> str:
+        advice = f" To read {listed(self.others)} instead, choose it as the sheet." if self.others else ""
+        return f"Read the list {listed([self.path])}.{advice}"
+
+
+def _starts_with_json(glimpse: Glimpse) -> bool:
+    text = glimpse.text
+    if not JSON_START.match(text):
+        return False
+    try:
+        _, end = DECODER.raw_decode(text)
+    except json.JSONDecodeError as error:
+        cut_off = error.pos > len(text) - 16 or error.msg.startswith("Unterminated")
+        return cut_off and len(glimpse.head) == HEAD_BYTES
+    except (ValueError, RecursionError):
+        return True
+    return text[end:].lstrip()[:1] in ("", "{", "[")
+
+
+def _read_rows(file: File, options: Options) -> Batches:
+    encoding = find_encoding(file, options.encoding)
+    if _has_json_lines(file, encoding):
+        frames = record_frames(_line_values(file, encoding), file.name)
+        return Batches(frames, Detected("jsonl", encoding.name), list(encoding.notes))
+    if options.streaming:
+        Allowance().admit(file)
+    return _read_whole(file, encoding, options.sheet)
+
+
+def _has_json_lines(file: File, encoding: Encoding) -> bool:
+    """Whether the first line is a whole value, and not the whole of a JSON file."""
+    named_so = extension(file.name) in LINE_EXTENSIONS
+    with open_text(file, encoding) as stream:
+        start = stream.read(START_CHARACTERS).removeprefix("\ufeff").lstrip()
+    first, ended, rest = start.replace("\r", "\n").partition("\n")
+    if not ended and len(first) > START_CHARACTERS / 2:
+        return named_so and not first.startswith("[")
+    try:
+        value, _ = DECODER.raw_decode(first)
+    except json.JSONDecodeError:
+        return named_so and rest.lstrip("\n").startswith("{") and not first.startswith("[")
+    except (ValueError, RecursionError):
+        return named_so
+    return bool(rest.strip()) or (named_so and not isinstance(value, list))
+
+
+def _line_values(file: File, encoding: Encoding) -> Iterator[Any]:
+    deepest = limits.JSON_DEPTH.value
+    for number, line in enumerate(read_lines(file, encoding), 1):
+        yield from decode_all(line.rstrip(), file.name, number, deepest)
+
+
+def _read_whole(file: File, encoding: Encoding, sheet: str | int | None) -> Batches:
+    text = read_text(file, encoding, texts=None)
+    values = list(
+        decode_all(text if "\n" in text else text.replace("\r", "\n"), file.name, 1, limits.JSON_DEPTH.value)
+    )
+    del text
+    tables = find_tables(values[0] if len(values) == 1 else values)
     paths = tuple(tables) if len(tables) > 1 else ()
     if paths and sheet is not None and sheet not in tables:
-        raise InputError(f"{file.name} has no list {listed([str(sheet)])}. Choose from {listed(paths, 30)}.")
-    path = str(sheet) if paths and sheet is not None else max(tables, key=lambda path: _weight(tables[path]))
-    notes = list(encoding.notes)
-    if paths:
-        others = [other for other in paths if other != path]
-        notes.append(
-            f"Read the list {listed([path])}. Choose it as the sheet to read {listed(others)} instead."
+        raise InputError(
+            f"{file.name} has no list {listed([str(sheet)])}. Choose from {listed(paths, CHOICES_LISTED)}."
         )
-    elif path:
-        notes.append(f"Read the list {listed([path])}.")
+    path = str(sheet) if paths and sheet is not None else max(tables, key=lambda path: weight(tables[path]))
+    notes = list(encoding.notes)
+    if path or paths:
+        notes.append(ListChosen(path, tuple(other for other in paths if other != path)))
     detected = Detected("json", encoding.name, sheet=path if paths else None, sheets=paths)
     return Batches(record_frames(tables[path], file.name), detected, notes)
 
 
-def _values(text: str, name: str) -> Iterator[Any]:
-    if "\n" not in text:
-        text = text.replace("\r", "\n")
-    end, deepest = 0, limits.JSON_DEPTH.value
-    while start := VALUE_START.search(text, end):
-        value, end = decode(text, start.start(), name, 1, deepest)
-        yield value
-
-
-def _weight(rows: list[Any]) -> float:
-    sample = rows[:20]
-    return len(str(sample)) * len(rows) / max(len(sample), 1)
-
-
-def _tables(value: Any, path: str) -> Iterator[tuple[str, list[Any]]]:
-    """Every list of rows under `value`, with its path."""
-    if isinstance(value, list):
-        yield path, _with_header(value)
-    elif isinstance(value, dict):
-        if (rows := _from_columns(value)) is not None:
-            yield path, rows
-        elif _is_keyed(value):
-            yield path, _keyed_rows(value)
-        elif not _is_one_record(value):
-            for key, child in value.items():
-                if child:
-                    yield from _tables(child, encodable(f"{path}.{key}" if path else key))
-
-
-def _with_header(rows: list[Any]) -> list[Any]:
-    """Name the cells of a list of lists whose first item is a header."""
-    if len(rows) < 2 or not all(isinstance(row, list) and len(row) <= len(rows[0]) for row in rows):
-        return rows
-    if not all(isinstance(cell, str) for cell in rows[0]) or not any(map(is_usual_name, rows[0])):
-        return rows
-    names = unique_names(rows[0])
-    return [dict(zip(names, row, strict=False)) for row in rows[1:]]
-
-
-def _from_columns(fields: dict[str, Any]) -> list[Any] | None:
-    names, data = fields.get("columns"), fields.get("data", fields.get("rows"))
-    if isinstance(names, list) and isinstance(data, list):
-        if not all(isinstance(row, list) and len(row) == len(names) for row in data):
-            return None
-        unique = unique_names(name.get("name") if isinstance(name, dict) else name for name in names)
-        return [dict(zip(unique, row, strict=True)) for row in data]
-    columns = list(fields.values())
-    if columns and all(isinstance(column, list) and len(column) == len(columns[0]) for column in columns):
-        plain = any(column and not isinstance(column[0], dict | list) for column in columns)
-        if plain and (len(columns) > 1 or any(map(is_usual_name, fields))):
-            return [dict(zip(fields, row, strict=True)) for row in zip(*columns, strict=True)]
-    if columns and all(isinstance(column, dict) and column.keys() == columns[0].keys() for column in columns):
-        labels = list(columns[0])
-        numbered = all(label.isdigit() for label in labels)
-        named = any(map(is_usual_name, fields)) and not any(map(is_usual_name, labels))
-        if labels and (numbered or named):
-            rows = {label: {name: column[label] for name, column in fields.items()} for label in labels}
-            return list(rows.values()) if numbered else _keyed_rows(rows)
-    return None
-
-
-def _is_keyed(fields: dict[str, Any]) -> bool:
-    """Whether the object maps ids to records of one shape."""
-    records = list(fields.values())
-    if len(records) < 2 or not all(isinstance(record, dict) for record in records):
-        return False
-    shared = set(records[0]).intersection(*records[1:20])
-    return any(isinstance(records[0][key], str | dict) for key in shared) or (
-        bool(shared) and len(records) > 5
-    )
-
-
-def _is_one_record(fields: dict[str, Any]) -> bool:
-    """A text with a list of tags is a record, not a wrapper round the tags."""
-    own = sum(len(value) for value in fields.values() if isinstance(value, str))
-    lists = [value for value in fields.values() if isinstance(value, list)]
-    nested = any(isinstance(value, dict) for value in [*fields.values(), *(one[0] for one in lists if one)])
-    return not nested and own > sum(map(_weight, lists))
-
-
-def _keyed_rows(root: Any) -> list[Any]:
-    if not isinstance(root, dict):
-        return [root]
-    if all(isinstance(value, dict) for value in root.values()):
-        key = "key" if not any("key" in record for record in root.values()) else "record_key"
-        return [{key: label, **record} for label, record in root.items()]
-    if all(isinstance(value, str | None) for value in root.values()) and not any(map(is_usual_name, root)):
-        return [{"key": label, "text": text} for label, text in root.items()]
-    return [] if not any(root.values()) else [root]
+JSON = Format("JSON", ("json", *LINE_EXTENSIONS), _starts_with_json, _read_rows, streams=True)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from textad import limits
 from textad.errors import InputError, LimitError
-from textad.reading.frames import batched, frame_of, unique_names
+from textad.reading.tables.frames import batched, frame_of, unique_names
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -21,7 +21,14 @@ MOST_KEYS = 5000
 PARSER_DEPTH = 900  # about where Python's parser gives up
 
 
-def decode(text: str, start: int, name: str, first_line: int, deepest: int) -> tuple[Any, int]:
+def decode_all(text: str, name: str, first_line: int, deepest: int) -> Iterator[Any]:
+    end = 0
+    while start := VALUE_START.search(text, end):
+        value, end = _decode(text, start.start(), name, first_line, deepest)
+        yield value
+
+
+def _decode(text: str, start: int, name: str, first_line: int, deepest: int) -> tuple[Any, int]:
     """The value that begins at `start`, and where it ends."""
     try:
         value, end = DECODER.raw_decode(text, start)

@@ -2,23 +2,35 @@
 
 import re
 
-from markdown_it import MarkdownIt
-
-from textad.reading.decoding import find_encoding, read_text
 from textad.reading.document import Document, DocumentBuilder
+from textad.reading.formats.format import Format
 from textad.reading.formats.web_page import write_html
-from textad.reading.sources import File
+from textad.reading.messages import library_errors
+from textad.reading.remarks import ReadingNote
+from textad.reading.sources.decoding import find_encoding, read_text
+from textad.reading.sources.files import File
 
 FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\r?\n(?=[\w-]+ *[:=]).*?\n\1[ \t]*(\r?\n|\Z)", re.S)
 
 
-def read_markdown(file: File, given_encoding: str | None) -> Document:
+class FrontMatterLeftOut(ReadingNote, kind="front_matter_left_out"):
+    sentence = "The front matter was left out."
+
+
+def _read_document(file: File, given_encoding: str | None) -> Document:
+    from markdown_it import MarkdownIt
+
     encoding = find_encoding(file, given_encoding)
     source = read_text(file, encoding)
     builder = DocumentBuilder(file.name)
     builder.notes += encoding.notes
     if front_matter := FRONT_MATTER.match(source):
         source = source[front_matter.end() :]
-        builder.notes.append("The front matter was left out.")
-    write_html(MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(source), builder)
+        builder.notes.append(FrontMatterLeftOut())
+    with library_errors(file.name):
+        markup = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(source)
+    write_html(markup, builder)
     return builder.build("markdown", encoding.name)
+
+
+MARKDOWN = Format("Markdown", ("md", "markdown"), read_document=_read_document)

@@ -1,72 +1,105 @@
 """Parquet, with every column keeping its Arrow type."""
 
+from __future__ import annotations
+
 import json
 from collections.abc import Iterator
-
-import pandas as pd
-import pyarrow as pa
-import pyarrow.parquet as pq
+from typing import IO, TYPE_CHECKING
 
 from textad import limits
-from textad.reading.archives import Allowance
-from textad.reading.corpus import Detected
-from textad.reading.frames import BATCH_ROWS, Batches, object_column, unique_names
-from textad.reading.sources import File
+from textad.reading.corpus import Batches, Detected
+from textad.reading.formats.format import Format, Glimpse
+from textad.reading.messages import library_errors
+from textad.reading.options import Options
+from textad.reading.sources.files import Allowance, File
+from textad.reading.tables.frames import BATCH_ROWS, object_column, unique_names
+
+if TYPE_CHECKING:
+    import pandas as pd
+    import pyarrow as pa
 
 # Marks an exported column whose values fit no single Parquet type, and are stored as JSON text.
 JSON_COLUMN = {b"textad:encoding": b"json"}
-TEXT_TYPES = (pa.string(), pa.large_string(), pa.binary())
 
 
-def read_parquet(file: File, *, streaming: bool) -> Batches:
-    return Batches(_frames(file, streaming), Detected("parquet"))
+def _recognises(glimpse: Glimpse) -> bool:
+    return glimpse.head.startswith(b"PAR1") and (b"\x00" in glimpse.head or b"\x15" in glimpse.head)
+
+
+def _read_rows(file: File, options: Options) -> Batches:
+    if options.streaming and (file.gzipped or file.archived):
+        Allowance().admit(file)
+    return Batches(_frames(file, options.streaming), Detected("parquet"))
 
 
 def _frames(file: File, streaming: bool) -> Iterator[pd.DataFrame]:
+    import pandas as pd
+
+    allowance = Allowance()
     with file.open_seekable() as stream:
-        reader = pq.ParquetFile(stream, buffer_size=limits.MEGABYTE, pre_buffer=False)
-        groups = [reader.metadata.row_group(index) for index in range(reader.num_row_groups)]
         if not streaming:
-            limits.UNPACKED_MB.check(
-                sum(group.total_byte_size for group in groups) / limits.MEGABYTE, file.name
-            )
-            _check_repeats(stream, reader, file.name)
-        allowance = Allowance()
+            for size in _declared_sizes(stream, file.name):
+                limits.UNPACKED_MB.check(size / limits.MEGABYTE, file.name)
+        for batch in _batches(stream, file.name):
+            if not streaming:
+                allowance.spend(batch.nbytes, file.name)
+            columns = [
+                _column(field, values, file.name)
+                for field, values in zip(batch.schema, batch.columns, strict=True)
+            ]
+            yield pd.DataFrame(dict(zip(unique_names(batch.schema.names), columns, strict=True)))
+
+
+def _batches(stream: IO[bytes], name: str) -> Iterator[pa.RecordBatch]:
+    import pyarrow.parquet as pq
+
+    with library_errors(name):
+        reader = pq.ParquetFile(stream, buffer_size=limits.MEGABYTE, pre_buffer=False)
         # One group at a time: across groups, pyarrow holds on to what it has read.
-        for index in range(len(groups)):
+        for index in range(reader.num_row_groups):
             for batch in reader.iter_batches(BATCH_ROWS, row_groups=[index], use_threads=False):
                 batch.validate(full=True)
-                if not streaming:
-                    allowance.spend(batch.nbytes, file.name)
-                columns = map(_column, batch.schema, batch.columns)
-                yield pd.DataFrame(dict(zip(unique_names(batch.schema.names), columns, strict=True)))
+                yield batch
 
 
-def _check_repeats(stream: object, reader: pq.ParquetFile, name: str) -> None:
-    """A long text that is stored once and used in every row takes far more than the file declares."""
+def _declared_sizes(stream: IO[bytes], name: str) -> Iterator[int]:
+    """The file's own figure, then its texts so far: one stored once and used in every row takes far more."""
+    import pyarrow as pa
     import pyarrow.compute as pc
+    import pyarrow.parquet as pq
 
-    texts = [
-        field.name
-        for field in reader.schema_arrow
-        if (field.type.value_type if pa.types.is_dictionary(field.type) else field.type) in TEXT_TYPES
-    ]
-    if not texts or len(set(reader.schema_arrow.names)) < len(reader.schema_arrow):
-        return
-    allowance = Allowance()
-    compact = pq.ParquetFile(stream, read_dictionary=texts, pre_buffer=False)
-    for batch in compact.iter_batches(columns=texts, use_threads=False):
-        for column in batch.columns:
-            if pa.types.is_dictionary(column.type):
-                sizes = pc.binary_length(column.dictionary).take(column.indices)
-                allowance.spend(pc.sum(sizes).as_py() or 0, name)
+    with library_errors(name):
+        metadata = pq.read_metadata(stream)
+        yield sum(metadata.row_group(index).total_byte_size for index in range(metadata.num_row_groups))
+        schema = metadata.schema.to_arrow_schema()
+        texts = [
+            field.name
+            for field in schema
+            if (field.type.value_type if pa.types.is_dictionary(field.type) else field.type)
+            in (pa.string(), pa.large_string(), pa.binary())
+        ]
+        if not texts or len(set(schema.names)) < len(schema):
+            return
+        size, compact = 0, pq.ParquetFile(stream, read_dictionary=texts, pre_buffer=False)
+        for batch in compact.iter_batches(columns=texts, use_threads=False):
+            for column in batch.columns:
+                if pa.types.is_dictionary(column.type):
+                    size += pc.sum(pc.binary_length(column.dictionary).take(column.indices)).as_py() or 0
+                    yield size
 
 
-def _column(field: pa.Field, values: pa.Array) -> pd.Series:
-    if field.metadata == JSON_COLUMN:
-        return object_column([None if cell is None else json.loads(cell) for cell in values.to_pylist()])
-    if pa.types.is_dictionary(values.type):
-        values = values.dictionary_decode()
-    if pa.types.is_string_view(values.type):
-        values = values.cast(pa.large_string())
-    return pd.Series(pd.arrays.ArrowExtensionArray(values))
+def _column(field: pa.Field, values: pa.Array, name: str) -> pd.Series:
+    import pandas as pd
+    import pyarrow as pa
+
+    with library_errors(name):
+        if field.metadata == JSON_COLUMN:
+            return object_column([None if cell is None else json.loads(cell) for cell in values.to_pylist()])
+        if pa.types.is_dictionary(values.type):
+            values = values.dictionary_decode()
+        if pa.types.is_string_view(values.type):
+            values = values.cast(pa.large_string())
+        return pd.Series(pd.arrays.ArrowExtensionArray(values))
+
+
+PARQUET = Format("Parquet", ("parquet", "pq"), _recognises, _read_rows, binary=True, streams=True)

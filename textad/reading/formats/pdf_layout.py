@@ -5,8 +5,8 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise
 
-from textad.reading.cell_kinds import UNSPACED_SCRIPTS
 from textad.reading.document import DocumentBuilder, Role
+from textad.reading.tables.cell_kinds import UNSPACED_SCRIPTS
 
 SENTENCE_END = re.compile(r"""[.!?:。！？…]["'”’»)\]]*\d{0,3}$""")
 LIST_MARK = re.compile(r"[•◦▪●‣\uf0b7]")
@@ -49,14 +49,14 @@ class _Layout:
         heights: Counter[float] = Counter()
         for line in lines:
             heights[round(line.height, 1)] += len(line.text)
-        self.height = heights.most_common(1)[0][0]
+        self.height = max(heights, key=heights.__getitem__)
         # Measured inside sentences, since in a list of one-line paragraphs every step is a paragraph's.
         steps = Counter(
             round((line.bottom - below.bottom) / line.height, 1)
             for line, below in pairwise(lines)
             if 0.5 < (line.bottom - below.bottom) / line.height < 3 and not SENTENCE_END.search(line.text)
         )
-        self.spacing = steps.most_common(1)[0][0] if steps else 1.2
+        self.spacing = max(steps, key=steps.__getitem__, default=1.2)
 
     def role(self, line: Line) -> Role:
         return "heading" if line.height > 1.12 * self.height and len(line.text) < 120 else "body"

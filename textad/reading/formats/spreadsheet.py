@@ -1,54 +1,81 @@
 """Workbooks: XLSX, XLS and ODS."""
 
-from typing import Any
+from __future__ import annotations
 
-from python_calamine import CalamineSheet, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 from textad.errors import InputError
-from textad.reading import archives
-from textad.reading.cell_kinds import word_count
-from textad.reading.corpus import Detected
+from textad.reading.corpus import Batches, Detected
+from textad.reading.formats.format import OLE_SIGNATURE, Format, Glimpse
 from textad.reading.formats.leading_zeros import restore_leading_zeros
 from textad.reading.formats.workbook_size import check_workbook_size
-from textad.reading.frames import Batches
-from textad.reading.grids import Grid
-from textad.reading.messages import listed
+from textad.reading.messages import CHOICES_LISTED, damaged, library_errors, listed, locked
 from textad.reading.options import Options
-from textad.reading.sources import File
+from textad.reading.remarks import ReadingNote
+from textad.reading.sources.archives import open_archive
+from textad.reading.sources.files import File
+from textad.reading.tables.cell_kinds import word_count
+from textad.reading.tables.grids import Grid
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
 
 SAMPLE_ROWS = 100
+ODS_TYPE = "application/vnd.oasis.opendocument.spreadsheet"
 
 
-def read_spreadsheet(file: File, format: str, options: Options) -> Batches:
-    with file.open_seekable() as stream:
-        if format != "xls":
-            archive = archives.open_archive(stream, file.name)
+@dataclass(frozen=True)
+class SheetChosen(ReadingNote, kind="sheet_chosen"):
+    sheet: str
+    others: tuple[str, ...]
+
+    @property
+    def sentence(self) -> str:
+        return f"Read the sheet {listed([self.sheet])}, which has the most text, not {listed(self.others)}."
+
+
+def _read_rows(format: str, file: File, options: Options) -> Batches:
+    if format != "xls":
+        with open_archive(file) as archive:
             check_workbook_size(archive, format, file.name)
-        stream.seek(0)
-        try:
-            workbook = CalamineWorkbook.from_filelike(stream)
-        except PasswordError:
-            raise InputError(f"{file.name} is protected by a password. Save a copy without one.") from None
-        sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-        names = tuple(sheet.name for sheet in sheets)
-        if options.sheet is not None:
-            sheet = workbook.get_sheet_by_name(_named_sheet(names, str(options.sheet), file.name))
-        else:
-            visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-            sheet = max(map(workbook.get_sheet_by_name, visible or names), key=_amount_of_text)
-        rows, start = _rows(sheet), sheet.start or (0, 0)
-        if format == "xlsx":
-            restore_leading_zeros(archive, sheet.name, rows, start)
+    sheet, names = _open_sheet(file, options.sheet)
+    rows = _rows(sheet, file.name)
+    top, left = sheet.start or (0, 0)
+    if format == "xlsx":
+        with open_archive(file) as archive:
+            restore_leading_zeros(archive, sheet.name, rows, (top, left))
     label = file.name if len(names) == 1 else f"{file.name}, sheet {listed([sheet.name])}"
-    grid = Grid(enumerate(rows, start[0] + 1), label, options.header)
+    grid = Grid(enumerate(rows, top + 1), label, options.header)
     if len(names) > 1 and options.sheet is None:
-        others = [name for name in names if name != sheet.name]
-        grid.notes.append(
-            f"Read the sheet {listed([sheet.name])}, which has the most text, not {listed(others)}."
-        )
+        grid.notes.append(SheetChosen(sheet.name, tuple(name for name in names if name != sheet.name)))
     return Batches(
         grid.frames(), Detected(format, header=grid.header, sheet=sheet.name, sheets=names), grid.notes
     )
+
+
+def _open_sheet(file: File, wanted: str | int | None) -> tuple[CalamineSheet, tuple[str, ...]]:
+    """The sheet that is wanted, or else the visible one with the most text; and the names of all."""
+    from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+
+    def load(name: str) -> CalamineSheet:
+        with library_errors(file.name):
+            return workbook.get_sheet_by_name(name)
+
+    with file.open() as stream, library_errors(file.name):
+        try:
+            workbook = CalamineWorkbook.from_filelike(stream)
+        except PasswordError:
+            raise locked(file.name) from None
+    sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+    names = tuple(sheet.name for sheet in sheets)
+    if not names:
+        raise damaged(file.name, "it has no worksheet")
+    if wanted is not None:
+        return load(_named_sheet(names, str(wanted), file.name)), names
+    visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+    return max(map(load, visible or names), key=lambda sheet: _amount_of_text(sheet, file.name)), names
 
 
 def _named_sheet(names: tuple[str, ...], wanted: str, file_name: str) -> str:
@@ -57,19 +84,22 @@ def _named_sheet(names: tuple[str, ...], wanted: str, file_name: str) -> str:
             return name
     if wanted.isdecimal() and 1 <= int(wanted) <= len(names):
         return names[int(wanted) - 1]
-    raise InputError(f"{file_name} has no sheet {listed([wanted])}. Choose from {listed(names, 30)}.")
+    raise InputError(
+        f"{file_name} has no sheet {listed([wanted])}. Choose from {listed(names, CHOICES_LISTED)}."
+    )
 
 
-def _amount_of_text(sheet: CalamineSheet) -> float:
-    sample = sheet.to_python(nrows=SAMPLE_ROWS) if sheet.start else []
+def _amount_of_text(sheet: CalamineSheet, file_name: str) -> float:
+    sample = _rows(sheet, file_name, SAMPLE_ROWS)
     texts = [[cell for cell in row if isinstance(cell, str)] for row in sample]
     # Capped for each row, so that a few long instructions don't outweigh many short answers.
     words = sum(min(10, max(0, max(map(word_count, row), default=0) - 0.9)) for row in texts)
     return words * sheet.height / max(len(texts), 1)
 
 
-def _rows(sheet: CalamineSheet) -> list[list[Any]]:
-    rows: list[list[Any]] = sheet.to_python(skip_empty_area=True) if sheet.start else []
+def _rows(sheet: CalamineSheet, file_name: str, most: int | None = None) -> list[list[Any]]:
+    with library_errors(file_name):
+        rows: list[list[Any]] = sheet.to_python(skip_empty_area=True, nrows=most) if sheet.start else []
     for row in rows:
         row[:] = map(_cell, row)
     return rows
@@ -80,3 +110,31 @@ def _cell(value: Any) -> Any:
     if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
         return int(value)
     return None if value == "" else value
+
+
+def _is_xls(glimpse: Glimpse) -> bool:
+    """The list of an OLE file's contents may lie anywhere in it, so the name has a say."""
+    is_word = glimpse.extension in ("doc", "docx") or "WordDocument".encode("utf-16-le") in glimpse.head
+    is_locked = "EncryptedPackage".encode("utf-16-le") in glimpse.head
+    return (
+        glimpse.head.startswith(OLE_SIGNATURE)
+        and not is_locked
+        and (glimpse.extension == "xls" or not is_word)
+    )
+
+
+XLSX = Format(
+    "XLSX",
+    ("xlsx", "xlsm"),
+    lambda glimpse: "xl/workbook.xml" in glimpse.parts,
+    partial(_read_rows, "xlsx"),
+    binary=True,
+)
+XLS = Format("XLS", ("xls",), _is_xls, partial(_read_rows, "xls"), binary=True)
+ODS = Format(
+    "ODS",
+    ("ods",),
+    lambda glimpse: any(part.startswith(ODS_TYPE) for part in glimpse.parts),
+    partial(_read_rows, "ods"),
+    binary=True,
+)

@@ -1,14 +1,16 @@
-"""HTML: the text a reader sees, without scripts and menus. Nothing that it links to is fetched."""
+"""HTML: the text a reader sees, without scripts and menus. Nothing that it links to is fetched.
+
+selectolax takes quadratic time on nested elements: 8 s for a page of 200 KB.
+"""
 
 import re
 from collections import Counter
-from contextlib import suppress
 from html.parser import HTMLParser
 
-from textad.errors import InputError
-from textad.reading.decoding import canonical_name, find_encoding, read_text
 from textad.reading.document import Document, DocumentBuilder, Role
-from textad.reading.sources import File
+from textad.reading.formats.format import Format
+from textad.reading.sources.decoding import find_encoding, read_text
+from textad.reading.sources.files import File
 
 
 def _tags(text: str) -> frozenset[str]:
@@ -24,7 +26,9 @@ UNSEEN = _tags("script style title template noscript svg iframe object select bu
 VOID = _tags("area base br col embed hr img input link meta param source track wbr")
 CLOSED_BY_SIBLING = _tags("p li dd dt td th tr rt rp")
 PAGE_FURNITURE = _tags("header footer aside")
-CHARSET = re.compile(rb"""<(?:meta[^>]+charset|\?xml[^>]+encoding)\s*=\s*["']?([\w-]+)""", re.I)
+HTML_START = re.compile(r"(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)?<(!doctype html|html[\s>])", re.I | re.S)
+# HTMLParser raises on a character number of thousands of digits.
+ENDLESS_NUMBER = re.compile(r"&(?=#\d{100})")
 HIDING_STYLE = re.compile(r"display\s*:\s*none", re.I)
 MAIN_CONTENT = re.compile(r"<(main|article)[\s>]", re.I)
 SPACES = re.compile(r"[ \t\r\n\f]+")
@@ -32,22 +36,12 @@ SPACES = re.compile(r"[ \t\r\n\f]+")
 MARKUP_PER_TEXT = 10
 
 
-def read_html(file: File, given_encoding: str | None) -> Document:
-    encoding = find_encoding(file, given_encoding, _declared_encoding(file))
+def _read_document(file: File, given_encoding: str | None) -> Document:
+    encoding = find_encoding(file, given_encoding)
     builder = DocumentBuilder(file.name)
     builder.notes += encoding.notes
     write_html(read_text(file, encoding, texts=MARKUP_PER_TEXT), builder)
     return builder.build("html", encoding.name)
-
-
-def _declared_encoding(file: File) -> str | None:
-    with suppress(InputError):
-        if match := CHARSET.search(file.head(4096)):
-            name = canonical_name(match[1].decode())
-            # As in browsers, these labels mean their supersets.
-            wider = {"iso8859-1": "cp1252", "ascii": "cp1252", "gb2312": "gb18030", "shift_jis": "cp932"}
-            return None if name.startswith("utf") else wider.get(name, name)
-    return None
 
 
 def write_html(markup: str, builder: DocumentBuilder) -> None:
@@ -55,13 +49,13 @@ def write_html(markup: str, builder: DocumentBuilder) -> None:
     for opening, closing in (("<", ">"), ("<!--", "-->")):
         end = markup.rfind(closing) + 1
         markup = markup[:end] + markup[end:].replace(opening, f"&lt;{opening[1:]}")
-    parser = _Parser(builder, has_main=bool(MAIN_CONTENT.search(markup)))
-    parser.feed(markup.replace("<![", "<!_["))
+    parser = _PageParser(builder, has_main=bool(MAIN_CONTENT.search(markup)))
+    parser.feed(ENDLESS_NUMBER.sub("&amp;", markup).replace("<![", "<!_["))
     parser.close()
     builder.end_paragraph(parser.role)
 
 
-class _Parser(HTMLParser):
+class _PageParser(HTMLParser):
     def __init__(self, builder: DocumentBuilder, has_main: bool) -> None:
         super().__init__()
         self.builder, self.has_main = builder, has_main
@@ -116,3 +110,11 @@ class _Parser(HTMLParser):
         if self.hidden_from is None:
             text = data.replace("\r\n", "\n") if self.open["pre"] else SPACES.sub(" ", data)
             self.builder.write(text.replace("\xad", ""))
+
+
+HTML = Format(
+    "HTML",
+    ("html", "htm", "xhtml"),
+    lambda glimpse: bool(HTML_START.match(glimpse.text)),
+    read_document=_read_document,
+)

@@ -7,30 +7,30 @@ and ends the whole process if memory runs out. A file of a few kilobytes can ask
 import re
 import zipfile
 from collections.abc import Iterator
-from xml.sax.handler import ContentHandler
-from xml.sax.xmlreader import AttributesImpl
-
-from defusedxml.expatreader import create_parser
 
 from textad import limits
-from textad.reading import archives
-from textad.reading.formats.xml_parts import column_number
+from textad.reading.formats.xml_parts import column_number, xml_events
+from textad.reading.messages import library_errors
+from textad.reading.sources.archives import open_entry
+from textad.reading.sources.files import blocks
 
-FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s[^<>]*?\br=["\']([A-Za-z]+)(\d+)["\'][^<>]*(?<!/)>')
-SHARED_TEXT_USE = re.compile(rb't=["\']s["\'][^<>]*>\s*<(?:\w+:)?v>(\d+)<')
+FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s[^<>]*?\br=["\']([A-Za-z]+)0*(\d{1,20})\d*["\'][^<>]*(?<!/)>')
+SHARED_TEXT_USE = re.compile(rb't=["\']s["\'][^<>]*>\s*<(?:\w+:)?v>0*(\d{1,20})<')
 SHARED_TEXT_END = re.compile(rb"</(?:\w+:)?si>|<(?:\w+:)?si\s*/>")
 BYTES_PER_CELL = 32
 SHORT_TEXT = 100
 
 
 def check_workbook_size(archive: zipfile.ZipFile, format: str, name: str) -> None:
-    for size in _ods_sizes(archive) if format == "ods" else _xlsx_sizes(archive):
-        limits.UNPACKED_MB.check(size / limits.MEGABYTE, f"{name}, up to its farthest filled cell,")
+    most = limits.UNPACKED_MB.value * limits.MEGABYTE
+    for size in _ods_sizes(archive, name) if format == "ods" else _xlsx_sizes(archive):
+        if size > most:
+            limits.UNPACKED_MB.check(size / limits.MEGABYTE, f"{name}, up to its farthest filled cell,")
 
 
 def _blocks(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Iterator[bytes]:
-    with archives.open_entry(archive, entry) as part:
-        yield from archives.blocks(part)
+    with open_entry(archive, entry) as part:
+        yield from blocks(part)
 
 
 def _xlsx_sizes(archive: zipfile.ZipFile) -> Iterator[int]:
@@ -62,43 +62,37 @@ def _long_shared_texts(archive: zipfile.ZipFile) -> dict[int, int]:
     return sizes
 
 
-def _ods_sizes(archive: zipfile.ZipFile) -> Iterator[int]:
-    extent, parser = _OdsExtent(), create_parser(forbid_dtd=True)
-    parser.setContentHandler(extent)
-    for entry in archive.infolist():
-        for block in _blocks(archive, entry):
-            if entry.filename == "content.xml":
-                parser.feed(block)
-                yield extent.size
-
-
-class _OdsExtent(ContentHandler):
+def _ods_sizes(archive: zipfile.ZipFile, name: str) -> Iterator[int]:
     """ODS writes a run of equal rows, cells or spaces once, with a count."""
 
-    def __init__(self) -> None:
-        self.row = self.column = self.last_row = self.last_column = self.stored = 0
-        self.row_copies = self.copies = 1
+    def repeats(attributes: dict[str, str], key: str) -> int:
+        if key not in attributes:
+            return 1
+        with library_errors(name):
+            return abs(int(attributes[key]))
 
-    @property
-    def size(self) -> int:
-        return self.stored + self.last_row * self.last_column * BYTES_PER_CELL
-
-    def startElement(self, name: str, attrs: AttributesImpl) -> None:
-        if name == "table:table":
-            self.stored = self.size
-            self.row = self.last_row = self.last_column = 0
-        elif name == "table:table-row":
-            self.row_copies = abs(int(attrs.get("table:number-rows-repeated", "1")))
-            self.row, self.column = self.row + self.row_copies, 0
-        elif name.endswith("table-cell"):
-            across = abs(int(attrs.get("table:number-columns-repeated", "1")))
-            self.column += across
-            self.copies = across * self.row_copies
-            if any(key.startswith("office:") or key == "table:formula" for key in attrs.getNames()):
-                self.last_row, self.last_column = self.row, max(self.last_column, self.column)
-                self.stored += sum(map(len, attrs.values())) * self.copies
-        elif name == "text:s":
-            self.stored += abs(int(attrs.get("text:c", "1"))) * self.copies
-
-    def characters(self, content: str) -> None:
-        self.stored += len(content.strip()) * self.copies
+    for entry in archive.infolist():
+        if entry.filename != "content.xml":
+            yield sum(map(len, _blocks(archive, entry)))
+    row = column = last_row = last_column = stored = 0
+    row_copies = copies = 1
+    for event, content, attributes in xml_events(archive, "content.xml"):
+        if event == "end":
+            continue
+        if event == "text":
+            stored += len(content.strip()) * copies
+        elif content == "table":
+            stored += last_row * last_column * BYTES_PER_CELL
+            row = last_row = last_column = 0
+        elif content == "table-row":
+            row_copies = repeats(attributes, "number-rows-repeated")
+            row, column = row + row_copies, 0
+        elif content.endswith("table-cell"):
+            across = repeats(attributes, "number-columns-repeated")
+            column, copies = column + across, across * row_copies
+            if any("value" in key or key == "formula" for key in attributes):
+                last_row, last_column = row, max(last_column, column)
+                stored += sum(map(len, attributes.values())) * copies
+        elif content == "s":
+            stored += repeats(attributes, "c") * copies
+        yield stored + last_row * last_column * BYTES_PER_CELL

@@ -1,68 +1,24 @@
 """Paths, folders and uploads, as one flat list of files."""
 
-import gzip
 import io
 import os
-import zipfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import count
 from pathlib import Path
-from typing import IO, cast
+from typing import IO
 
 from textad import limits
 from textad.errors import InputError, LimitError
-from textad.reading import archives
-from textad.reading.extensions import extension
-from textad.reading.messages import as_input_error, counted
+from textad.reading.messages import counted, stream_errors
+from textad.reading.sources import archives
+from textad.reading.sources.files import File, Upload, extension, without_extension
 from textad.surrogates import encodable
 
-GZIP_SIGNATURE = b"\x1f\x8b"
 SYSTEM_FILES = {"__macosx", "thumbs.db", "desktop.ini", "_success", "_metadata", "_common_metadata"}
-
-
-@dataclass(frozen=True)
-class Upload:
-    name: str
-    data: bytes = field(repr=False)
-
-
 Source = str | os.PathLike[str] | Upload | Sequence[str | os.PathLike[str] | Upload]
-
-
-@dataclass(frozen=True)
-class File:
-    """Bytes that can be read any number of times. `size` is what they take before gunzipping."""
-
-    name: str
-    size: int
-    open_stored: Callable[[], IO[bytes]]
-    archived: bool = False
-
-    @property
-    def gzipped(self) -> bool:
-        with self.open_stored() as stream:
-            return stream.read(2) == GZIP_SIGNATURE
-
-    @contextmanager
-    def open(self) -> Iterator[IO[bytes]]:
-        gzipped = self.gzipped
-        with self.open_stored() as stream:
-            yield cast(IO[bytes], gzip.GzipFile(fileobj=stream)) if gzipped else stream
-
-    @contextmanager
-    def open_seekable(self) -> Iterator[IO[bytes]]:
-        """Seeking back in a compressed stream starts it over, so such a file is held in memory."""
-        with self.open() as stream:
-            if self.archived or self.gzipped:
-                yield io.BytesIO(b"".join(archives.blocks(stream)))
-            else:
-                yield stream
-
-    def head(self, size: int) -> bytes:
-        with self.open() as stream:
-            return stream.read(size)
 
 
 @dataclass(frozen=True)
@@ -113,27 +69,10 @@ def _members(file: File, stack: ExitStack) -> list[File] | None:
     """The files in a ZIP archive; None for anything else, office files included."""
     if not file.head(4).startswith(archives.SIGNATURES):
         return None
-    if file.gzipped:
-        archives.Allowance().admit(file)
-    archive = archives.open_archive(stack.enter_context(file.open_seekable()), file.name)
-    if archives.office_format(archive):
+    archive = stack.enter_context(archives.open_archive(file))
+    if archives.package_parts(archive):
         return None
-    entries = [entry for entry in archive.infolist() if not entry.is_dir()]
-    return [
-        File(name, entry.file_size, partial(archives.open_entry, archive, entry), archived=True)
-        for name, entry in sorted(((_entry_name(entry), entry) for entry in entries), key=_by_parts)
-        if not is_system_file(name)
-    ]
-
-
-def _by_parts(item: tuple[str, zipfile.ZipInfo]) -> list[str]:
-    return item[0].split("/")
-
-
-def _entry_name(entry: zipfile.ZipInfo) -> str:
-    """A relative name with no way up, since callers name their output files after it."""
-    parts = archives.entry_name(entry).replace("\\", "/").split("/")
-    return "/".join(part.replace(":", "_") for part in parts if part not in ("", ".", ".."))
+    return [member for member in archives.members(archive) if not is_system_file(member.name)]
 
 
 @contextmanager
@@ -154,7 +93,7 @@ def listing(source: Source) -> Iterator[Listing]:
             continue
         path = existing(item)
         name = encodable(path.name or path.resolve().name)
-        with as_input_error(name):
+        with stream_errors(name):
             if path.is_dir():
                 base = path if len(items) == 1 else path.parent
                 files += [
@@ -166,7 +105,7 @@ def listing(source: Source) -> Iterator[Listing]:
     if len(items) > 1:
         name = counted(len(items), "file")
     with ExitStack() as stack:
-        expanded = _expand_archives(files, single, stack, problems)
+        expanded = _told_apart(_expand_archives(_told_apart(files), single, stack, problems))
         yield Listing(name, expanded, problems, single and expanded == files)
 
 
@@ -177,13 +116,31 @@ def _distinct_name(path: Path, items: Sequence[str | os.PathLike[str] | Upload])
     return path.name if same_folder else f"{path.resolve().parent.name}/{path.name}"
 
 
+def _told_apart(files: list[File]) -> list[File]:
+    """A second essay.txt becomes "essay (2).txt"."""
+    taken = {file.name for file in files}
+    numbers: dict[str, Iterator[int]] = {}
+    distinct = []
+    for file in files:
+        if file.name in numbers:
+            stem = without_extension(file.name)
+            choices = (f"{stem} ({number}){file.name.removeprefix(stem)}" for number in numbers[file.name])
+            name = next(choice for choice in choices if choice not in taken)
+            taken.add(name)
+            distinct.append(replace(file, name=name, renamed_from=file.name))
+        else:
+            numbers[file.name] = count(2)
+            distinct.append(file)
+    return distinct
+
+
 def _expand_archives(files: list[File], single: bool, stack: ExitStack, problems: list[str]) -> list[File]:
     expanded: list[File] = []
     for file in files:
         members = None
         try:
             if single or extension(file.name) == "zip":
-                with as_input_error(file.name):
+                with stream_errors(file.name):
                     members = _members(file, stack)
         except InputError as error:
             if single or isinstance(error, LimitError):
@@ -195,6 +152,6 @@ def _expand_archives(files: list[File], single: bool, stack: ExitStack, problems
             continue
         limits.UPLOAD_MB.check(file.size / limits.MEGABYTE, file.name)
         prefix = "" if len(files) == 1 else f"{file.name}/"
-        expanded += [File(prefix + one.name, one.size, one.open_stored, archived=True) for one in members]
+        expanded += [replace(one, name=prefix + one.name) for one in members]
         limits.FILES.check(len(expanded), "The number of files")
     return expanded

@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
 from typing import TYPE_CHECKING, Any
 
 from textad.errors import InputError
-from textad.reading.cell_kinds import word_count
-from textad.reading.cell_text import cell_text
-from textad.reading.frames import batched, frame_of, unique_names
-from textad.reading.headers import find_start, is_numbered
-from textad.reading.messages import Tally, listed
+from textad.reading.messages import listed
+from textad.reading.remarks import PlaceCounter, ReadingNote, Unit
+from textad.reading.tables.cell_kinds import word_count
+from textad.reading.tables.cell_text import cell_text
+from textad.reading.tables.frames import batched, frame_of, unique_names
+from textad.reading.tables.headers import find_start, is_numbered
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -20,6 +22,19 @@ if TYPE_CHECKING:
 SAMPLE_ROWS = 200
 MOST_COLUMNS = 16_384
 NumberedRow = tuple[int, list[Any]]
+
+
+class NoHeader(ReadingNote, kind="no_header"):
+    sentence = "No header was used, so the first row is data and the columns are numbered."
+
+
+@dataclass(frozen=True)
+class RepeatedNames(ReadingNote, kind="repeated_column_names"):
+    names: tuple[str, ...]
+
+    @property
+    def sentence(self) -> str:
+        return f"Columns with the same name were numbered: {listed(self.names)}."
 
 
 def is_blank(row: Sequence[Any]) -> bool:
@@ -34,10 +49,10 @@ class Grid:
         self, rows: Iterator[NumberedRow], name: str, header: int | None, separator: str | None = None
     ) -> None:
         self.name, self.separator = name, separator
-        self.unit = "row" if separator is None else "line"
+        self.unit: Unit = "row" if separator is None else "line"
         self.missing = None if separator is None else ""
-        self.notes: list[str] = []
-        self._above = Tally("Left out above the table", self.unit)
+        self.notes: list[ReadingNote] = []
+        self._above = PlaceCounter("above_table", self.unit)
 
         rows = map(self._not_too_wide, rows)
         sample = self._sample(rows, header)
@@ -52,16 +67,18 @@ class Grid:
         if header and sample:
             self.header, self._header_row = sample.pop(0)
         elif sample:
-            self.notes.append("No header was used, so the first row is data and the columns are numbered.")
+            self.notes.append(NoHeader())
         self.notes += self._above.notes()
         self._rows = chain(sample, rows)
         self._set_columns([row for _, row in sample if not is_blank(row)])
 
     def _not_too_wide(self, numbered: NumberedRow) -> NumberedRow:
-        if len(numbered[1]) > MOST_COLUMNS:
+        number, row = numbered
+        if len(row) > MOST_COLUMNS:
             raise InputError(
-                f"{self.name}, {self.unit} {numbered[0]:,}, has over {MOST_COLUMNS:,} cells. "
-                "Check the separator (--separator), and put long texts in quotation marks."
+                f"{self.name}, {self.unit} {number:,}, has over {MOST_COLUMNS:,} cells. "
+                "Check the separator, and put long texts in quotation marks.",
+                option="--separator",
             )
         return numbered
 
@@ -73,8 +90,8 @@ class Grid:
                 self._above.add(number)
         if header and self._above.count:
             raise InputError(
-                f"{self.name} has nothing at {self.unit} {header:,} or below. "
-                "Choose an earlier header (--header)."
+                f"{self.name} has nothing at {self.unit} {header:,} or below. Choose an earlier header.",
+                option="--header",
             )
         return []
 
@@ -90,7 +107,7 @@ class Grid:
                 self._width = place + 1
         self._names = names[: self._width]
         if repeated := [name for name, count in Counter(self._names).items() if name and count > 1]:
-            self.notes.append(f"Columns with the same name were numbered: {listed(repeated)}.")
+            self.notes.append(RepeatedNames(tuple(repeated)))
         words = [
             sum(word_count(cell_text(row[at])) for row in body if at < len(row)) for at in range(self._width)
         ]
@@ -103,11 +120,11 @@ class Grid:
             yield frame_of(dict(zip(names, columns, strict=True)))
 
     def _fitted_rows(self) -> Iterator[list[Any]]:
-        blank = Tally("Left out as blank", self.unit)
-        repeated = Tally("Left out as a repeat of the header", self.unit)
-        short = Tally("Fewer cells than the header, so the rest are empty", self.unit)
-        rejoined = Tally("More cells than the header, read as separators inside the text", self.unit)
-        long = Tally("More cells than the header, kept in extra columns", self.unit)
+        blank = PlaceCounter("blank", self.unit)
+        repeated = PlaceCounter("repeated_header", self.unit)
+        short = PlaceCounter("short", self.unit)
+        rejoined = PlaceCounter("rejoined", self.unit)
+        long = PlaceCounter("long", self.unit)
         width = self._width
         for number, row in self._rows:
             # In a file of one column, "" is how an empty cell is told from a blank line.
@@ -128,8 +145,8 @@ class Grid:
                 elif len(row) > width:
                     long.add(number)
             yield row
-        for tally in (blank, repeated, short, rejoined, long):
-            self.notes += tally.notes()
+        for counter in (blank, repeated, short, rejoined, long):
+            self.notes += counter.notes()
 
     def _rejoin(self, row: list[Any]) -> list[Any] | None:
         """Undo the split of a text that holds the separator and was not quoted."""

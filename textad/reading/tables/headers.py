@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import median, median_high
+from typing import NamedTuple
 
-from textad.reading.cell_kinds import WORDS, is_usual_name, kind_of, word_count
+from textad.reading.tables.cell_kinds import WORDS, is_usual_name, kind_of, word_count
 
 TITLE_ROWS = 30
 FEWEST_ANSWERS = 5
@@ -17,9 +18,16 @@ Row = Sequence[str]
 
 
 @dataclass(frozen=True)
-class Start:
+class TableStart:
     index: int
     is_header: bool
+
+
+class TypedCells(NamedTuple):
+    """In how many typed columns a row has a value, and in how many a name."""
+
+    values: int
+    names: int
 
 
 def filled_width(row: Row) -> int:
@@ -32,16 +40,16 @@ def is_numbered(rows: Sequence[Row]) -> bool:
     return bool(rows) and all(len(row) > 1 and row[0] == str(number) for number, row in enumerate(rows, 1))
 
 
-def find_start(rows: Sequence[Row]) -> Start:
+def find_start(rows: Sequence[Row]) -> TableStart:
     """`rows` are the table's first rows, blank ones included. At least one is not blank."""
     if is_numbered(rows[1:]) and any(map(is_usual_name, rows[0])):
-        return Start(0, True)
+        return TableStart(0, True)
     widths = [filled_width(row) or any(map(str.strip, row)) for row in rows]
     filled = [index for index, width in enumerate(widths) if width]
     usual = median_high(widths[index] for index in filled[len(filled) // 3 :])
     kinds = _column_kinds([rows[index] for index in filled[max(1, len(filled) // 3) :]])
 
-    ranked = []
+    candidates = []
     passed_full_row = False
     for index in filled[:TITLE_ROWS]:
         row, below = rows[index], rows[index + 1 :]
@@ -56,10 +64,12 @@ def find_start(rows: Sequence[Row]) -> Start:
         if displaces_title and (usual > 1 or index == filled[0] or (names and index < 5)):
             evident = bool(names or unlike) and width >= min(2, usual)
             wide = width * 2 > usual or names == widths[index]
-            ranked.append(((evident and wide, width, names / widths[index], after_gap, -index), index))
+            if evident and wide:
+                candidates.append((width, names / widths[index], after_gap, -index))
         passed_full_row = passed_full_row or widths[index] >= usual
-    if ranked and (best := max(ranked))[0][0]:
-        return Start(best[1], True)
+    if candidates:
+        *_, earliness = max(candidates)
+        return TableStart(-earliness, True)
 
     first = next(index for index in filled if widths[index] * 2 > usual or not _is_title(rows[index], kinds))
     second = filled[1] if len(filled) > 2 else first
@@ -68,8 +78,8 @@ def find_start(rows: Sequence[Row]) -> Start:
         and second > first + 1
         and _could_be_header(rows[second], [rows[i] for i in filled[2:]], kinds)
     ):
-        return Start(second, True)
-    return Start(first, _could_be_header(rows[first], [rows[i] for i in filled if i > first], kinds))
+        return TableStart(second, True)
+    return TableStart(first, _could_be_header(rows[first], [rows[i] for i in filled if i > first], kinds))
 
 
 def _is_setting(row: Row, widths: Sequence[int], usual: int) -> bool:
@@ -78,7 +88,7 @@ def _is_setting(row: Row, widths: Sequence[int], usual: int) -> bool:
 
 
 def _is_title(row: Row, kinds: dict[int, str]) -> bool:
-    return bool(row[0].strip()) and not _compare(row, kinds)[0]
+    return bool(row[0].strip()) and not _compare(row, kinds).values
 
 
 def _column_kinds(body: Sequence[Row]) -> dict[int, str]:
@@ -92,15 +102,14 @@ def _column_kinds(body: Sequence[Row]) -> dict[int, str]:
     return kinds
 
 
-def _compare(row: Row, kinds: dict[int, str]) -> tuple[int, int]:
-    """In how many typed columns the row has a value, and in how many a name."""
+def _compare(row: Row, kinds: dict[int, str]) -> TypedCells:
     found = [(kind_of(row[place]), kind, row[place]) for place, kind in kinds.items() if place < len(row)]
     unlike = sum(
         (own == WORDS or (own == "code" != kind and cell[0].isalpha()))
         and cell.strip().lower() not in ("na", "n/a", "nan", "null", "none", "-")
         for own, kind, cell in found
     )
-    return sum(own == kind for own, kind, _ in found), unlike
+    return TypedCells(sum(own == kind for own, kind, _ in found), unlike)
 
 
 def _recurs(place: int, row: Row, below: Sequence[Row]) -> bool:
@@ -135,21 +144,21 @@ def _is_lone_form_field(cell: str, column: list[str]) -> bool:
 
 def _could_be_header(row: Row, body: Sequence[Row], kinds: dict[int, str]) -> bool:
     """Decide on a first row that has no usual name and no name above numbers."""
-    named = [(place, cell.strip()) for place, cell in enumerate(row) if cell.strip()]
+    named = {place: cell.strip() for place, cell in enumerate(row) if cell.strip()}
     if not body:
-        return len(named) > 1 and all(cell.isalpha() for _, cell in named)
-    if [cell for _, cell in named] == [str(number) for number in range(len(named))]:
-        return named[-1][0] not in kinds  # pandas' default names
-    for place, cell in named:
+        return len(named) > 1 and all(cell.isalpha() for cell in named.values())
+    if list(named.values()) == [str(number) for number in range(len(named))]:
+        return max(named) not in kinds  # pandas' default names
+    for place, cell in named.items():
         column = [other[place] for other in body if place < len(other)]
         if _names_a_category(cell, column) or _is_lone_form_field(cell, column):
             return True
-    if _compare(row, kinds)[0] or any(
-        _is_sentence(cell) or _recurs(place, row, body) for place, cell in named
+    if _compare(row, kinds).values or any(
+        _is_sentence(cell) or _recurs(place, row, body) for place, cell in named.items()
     ):
         return False
     lengths = []
-    for place, cell in named:
+    for place, cell in named.items():
         column = [other[place] for other in body if place < len(other) and other[place].strip()] or [""]
         if cell.endswith(("?", ":")) and not any(other.rstrip().endswith(cell[-1]) for other in column):
             return True
@@ -157,5 +166,6 @@ def _could_be_header(row: Row, body: Sequence[Row], kinds: dict[int, str]) -> bo
     below, own = max(lengths)
     if len(row) > 1:
         return own <= 1.5 or own * 2 <= below
-    is_name = "_" in named[0][1] or named[0][1][-1].isalnum()
+    (name,) = named.values()
+    is_name = "_" in name or name[-1].isalnum()
     return is_name and own <= 2 and own * 3 <= below

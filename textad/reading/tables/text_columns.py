@@ -9,34 +9,39 @@ from typing import TYPE_CHECKING, Any
 
 from textad import limits
 from textad.errors import InputError
-from textad.reading.cell_kinds import LABEL_NAMES, TEXT_NAMES, WORDS, kind_of, name_words, word_count
-from textad.reading.cell_text import cell_text
-from textad.reading.frames import BATCH_ROWS, cells, object_column
-from textad.reading.messages import listed
+from textad.reading.messages import CHOICES_LISTED, library_errors, listed
+from textad.reading.tables.cell_kinds import LABEL_NAMES, TEXT_NAMES, WORDS, kind_of, name_words, word_count
+from textad.reading.tables.cell_text import cell_text
+from textad.reading.tables.frames import BATCH_ROWS, cells, object_column
 from textad.surrogates import encodable
 
 if TYPE_CHECKING:
     import pandas as pd
 
 SAMPLE_CELLS = 200
-COLUMNS_LISTED = 30
 
 
 class NoTextColumnError(InputError):
     """A readable table whose text column has to be chosen from `columns`."""
 
     def __init__(self, message: str, columns: Sequence[str] = ()) -> None:
-        super().__init__(message)
+        super().__init__(message, option="--text-column")
         self.columns = tuple(columns)
+
+
+def _cells(column: pd.Series, name: str) -> list[Any]:
+    # Arrow holds values that Python can't, such as a date in the year 30,000.
+    with library_errors(name):
+        return cells(column)
 
 
 def guess_text_column(table: pd.DataFrame, name: str) -> str:
     sample = table.head(BATCH_ROWS)
-    scores = {column: _text_score(column, cells(sample[column])) for column in table.columns}
+    scores = {column: _text_score(column, _cells(sample[column], name)) for column in table.columns}
     if not any(scores.values()):
         raise NoTextColumnError(
-            f"No column of {name} looks like text. Choose the text column (--text-column) from "
-            f"{listed(list(scores), COLUMNS_LISTED)}.",
+            f"No column of {name} looks like text. Choose the text column from "
+            f"{listed(list(scores), CHOICES_LISTED)}.",
             list(scores),
         )
     return str(max(scores, key=scores.__getitem__))
@@ -66,17 +71,17 @@ def select_columns(
     """Resolve the user's names. A path such as "review.body" adds that nested field as a column."""
     columns = list(table.columns)
     if not wanted:
-        raise NoTextColumnError(f"Choose a text column from {listed(columns, COLUMNS_LISTED)}.", columns)
+        raise NoTextColumnError(f"Choose a text column from {listed(columns, CHOICES_LISTED)}.", columns)
     chosen = []
     for one in wanted:
         alike = [column for column in columns if column.strip().casefold() == one.strip().casefold()]
         if one in columns or len(alike) == 1:
             chosen.append(one if one in columns else alike[0])
             continue
-        nested = _nested_column(table, one)
+        nested = _nested_column(table, one, name)
         if nested is None:
             raise NoTextColumnError(
-                f"{name} has no column {listed([one])}. Choose from {listed(columns, COLUMNS_LISTED)}.",
+                f"{name} has no column {listed([one])}. Choose from {listed(columns, CHOICES_LISTED)}.",
                 columns,
             )
         table = table.copy(deep=False)
@@ -85,11 +90,11 @@ def select_columns(
     return table, tuple(dict.fromkeys(chosen))
 
 
-def _nested_column(table: pd.DataFrame, path: str) -> pd.Series | None:
+def _nested_column(table: pd.DataFrame, path: str, name: str) -> pd.Series | None:
     column, *keys = path.split(".")
     if not keys or column not in table.columns:
         return None
-    values = [_follow(value, keys) for value in cells(table[column])]
+    values = [_follow(value, keys) for value in _cells(table[column], name)]
     return object_column(values) if any(value is not None for value in values) else None
 
 
@@ -107,7 +112,7 @@ def _joined(parts: Sequence[str]) -> str:
 
 
 def row_texts(table: pd.DataFrame, columns: Sequence[str], name: str, first_row: int = 1) -> list[str]:
-    present = [map(cell_text, cells(table[column])) for column in columns if column in table.columns]
+    present = [map(cell_text, _cells(table[column], name)) for column in columns if column in table.columns]
     if not present:
         return [""] * len(table)
     texts = [_joined(parts) for parts in zip(*present, strict=True)]

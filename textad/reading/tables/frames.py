@@ -1,0 +1,87 @@
+"""Build and join tables without letting pandas change a value's type."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import count, islice
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from textad.surrogates import encodable
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+BATCH_ROWS = 2000
+Item = TypeVar("Item")
+
+
+def batched(items: Iterable[Item], size: int = BATCH_ROWS) -> Iterator[list[Item]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, size)):
+        yield batch
+
+
+def object_column(values: Sequence[Any]) -> pd.Series:
+    import numpy as np
+    import pandas as pd
+
+    return pd.Series(np.fromiter(values, dtype=object, count=len(values)), dtype=object)
+
+
+def frame_of(columns: Mapping[str, Sequence[Any]]) -> pd.DataFrame:
+    import pandas as pd
+
+    return pd.DataFrame({name: object_column(values) for name, values in columns.items()})
+
+
+def text_frames(texts: Iterable[str]) -> Iterator[pd.DataFrame]:
+    return (frame_of({"text": batch}) for batch in batched(texts))
+
+
+def cells(column: pd.Series) -> list[Any]:
+    """The column as Python values, with None for every kind of missing value that pandas adds."""
+    if column.dtype == object:
+        return list(column.to_numpy())
+
+    import pyarrow as pa
+
+    return list(pa.array(column, from_pandas=True).to_pylist())
+
+
+def unique_names(names: Iterable[Any]) -> list[str]:
+    given = [encodable("" if name is None else str(name)) for name in names]
+    taken, unique = set(given), dict[str, None]()
+    copies: defaultdict[str, Iterator[int]] = defaultdict(lambda: count(1))
+    for number, name in enumerate(given, 1):
+        if not name or name in unique:
+            stem = name or f"column_{number}"
+            choices = (stem if copy == 1 else f"{stem}_{copy}" for copy in copies[stem])
+            name = next(choice for choice in choices if choice not in taken)
+            taken.add(name)
+        unique[name] = None
+    return list(unique)
+
+
+def stack(frames: Sequence[pd.DataFrame]) -> pd.DataFrame:
+    """One frame under another, with every column of each."""
+    import pandas as pd
+
+    if len(frames) == 1:
+        return frames[0].reset_index(drop=True)
+    columns = {}
+    for name in dict.fromkeys(name for frame in frames for name in frame.columns):
+        pieces = [frame.get(name) for frame in frames]
+        types = {piece.dtype for piece in pieces if piece is not None}
+        if len(types) == 1 and isinstance(dtype := types.pop(), pd.ArrowDtype):
+            filled = [
+                pd.Series([None] * len(frame), dtype=dtype) if piece is None else piece
+                for frame, piece in zip(frames, pieces, strict=True)
+            ]
+            columns[name] = pd.concat(filled, ignore_index=True)
+            continue
+        values: list[Any] = []
+        for frame, piece in zip(frames, pieces, strict=True):
+            values += [None] * len(frame) if piece is None else cells(piece)
+        columns[name] = object_column(values)
+    return pd.DataFrame(columns)
