@@ -55,7 +55,7 @@ def _truth_files(files: list[File], documents: set[str], problems: list[str]) ->
             truths[without_extension(given)].append(file)
         else:
             namesakes[given].append(file.name)
-    paired = {}
+    paired: dict[str, File] = {}
     for given, names in namesakes.items():
         own = truths.get(given) or truths.get(without_extension(given))
         if not own or documents.isdisjoint(names):

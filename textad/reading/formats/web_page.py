@@ -37,7 +37,7 @@ MARKUP_PER_TEXT = 10
 
 
 def _read_document(file: File, given_encoding: str | None) -> Document:
-    encoding = find_encoding(file, given_encoding)
+    encoding = find_encoding(file, given_encoding, markup=True)
     builder = DocumentBuilder(file.name)
     builder.notes += encoding.notes
     write_html(read_text(file, encoding, texts=MARKUP_PER_TEXT), builder)

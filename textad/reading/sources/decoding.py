@@ -14,7 +14,8 @@ from textad.reading.remarks import ReadingNote
 from textad.reading.sources.files import File, blocks
 
 SAMPLE_BYTES = 192 * 1024
-START_BYTES = 1024  # holds a byte order mark, or a web page's charset
+START_BYTES = 256  # a longer start in English outweighs a later sentence in another language
+MARKUP_START_BYTES = 4096  # holds a web page's charset
 PIECE_BYTES = 64
 # Colour codes, Hive's and ASCII's separators, and the end mark of DOS, for which chardet calls a text binary.
 TEXT_CONTROLS = re.compile(rb"\x1b(?=\[)|[\x01\x1a\x1f](?!\x00)")
@@ -39,7 +40,7 @@ class Encoding:
     notes: tuple[ReadingNote, ...] = ()
 
 
-def find_encoding(file: File, given: str | None) -> Encoding:
+def find_encoding(file: File, given: str | None, *, markup: bool = False) -> Encoding:
     if given:
         name = canonical_name(given)
         # Python's streams refuse these two without a byte order mark.
@@ -49,8 +50,10 @@ def find_encoding(file: File, given: str | None) -> Encoding:
 
     import chardet
 
-    sample = _sample(file)
-    found = chardet.detect(sample, prefer_superset=True, compat_names=False)["encoding"]
+    sample = _sample(file, MARKUP_START_BYTES if markup else START_BYTES)
+    # chardet takes Excel's files with a ½ for Latin-9, which is rare unless a page declares it.
+    rare = None if markup else ["iso8859-15"]
+    found = chardet.detect(sample, prefer_superset=True, compat_names=False, exclude_encodings=rare)["encoding"]
     if not found:
         raise InputError(
             f"{file.name} is not text, nor a format that textad reads. Save it as CSV, XLSX, TXT or DOCX, "
@@ -62,10 +65,10 @@ def find_encoding(file: File, given: str | None) -> Encoding:
     return Encoding(name, () if name.startswith("utf") else (GuessedEncoding(name),))
 
 
-def _sample(file: File) -> bytes:
+def _sample(file: File, start: int) -> bytes:
     """The file's start and its pieces that are not ASCII, since the first accent may come megabytes in."""
     with file.open() as stream:
-        sample = bytearray(stream.read(START_BYTES))
+        sample = bytearray(stream.read(start))
         for block in blocks(stream, SAMPLE_BYTES):
             # The piece after one that ends outside ASCII may hold the rest of a character.
             if not (block.isascii() and sample[-1:].isascii()):

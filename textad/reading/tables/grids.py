@@ -39,7 +39,10 @@ class RepeatedNames(ReadingNote, kind="repeated_column_names"):
 
 def is_blank(row: Sequence[Any]) -> bool:
     # \x1a is the end-of-file mark of old DOS programs.
-    return all(cell is None or (isinstance(cell, str) and not cell.strip().strip("\x1a")) for cell in row)
+    for cell in row:  # noqa: SIM110 (twice as fast as all(), and run on every row)
+        if cell is not None and (not isinstance(cell, str) or cell.strip().strip("\x1a")):
+            return False
+    return True
 
 
 class Grid:

@@ -106,16 +106,13 @@ def _follow(value: Any, keys: list[str]) -> Any:
     return _follow(value.get(keys[0]), keys[1:]) if isinstance(value, dict) else None
 
 
-def _joined(parts: Sequence[str]) -> str:
-    # macOS writes accents as separate characters, which must not make a text look different.
-    return unicodedata.normalize("NFC", encodable("\n".join(filter(None, parts))))
-
-
 def row_texts(table: pd.DataFrame, columns: Sequence[str], name: str, first_row: int = 1) -> list[str]:
     present = [map(cell_text, _cells(table[column], name)) for column in columns if column in table.columns]
     if not present:
         return [""] * len(table)
-    texts = [_joined(parts) for parts in zip(*present, strict=True)]
+    joined = ("\n".join(filter(None, parts)) for parts in zip(*present, strict=True))
+    # macOS writes accents as separate characters, which must not make a text look different.
+    texts = [text if text.isascii() else unicodedata.normalize("NFC", encodable(text)) for text in joined]
     longest = max(texts, key=len, default="")
     if len(longest) > limits.TEXT_CHARACTERS.value:
         limits.TEXT_CHARACTERS.check(len(longest), f"{name}, row {texts.index(longest) + first_row:,},")
