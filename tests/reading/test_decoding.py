@@ -17,6 +17,7 @@ SAMPLES = [
     ("cp1252", "¿Dónde está mi pedido, señor?"),
     ("cp1252", "A encomenda não chegou, é uma situação péssima."),
     ("cp1252", "One café on the corner."),
+    ("cp1252", "I waited for 2½ hours at the bank, and nobody came to help me with my card."),
     ("cp1250", POLISH),
     ("iso8859-2", "Proszę o odpowiedź, są problemy i coś się stało."),
     ("cp1250", "Objednávka nedorazila, prosím o vrácení peněz. Děkuji, příště ne."),

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from typing import IO
 
 from textad import limits
@@ -53,7 +54,9 @@ def find_encoding(file: File, given: str | None, *, markup: bool = False) -> Enc
     sample = _sample(file, MARKUP_START_BYTES if markup else START_BYTES)
     # chardet takes Excel's files with a ½ for Latin-9, which is rare unless a page declares it.
     rare = None if markup else ["iso8859-15"]
-    found = chardet.detect(sample, prefer_superset=True, compat_names=False, exclude_encodings=rare)["encoding"]
+    found = chardet.detect(sample, prefer_superset=True, compat_names=False, exclude_encodings=rare)[
+        "encoding"
+    ]
     if not found:
         raise InputError(
             f"{file.name} is not text, nor a format that textad reads. Save it as CSV, XLSX, TXT or DOCX, "
@@ -69,7 +72,7 @@ def _sample(file: File, start: int) -> bytes:
     """The file's start and its pieces that are not ASCII, since the first accent may come megabytes in."""
     with file.open() as stream:
         sample = bytearray(stream.read(start))
-        for block in blocks(stream, SAMPLE_BYTES):
+        for block in blocks(stream, 32 * PIECE_BYTES):
             # The piece after one that ends outside ASCII may hold the rest of a character.
             if not (block.isascii() and sample[-1:].isascii()):
                 for piece in blocks(io.BytesIO(block), PIECE_BYTES):
@@ -129,7 +132,7 @@ def read_lines(file: File, encoding: Encoding) -> Iterator[str]:
     """Lines with their ends. Only CR, LF and CRLF end one, unlike in `str.splitlines`."""
     longest = limits.TEXT_CHARACTERS.value * TEXTS_PER_LINE
     with open_text(file, encoding) as stream:
-        for number, line in enumerate(iter(lambda: stream.readline(longest + 1), ""), 1):
+        for number, line in enumerate(iter(partial(stream.readline, longest + 1), ""), 1):
             if len(line) > longest:
                 limits.TEXT_CHARACTERS.check(len(line), f"{file.name}, line {number:,},")
             # Files that were joined end to end have a byte order mark at each seam.

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from pathlib import PurePosixPath
+from posixpath import splitext
 from typing import IO, cast
 
 from textad import limits
@@ -24,7 +24,7 @@ class Upload:
 
 def extension(name: str) -> str:
     """Lower case, without the dot, and looking through a final .gz."""
-    return PurePosixPath(name.lower().rstrip().removesuffix(".gz")).suffix.removeprefix(".")
+    return splitext(name.lower().rstrip().removesuffix(".gz"))[-1].removeprefix(".")
 
 
 def without_extension(name: str) -> str:
