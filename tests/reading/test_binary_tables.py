@@ -92,7 +92,11 @@ def test_a_text_export_named_xls():
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.xlsx", b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "password"),
+        (
+            "a.xlsx",
+            b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"),
+            "is protected by a password",
+        ),
         ("a.doc", b"\xd0\xcf\x11\xe0" + "WordDocument".encode("utf-16-le"), "Save it as DOCX"),
         ("a.xls", b"<html><table></table></html>", "web page"),
         ("a.csv", b"\x80\x04\x95\x00", "pickle"),

@@ -194,6 +194,6 @@ def test_damaged_bytes_give_a_corpus_or_an_input_error(name, place, removed, add
     try:
         corpus = read(name, WHOLE[name][:start] + added + WHOLE[name][start + removed :])
     except InputError as error:
-        assert name.encode() in str(error).encode() or name == "a.zip"
+        assert name.encode() in str(error).encode()
     else:
         assert len([text.encode() for text in corpus.texts]) == len(corpus.table) > 0

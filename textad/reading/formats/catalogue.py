@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from textad.errors import InputError
 from textad.reading.formats.delimited import DELIMITED
 from textad.reading.formats.docx import DOCX
-from textad.reading.formats.format import HEAD_BYTES, OLE_SIGNATURE, Format, Glimpse
+from textad.reading.formats.format import HEAD_BYTES, LOCKED_PART, OLE_SIGNATURE, Format, Glimpse
 from textad.reading.formats.json_file import JSON
 from textad.reading.formats.markdown import MARKDOWN
 from textad.reading.formats.parquet import PARQUET
@@ -27,7 +27,8 @@ DOCUMENT_EXTENSIONS = (*DOCUMENT_SUFFIXES, "gz", "zip")
 CORPUS_EXTENSIONS = (*BY_EXTENSION, "log", "gz", "zip")
 UNSUPPORTED = {
     rb"\{\\rtf": "an RTF file. Save it as DOCX or plain text",
-    OLE_SIGNATURE: "in Word's old DOC format, or protected by a password. Save it as DOCX or XLSX, without one",
+    OLE_SIGNATURE + b".*" + LOCKED_PART: "protected by a password. Save a copy without one",
+    OLE_SIGNATURE: "in Word's old DOC format, or has a password. Save it as DOCX, without one",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00": "an image. Run it through OCR to get its text",
     rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a|.{257}ustar[\x00 ][0 ]|\x1f\x8b": (
         "a kind of archive that textad does not open. Unpack it first, or use ZIP"

@@ -10,6 +10,7 @@ from textad.reading.sources.files import File
 
 # Old Office files, and new ones that have a password.
 OLE_SIGNATURE = b"\xd0\xcf\x11\xe0"
+LOCKED_PART = "EncryptedPackage".encode("utf-16-le")
 HEAD_BYTES = 64 * 1024
 
 

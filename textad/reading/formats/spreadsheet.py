@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from textad.errors import InputError
 from textad.reading.corpus import Batches, Detected
-from textad.reading.formats.format import OLE_SIGNATURE, Format, Glimpse
+from textad.reading.formats.format import LOCKED_PART, OLE_SIGNATURE, Format, Glimpse
 from textad.reading.formats.leading_zeros import restore_leading_zeros
 from textad.reading.formats.workbook_size import check_workbook_size
 from textad.reading.messages import CHOICES_LISTED, damaged, library_errors, listed, locked
@@ -115,7 +115,7 @@ def _cell(value: Any) -> Any:
 def _is_xls(glimpse: Glimpse) -> bool:
     """The list of an OLE file's contents may lie anywhere in it, so the name has a say."""
     is_word = glimpse.extension in ("doc", "docx") or "WordDocument".encode("utf-16-le") in glimpse.head
-    is_locked = "EncryptedPackage".encode("utf-16-le") in glimpse.head
+    is_locked = LOCKED_PART in glimpse.head
     return (
         glimpse.head.startswith(OLE_SIGNATURE)
         and not is_locked
