@@ -4,9 +4,12 @@ import errno
 import json
 import os
 import shutil
+import signal
+import stat
+import threading
 import uuid
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -34,17 +37,56 @@ def remove(path: Path) -> None:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a temporary name for a file or folder, which takes `path`'s place only on success."""
-    temporary = path.with_name(f".tmp-{uuid.uuid4().hex[:12]}-{path.name[-80:]}")
+def tidying_on_sigterm() -> Iterator[None]:
+    """SIGTERM still ends the process, but only after the block's `finally` clauses have run.
+
+    A program's own handler is left alone, and only the main thread can set one.
+    """
+    if (
+        threading.current_thread() is not threading.main_thread()
+        or signal.getsignal(signal.SIGTERM) != signal.SIG_DFL
+    ):
+        yield
+        return
+    terminated = False
+
+    def unwind(number: int, frame: object) -> None:
+        nonlocal terminated
+        terminated = True
+        signal.signal(number, signal.SIG_IGN)  # a second one would cut the tidying short
+        raise SystemExit(128 + number)
+
+    signal.signal(signal.SIGTERM, unwind)
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        yield temporary
-        temporary.replace(path)
-    except OSError as error:
-        raise storage_error(error, path) from error
+        yield
     finally:
-        remove(temporary)
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        if terminated:
+            signal.raise_signal(signal.SIGTERM)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yield a temporary name for a file or folder, which takes `path`'s place only on success.
+
+    A file that is replaced keeps its mode, and until then only the owner can read the new one.
+    """
+    temporary = path.with_name(f".tmp-{uuid.uuid4().hex[:12]}-{path.name[-80:]}")
+    with tidying_on_sigterm():
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            mode = stat.S_IMODE(path.stat().st_mode) if path.is_file() else None
+            if mode is not None:
+                temporary.touch(0o600)
+            yield temporary
+            if mode is not None:
+                with suppress(PermissionError):  # FAT and some network shares have no modes
+                    temporary.chmod(mode)
+            temporary.replace(path)
+        except OSError as error:
+            raise storage_error(error, path) from error
+        finally:
+            remove(temporary)
 
 
 def write_json(path: Path, value: Any) -> None:

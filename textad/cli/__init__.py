@@ -10,6 +10,7 @@ import typer
 from textad.cli import breaches, evaluate, score, serve, skip_thoughts
 from textad.cli.terminal import say
 from textad.errors import TextadError
+from textad.files import tidying_on_sigterm
 from textad.threads import rest_idle_threads
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -27,7 +28,8 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        app(prog_name="textad")
+        with tidying_on_sigterm():
+            app(prog_name="textad")
     except TextadError as error:
         say(f"textad: {error}" + (f" The option is {error.option}." if error.option else ""))
         sys.exit(2)

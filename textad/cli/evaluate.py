@@ -18,12 +18,12 @@ app = Typer(help="Measure the methods against labels.", no_args_is_help=True, ri
 Out = Annotated[Path | None, Option(help="Also write the full table: .csv, .xlsx, .jsonl or .parquet.")]
 
 
-def _check(out: Path | None) -> None:
+def _check(out: Path | None, source: Path | None = None) -> None:
     from textad.export import format_of
 
     if out:
         format_of(out)
-        check_output(out)
+        check_output(out, source)
 
 
 def _finish(
@@ -74,7 +74,7 @@ def corpus(
     from textad.runs.store import Workspace
     from textad.views import evaluation_tables as tables
 
-    _check(out)
+    _check(out, None if source in DATASETS else Path(source))
     encoders = (encoder or DEFAULT_ENCODER, auto_encoder or DEFAULT_ENCODER)
     settings = OneClassSettings(normal or (), method or METHODS, *encoders, preset, seed)
     with Bars() as bars:

@@ -27,7 +27,22 @@ def check_output(path: Path, *inputs: Path | None) -> None:
         raise InputError(
             f"{path} is also given as another file of this command. Choose another name to write to."
         )
+    check_outside(path, *inputs)
     check_folder(path.parent)
+
+
+def check_outside(path: Path, *inputs: Path | None) -> None:
+    """A file written into an input folder would replace one of its texts, or be read as one next time."""
+    # Where the name stands, and where it leads if it is a link.
+    places = (path.parent.resolve() / path.name, path.resolve())
+    around = [folder for place in places for folder in (place, *place.parents) if folder.exists()]
+    for source in (source for source in inputs if source and source.is_dir()):
+        linked = [entry for entry in source.rglob("*") if entry.is_symlink() and entry.exists()]
+        if any(read.samefile(folder) for read in (source, *linked) for folder in around):
+            raise InputError(
+                f"{path} is inside the folder {source}, so it would replace an input or be read as one next "
+                "time. Choose a place outside that folder."
+            )
 
 
 def check_folder(path: Path) -> None:
