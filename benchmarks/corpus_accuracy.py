@@ -12,7 +12,8 @@ import pandas as pd
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from benchmarks.corpora import Mixture, arguments, mixtures, small_mixtures, untuned_mixtures
-from textad.anomaly.fitting import fit
+from textad.anomaly import pipeline
+from textad.anomaly.fitting import Fitting
 from textad.anomaly.model import Model
 from textad.anomaly.preparing.passages import prepare
 from textad.anomaly.review import feedback
@@ -48,9 +49,8 @@ def pyod_scores(texts: list[str], cache: Path) -> np.ndarray:
 def analyse(
     texts: list[str], cache: EncodingCache, settings: CorpusSettings
 ) -> tuple[Model, Encoder, Scored]:
-    passages = prepare(texts)
-    model, encoder = fit(passages, settings, cache=cache)
-    return model, encoder, score(model, encoder, passages)
+    analysis = pipeline.analyse(texts, Fitting(settings), cache)
+    return analysis.fitted.model, analysis.fitted.encoder, analysis.scored
 
 
 def _without(text: str, spans: list[tuple[int, int]]) -> str:

@@ -7,6 +7,7 @@ from sklearn.metrics import roc_auc_score
 
 import textad
 from textad import CorpusDetector, TextadError
+from textad.anomaly.storage import load_model, save_model
 
 STRAYS = ("sneezing", "cup final", "French Revolution", "football", "Volcanoes", "Katze", "asdfgh")
 NEW = [
@@ -105,6 +106,14 @@ def test_a_clean_corpus_may_have_no_flag(sample):
     assert CorpusDetector().fit(clean).flags_.mean() <= 0.01
 
 
+def test_a_mixture_is_named_and_sub_themes_are_not(fitted, shared_data):
+    tickets = pd.read_csv(shared_data / "tickets.csv").sample(frac=1, random_state=0)
+    normal, foreign = (tickets.loc[tickets["off_topic"] == odd, "text"].tolist() for odd in (0, 1))
+    (note,) = CorpusDetector(epochs=1).fit(normal[:140] + foreign[:60]).notes_
+    assert "looks like a mixture" in note and "known_normal=True" in note
+    assert CorpusDetector(epochs=1).fit(normal[:200]).notes_ == fitted.notes_ == []
+
+
 def test_the_false_alarm_rate_holds_on_new_normal_texts(shared_data):
     normal = pd.read_csv(shared_data / "tickets.csv").query("off_topic == 0")["text"].tolist()
     detector = CorpusDetector(encoder="corpus", known_normal=True, false_alarm_rate=0.05).fit(normal[:1000])
@@ -178,13 +187,14 @@ def test_a_damaged_or_newer_detector_is_refused(fitted, tmp_path):
     fitted.save(path)
     whole = path.read_bytes()
     arrays = {name: array.copy() for name, array in load_file(path).items()}
-    save_file(arrays, tmp_path / "newer", {"textad": "detector", "format": "2"})
-    arrays["reference.columns"][0] = 2**30
-    save_file(arrays, tmp_path / "out of range", {"textad": "detector", "format": "1"})
+    save_file(arrays, tmp_path / "newer", {"textad": "detector", "format": "3"})
+    model = load_model(path)
+    model.reference.counts.indices = model.reference.counts.indices + 2**30
+    save_model(model, tmp_path / "out of range")  # with a true checksum
     (tmp_path / "cut").write_bytes(whole[:-100])
     for name, message in {
         "newer": "newer textad",
-        "out of range": "damaged",
+        "out of range": "damaged or is not",
         "cut": "damaged",
         "no": "no file",
     }.items():

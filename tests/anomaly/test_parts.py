@@ -10,11 +10,13 @@ from textad.anomaly.preparing import terms
 from textad.anomaly.preparing.budget import token_budget
 from textad.anomaly.preparing.passages import prepare, split_passages
 from textad.anomaly.ranking import cutoff, ocsvm
+from textad.anomaly.ranking.measures import measure
 from textad.anomaly.ranking.neighbours import Reference
 from textad.anomaly.review import feedback
 from textad.encoders.base import unit
 from textad.encoders.vectors.encoder import StaticEncoder
 from textad.encoders.vectors.word_vectors import WordTable
+from textad.text.content_words import WordFilter
 from textad.text.words import fold, word_spans, words
 
 
@@ -37,7 +39,7 @@ def test_near_duplicates_are_grouped_and_others_are_not():
 def test_neighbour_distances_match_brute_force():
     vectors = unit(np.random.default_rng(0).normal(size=(700, 8))).astype(np.float32)
     counts, groups = terms.term_counts([f"w{at % 50} x" for at in range(700)]), np.arange(700)
-    found = Reference(vectors, counts, groups, "en").compare(vectors, counts, groups)
+    found = measure((), Reference(vectors, counts, groups, WordFilter()), vectors, counts, groups)
     distances = 1 - vectors @ vectors.T + 9 * np.eye(700)
     np.testing.assert_allclose(found.neighbours, np.sort(distances, axis=1)[:, :5].mean(axis=1), atol=1e-5)
     assert (found.nearest == np.argsort(distances, axis=1)[:, :3]).all()
@@ -101,5 +103,5 @@ def test_offsets_of_words_and_passages(pieces):
     assert [fold(text[start:end]) for start, end in word_spans(text)] == words(text)
     spans = split_passages(text)
     assert "".join(text[start:end] for start, end in spans) == text
-    assert all(first[1] == second[0] for first, second in pairwise(spans))
+    assert all(end == start for (_, end), (start, _) in pairwise(spans))
     assert max(len(words(text[start:end])) for start, end in spans) <= 80

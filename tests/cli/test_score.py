@@ -114,7 +114,7 @@ def test_a_detector_finds_its_word_vectors_from_elsewhere(textad, sample, sample
 
 def test_the_command_says_how_many_texts_were_cut(textad, sample, tmp_path):
     pd.DataFrame({"text": [*sample.texts[:20], " ".join(sample.texts)]}).to_csv(tmp_path / "in.csv")
-    assert "1 of 21 texts are long" in textad("score", tmp_path / "in.csv", "--out", tmp_path / "out.csv")[1]
+    assert "1 of 21 texts is long" in textad("score", tmp_path / "in.csv", "--out", tmp_path / "out.csv")[1]
 
 
 @pytest.mark.parametrize(

@@ -2,10 +2,10 @@
 
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from os import PathLike
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -13,18 +13,24 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from textad.anomaly import reasons
-from textad.anomaly.fitting import fit
-from textad.anomaly.model import Model
-from textad.anomaly.preparing.passages import Passages, prepare
-from textad.anomaly.scoring import score
+from textad.anomaly.fitting import Fitting
+from textad.anomaly.pipeline import Fitted, analyse
+from textad.anomaly.same_encoder import name_of
 from textad.anomaly.settings import preset
 from textad.anomaly.storage import load_model, save_model
-from textad.encoders.base import DEFAULT_ENCODER, Encoder
+from textad.encoders.base import DEFAULT_ENCODER, Encoder, EncoderChoice
+from textad.encoders.loading import portable_name
 from textad.errors import InputError
+from textad.notes import worded
 from textad.reading import Corpus
+from textad.reading.messages import counted
 from textad.surrogates import encodable
 
 Texts = Iterable[str] | Corpus
+
+
+def _object(encoder: Any) -> EncoderChoice | None:
+    return None if isinstance(encoder, str | PathLike) else encoder
 
 
 def _as_list(texts: Texts) -> list[str]:
@@ -48,21 +54,31 @@ class CorpusDetector(BaseEstimator):
 
     Parameters
     ----------
-    encoder : a Hugging Face name, a model folder, word vectors by name or path, or "corpus".
+    encoder : a Hugging Face name, a model folder, word vectors by name or path, "corpus", or an object whose
+        `encode(texts)` gives one vector per text, such as a SentenceTransformer.
+    method : the ranking: "auto", "cvdd", "neighbours" or "ocsvm".
+    contexts : the number of themes (5).
+    seed : the same seed gives the same result.
     known_normal : whether `fit` is given clean reference texts rather than the corpus to search.
     false_alarm_rate : with `known_normal`, the share of normal texts that may be flagged (0.01).
-    preset : "default", or "paper" for CVDD as published. It fills in each parameter left at None.
-    method : "auto", "cvdd", "neighbours" or "ocsvm".
-    contexts, penalty_weight, penalty, alpha_schedule, epochs, cleaning, pooling : see docs/corpus-methods.md.
     read_everything : read long texts to their end, in passages.
+    preset : "default", or "paper" for CVDD as published. It fills in each parameter left at None.
+    penalty_weight : the weight of CVDD's penalty, the paper's lambda.
+    penalty : what that penalty keeps orthogonal: "contexts" or "attention".
+    alpha_schedule : how hard each text is drawn to its nearest context: "sharp", "annealed" or "zero".
+    epochs : CVDD's training length. By default a few hundred steps, whatever the corpus's size.
+    cleaning : which words CVDD reads: "standard", or "paper" for no digits or words under three letters.
+    pooling : how "ocsvm" pools word vectors: "mean", "tfidf" or "max".
 
     Attributes
     ----------
-    scores_, flags_ : arrays of shape (texts,) for the fitted texts. A text with no words scores NaN.
-    results_ : the four `anomaly_*` columns for the fitted texts.
+    scores_ : floats of shape (texts,), for the fitted texts. A text with no words scores NaN.
+    flags_ : booleans of shape (texts,): whether each score is above `threshold_`.
+    results_ : the four `anomaly_*` columns for the fitted texts. It is indexed by position, from 0, whatever
+        index the texts had; `join` puts it beside your own table.
     threshold_ : texts that score above it are flagged.
     top_words_ : each context's name and words.
-    notes_ : things worth knowing, such as a fallback to another encoder.
+    notes_ : strings worth reading, such as a fallback to another encoder.
 
     Examples
     --------
@@ -73,7 +89,7 @@ class CorpusDetector(BaseEstimator):
     def __init__(
         self,
         *,
-        encoder: str | PathLike[str] = DEFAULT_ENCODER,
+        encoder: EncoderChoice | PathLike[str] = DEFAULT_ENCODER,
         method: str | None = None,
         contexts: int | None = None,
         seed: int = 0,
@@ -103,24 +119,33 @@ class CorpusDetector(BaseEstimator):
         self.cleaning = cleaning
         self.pooling = pooling
 
-    def _adopt(self, model: Model, encoder: Encoder) -> None:
-        self.threshold_ = model.threshold(false_alarm_rate=self.false_alarm_rate)
-        self.top_words_ = {theme.name: list(theme.words) for theme in model.themes}
-        self.notes_ = list(model.notes)
-        self._model, self._encoder = model, encoder
+    def _adopt(self, fitted: Fitted) -> None:
+        self.threshold_ = fitted.model.threshold()
+        self.top_words_ = {theme.name: list(theme.words) for theme in fitted.model.themes}
+        self.notes_ = worded(fitted.model.notes, "python")
+        self._model = fitted.model
+        self._encoder: Encoder | None = fitted.encoder
+        self._encoder_object = _object(self.encoder)
 
-    def _explain(self, passages: Passages) -> pd.DataFrame:
-        scored = score(self._model, self._encoder, passages)
-        scores = scored.scores.by(self._model.settings.method)
-        return reasons.result_columns(self._model, scored, passages.rows, scores, self.threshold_)
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy loads the encoder again when it is first used."""
+        state = super().__getstate__()
+        return state | {"_encoder": None} if "_encoder" in state else state
 
     def fit(self, texts: Texts, y: None = None) -> Self:
-        given = self.get_params()
-        name, known_normal, _ = (given.pop(key) for key in ("preset", "known_normal", "false_alarm_rate"))
-        settings = preset(name, **given)
-        passages = prepare(_as_list(texts), settings.read_everything)
-        self._adopt(*fit(passages, settings, bool(known_normal)))
-        self.results_ = self._explain(passages)
+        """Learn what is normal from `texts`, and score them."""
+        given = self.get_params(deep=False)
+        name, known_normal, rate = (given.pop(key) for key in ("preset", "known_normal", "false_alarm_rate"))
+        encoder_object = _object(self.encoder)
+        if encoder_object is not None:
+            given["encoder"] = name_of(encoder_object)
+        rows = _as_list(texts)
+        analysis = analyse(
+            rows, Fitting(preset(name, **given), rows if known_normal else None, rate, encoder_object)
+        )
+        self._adopt(analysis.fitted)
+        self.notes_ = worded(analysis.notes, "python")
+        self.results_ = analysis.columns()
         self.scores_ = self.results_["anomaly_score"].to_numpy()
         self.flags_ = self.results_["anomaly_flag"].to_numpy()
         return self
@@ -128,7 +153,23 @@ class CorpusDetector(BaseEstimator):
     def explain(self, texts: Texts) -> pd.DataFrame:
         """A row per text: anomaly_score, anomaly_flag, anomaly_context and anomaly_reason."""
         check_is_fitted(self, "threshold_")
-        return self._explain(prepare(_as_list(texts), self._model.settings.read_everything))
+        if self._encoder is None:
+            self._encoder = self._model.load_encoder(given=self._encoder_object)
+        return analyse(_as_list(texts), Fitted(self._model, self._encoder)).columns(threshold=self.threshold_)
+
+    def join(self, table: pd.DataFrame) -> pd.DataFrame:
+        """A copy of `table`, with its own index and the `results_` columns. Its rows are the fitted texts, in order."""
+        check_is_fitted(self, "threshold_")
+        if not hasattr(self, "results_"):
+            raise InputError(
+                "A loaded detector has no results of its own to join. Score texts with explain()."
+            )
+        if len(table) != len(self.results_):
+            raise InputError(
+                f"The table has {counted(len(table), 'row')}, but {len(self.results_):,} texts were fitted. "
+                "Give the table that the texts came from, filtered in the same way."
+            )
+        return reasons.beside(table, self.results_).set_axis(table.index)
 
     def decision_function(self, texts: Texts) -> np.ndarray:
         """Scores, shape (texts,)."""
@@ -147,11 +188,26 @@ class CorpusDetector(BaseEstimator):
         save_model(self._model, Path(path))
 
     @classmethod
-    def load(cls, path: str | PathLike[str], *, false_alarm_rate: float | None = None) -> Self:
-        """A fitted detector, without `scores_`, `flags_` and `results_`. The file holds no threshold."""
-        model = load_model(Path(path))
-        detector = cls(
-            **asdict(model.settings), known_normal=model.known_normal, false_alarm_rate=false_alarm_rate
+    def load(
+        cls,
+        path: str | PathLike[str],
+        *,
+        false_alarm_rate: float | None = None,
+        encoder: EncoderChoice | PathLike[str] | None = None,
+    ) -> Self:
+        """A fitted detector, without `scores_`, `flags_` and `results_`.
+
+        `false_alarm_rate` replaces the saved one. `encoder` is where the detector's encoder has moved to, or
+        the object that it was fitted with; any other is refused.
+        """
+        model, given = (
+            load_model(Path(path)).at_rate(false_alarm_rate),
+            str(encoder) if isinstance(encoder, PathLike) else encoder,
         )
-        detector._adopt(model, model.load_encoder())
+        loaded = model.load_encoder(given=given)
+        if isinstance(given, str):
+            model = replace(model, settings=replace(model.settings, encoder=portable_name(given)))
+        parameters = asdict(model.settings) | ({} if given is None else {"encoder": given})
+        detector = cls(**parameters, known_normal=model.known_normal, false_alarm_rate=model.false_alarm_rate)
+        detector._adopt(Fitted(model, loaded))
         return detector

@@ -2,40 +2,61 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from textad.anomaly.cvdd.themes import Theme, describe
+from textad.anomaly.mixture import share_apart
 from textad.anomaly.model import Model, Scores
+from textad.anomaly.notes import CollapsedTheme, EncoderFallback, FewTexts, Mixture, NotEnglish, WordCoverage
 from textad.anomaly.preparing.budget import MOST_TOKENS, token_budget
 from textad.anomaly.preparing.passages import Passages
 from textad.anomaly.ranking import blend as ranking
-from textad.anomaly.ranking import ocsvm
-from textad.anomaly.ranking.neighbours import Comparison, Reference
+from textad.anomaly.ranking import cutoff, ocsvm
+from textad.anomaly.ranking.measures import Measures, measure
+from textad.anomaly.ranking.neighbours import Reference
+from textad.anomaly.ranking.signals import current_signals
+from textad.anomaly.remembering import RememberingEncoder
+from textad.anomaly.same_encoder import EXCERPT_CHARACTERS, is_object
 from textad.anomaly.settings import CorpusSettings
 from textad.encoders.base import (
     CORPUS_ENCODER,
     DEFAULT_ENCODER,
-    MULTILINGUAL_ENCODER,
-    EncodedTexts,
     Encoder,
-    concatenate,
+    EncoderChoice,
 )
 from textad.encoders.cache import EncodingCache
+from textad.encoders.identity import digest_of
 from textad.encoders.loading import load_encoder, portable_name
 from textad.encoders.vectors.corpus_vectors import train_word_vectors
 from textad.encoders.vectors.encoder import StaticEncoder
+from textad.encoders.vectors.word_vectors import WordTable
 from textad.errors import InputError, ModelUnavailableError
+from textad.notes import Note
 from textad.progress import Progress, silent
 from textad.text.content_words import WordFilter
 from textad.text.languages import main_language
 
 FEWEST_TEXTS, ENOUGH_TEXTS = 5, 30
 TRAINING_SIZE = 3_000
-TEXTS_PER_STEP = 200
-EXCERPT_CHARACTERS = 300
 HELD_OUT_EVERY = 5
+
+
+@dataclass(frozen=True)
+class Fitting:
+    """How to fit a model."""
+
+    settings: CorpusSettings
+    reference: Sequence[str] | None = None  # known-normal texts to fit on, in place of the corpus
+    false_alarm_rate: float | None = None
+    encoder_object: EncoderChoice | None = None  # the one that `settings.encoder` stands for
+
+    def __post_init__(self) -> None:
+        if self.false_alarm_rate is not None:
+            if self.reference is None:
+                raise InputError(cutoff.RATE_NEEDS_REFERENCE)
+            cutoff.check_rate(self.false_alarm_rate)
 
 
 def check_size(passages: Passages) -> None:
@@ -55,97 +76,94 @@ def check_size(passages: Passages) -> None:
         raise InputError(f"{count}. {remedy} Add more, or compare these with a larger set of normal texts.")
 
 
-def encode_in_steps(
-    encoder: Encoder, texts: Sequence[str], training: np.ndarray, progress: Progress
-) -> tuple[np.ndarray, EncodedTexts]:
-    """Every text's vector, and the word vectors of the `training` texts alone."""
-    vectors, kept = [], []
-    for start in range(0, len(texts), TEXTS_PER_STEP):
-        progress("Reading the texts", start, len(texts))
-        encoded = encoder.encode(texts[start : start + TEXTS_PER_STEP])
-        vectors.append(encoded.vectors)
-        kept.append(encoded.take(training[(training >= start) & (training < start + len(encoded))] - start))
-    if isinstance(encoder, StaticEncoder):
-        # Encoded together, they share one row per distinct word.
-        return np.concatenate(vectors), encoder.encode([texts[text] for text in training])
-    return np.concatenate(vectors), concatenate(kept)
-
-
 def _normal_ones(
     everything: Reference, probes: Reference, known_normal: bool
-) -> tuple[np.ndarray, Reference, Comparison]:
+) -> tuple[np.ndarray, Reference, Measures]:
     """The passages that count as normal, as positions and as a reference, and the probes compared with them."""
     kept = np.arange(len(everything)) if known_normal else ranking.unsuspected(everything)
     reference = everything.take(kept)
-    return kept, reference, reference.compare(probes.vectors, probes.counts, probes.groups)
+    signals = current_signals(words_only=reference.vectors is None)
+    return kept, reference, measure(signals, reference, probes.vectors, probes.counts, probes.groups)
 
 
-def _notes(settings: CorpusSettings, language: str, texts: int, themes: Sequence[Theme]) -> list[str]:
-    notes = []
-    if texts < ENOUGH_TEXTS:
-        notes.append(f"With only {texts} different texts the ranking is rough. It gets better with hundreds.")
-    if language != "en" and settings.encoder == DEFAULT_ENCODER:
-        notes.append(
-            f"Most texts are not in English (language code {language}). The encoder {MULTILINGUAL_ENCODER} "
-            "reads 50 languages and should rank them better."
-        )
-    for word in dict.fromkeys(theme.collapsed_onto for theme in themes if theme.collapsed_onto):
-        notes.append(
-            f"A theme has collapsed onto the word “{word}”, which nearly every text has. "
-            "That usually means a header, signature or template; remove it for better themes."
-        )
-    return notes
+def _notes(
+    settings: CorpusSettings, everything: Reference, known_normal: bool, themes: Sequence[Theme]
+) -> list[Note]:
+    notes: list[Note] = []
+    groups, openings = np.unique(everything.groups, return_index=True)
+    if (
+        not known_normal
+        and everything.vectors is not None
+        and (share := share_apart(everything.vectors[openings]))
+    ):
+        notes.append(Mixture(share))
+    if len(groups) < ENOUGH_TEXTS:
+        notes.append(FewTexts(len(groups)))
+    if (language := everything.word_filter.language) != "en" and settings.encoder == DEFAULT_ENCODER:
+        notes.append(NotEnglish(language))
+    return notes + [CollapsedTheme(theme.collapsed_onto) for theme in themes if theme.collapsed_onto]
+
+
+def _encoder_for(
+    fitting: Fitting,
+    texts: Sequence[str],
+    word_filter: WordFilter,
+    tokens: int,
+    cache: EncodingCache | None,
+    progress: Progress,
+    warn: Callable[[Note], None],
+) -> tuple[Encoder, WordTable | None, list[Note]]:
+    """With a table of word vectors if they were trained here."""
+    name, notes = fitting.settings.encoder, list[Note]()
+    if name != CORPUS_ENCODER:
+        progress("Loading the encoder", 0, 1)
+        choice = portable_name(name) if fitting.encoder_object is None else fitting.encoder_object
+        try:
+            encoder = load_encoder(choice, word_filter, tokens, cache, progress)
+        except ModelUnavailableError as error:
+            if name != DEFAULT_ENCODER:
+                raise
+            notes.append(EncoderFallback(str(error)))
+            warn(notes[-1])
+        else:
+            if isinstance(encoder, StaticEncoder):
+                notes.append(WordCoverage(encoder.coverage(texts[:TRAINING_SIZE])))
+            return encoder, None, notes
+    word_table = train_word_vectors(texts, word_filter, fitting.settings.seed, progress)
+    return StaticEncoder(word_table, word_filter), word_table, notes
 
 
 def fit(
     passages: Passages,
-    settings: CorpusSettings,
-    known_normal: bool = False,
+    fitting: Fitting,
     cache: EncodingCache | None = None,
     progress: Progress = silent,
-    on_fallback: Callable[[str], None] | None = None,
+    warn: Callable[[Note], None] = lambda note: None,
 ) -> tuple[Model, Encoder]:
-    """The model, and its encoder ready for scoring.
+    """The model of these passages, and its encoder, which remembers those that it has read.
 
-    If the default encoder can't be downloaded, `on_fallback` is told at once and the "corpus" encoder is used.
+    If the default encoder can't be downloaded, `warn` is told at once and the "corpus" encoder is used.
     """
     check_size(passages)
-    settings = replace(settings, encoder=portable_name(settings.encoder))
+    settings, known_normal = fitting.settings, fitting.reference is not None
     chosen = passages.leading
     chosen = chosen[ranking.sample_texts(passages.owners[chosen], ranking.REFERENCE_SIZE, settings.seed)]
     texts = [passages.texts[passage] for passage in chosen]
-    language = main_language(texts)
-    word_filter = WordFilter(language, settings.cleaning == "paper")
+    word_filter = WordFilter(main_language(texts), settings.cleaning == "paper", passages.splitting)
     tokens = MOST_TOKENS if settings.read_everything else token_budget(passages.distinct)
 
-    notes, word_table = [], None
-    if settings.encoder != CORPUS_ENCODER:
-        progress("Loading the encoder", 0, 1)
-        try:
-            encoder = load_encoder(settings.encoder, word_filter, tokens, cache or EncodingCache(), progress)
-        except ModelUnavailableError as error:
-            if settings.encoder != DEFAULT_ENCODER:
-                raise
-            notes.append(
-                f"{error} Meanwhile the texts are compared by their own words, which is less accurate."
-            )
-            if on_fallback:
-                on_fallback(notes[-1])
-            settings = replace(settings, encoder=CORPUS_ENCODER)
-    if settings.encoder == CORPUS_ENCODER:
-        word_table = train_word_vectors(texts, word_filter, settings.seed, progress)
-        encoder = StaticEncoder(word_table, word_filter)
-    elif isinstance(encoder, StaticEncoder):
-        notes.append(
-            f"The word vectors cover {encoder.coverage(texts[:TRAINING_SIZE]):.1%} of the texts' words."
-        )
+    loaded, word_table, notes = _encoder_for(fitting, texts, word_filter, tokens, cache, progress, warn)
+    settings = replace(settings, encoder=CORPUS_ENCODER if word_table else portable_name(settings.encoder))
+    encoder = RememberingEncoder(loaded)
 
     training = ranking.sample_texts(passages.owners[chosen], TRAINING_SIZE, settings.seed)
-    vectors, encoded = encode_in_steps(encoder, texts, training, progress)
+    encoder.remember([texts[text] for text in training], progress)
+    encoded = encoder.encode([texts[text] for text in training])
+    encoder.remember(texts, progress)
     worded = np.flatnonzero(encoded.lengths)
     if len(worded) < FEWEST_TEXTS:
         raise InputError(
-            f"Only {len(worded)} texts have a word that the encoder knows and the cleaning keeps. "
+            f"The encoder knows a word that the cleaning keeps in only {len(worded)} of the texts. "
             "Choose another encoder, or the standard cleaning."
         )
     if len(worded) < len(encoded):
@@ -155,7 +173,10 @@ def fit(
     from textad.anomaly.cvdd.training import train_cvdd
 
     everything = Reference(
-        None if word_table else vectors, passages.counts[chosen], passages.owners[chosen], language
+        None if word_table else encoder.vectors(texts),
+        passages.counts[chosen],
+        passages.owners[chosen],
+        word_filter,
     )
     probes = everything.take(training)
     # A false-alarm rate must be measured on texts that CVDD has not seen.
@@ -167,8 +188,8 @@ def fit(
             encoded.take(np.flatnonzero(~held_out)) if held_out.any() else encoded, settings, progress
         )
         progress("Comparing the texts", 0, 1)
-        kept, reference, comparison = compared.result()
-    blend = ranking.Blend.fit(comparison.measures, probes.counts, words_only=word_table is not None)
+        kept, reference, measures = compared.result()
+    blend = ranking.Blend.fit(measures.signals, probes.counts, words_only=word_table is not None)
     distances, attention = network.read(encoded)
     themes = describe(encoded.words(training_texts), encoded.starts, attention, distances, word_filter.strict)
 
@@ -182,12 +203,15 @@ def fit(
 
     def per_text(scores: np.ndarray) -> np.ndarray:
         """A text scores as its most unusual passage."""
-        return np.maximum.reduceat(scores, np.unique(probes.groups, return_index=True)[1])
+        _, firsts = np.unique(probes.groups, return_index=True)
+        return np.maximum.reduceat(scores, firsts)
 
     prints = passages.fingerprints[:0] if known_normal else passages.fingerprints
     order = np.argsort(prints)
     model = Model(
         settings=settings,
+        encoder_digest=None if word_table or is_object(settings.encoder) else digest_of(settings.encoder),
+        bare_encoder=False,
         tokens=tokens,
         word_table=word_table,
         network=network.arrays(),
@@ -198,14 +222,17 @@ def fit(
         blend=blend,
         boundary=boundary,
         known_normal=known_normal,
+        false_alarm_rate=None if fitting.false_alarm_rate is None else float(fitting.false_alarm_rate),
         fitted_fingerprints=prints[order],
         fitted_groups=passages.group_of_text[order],
         calibration=Scores(
-            per_text(blend(comparison.measures, probes.counts)),
-            per_text(comparison.neighbours),
+            per_text(blend(measures.signals, probes.counts)),
+            per_text(measures.neighbours),
             per_text(svm_scores),
             distances[held_out] if held_out.any() else distances,
         ),
-        notes=(*notes, *_notes(settings, language, len(np.unique(everything.groups)), themes)),
+        notes=tuple(
+            dict.fromkeys([*notes, *encoder.notes, *_notes(settings, everything, known_normal, themes)])
+        ),
     )
     return model, encoder

@@ -43,7 +43,8 @@ def _subject(model: Model, scored: Scored, texts: Sequence[str], rows: np.ndarra
 
 def _likeness(model: Model, scored: Scored, texts: Sequence[str], rows: np.ndarray) -> np.ndarray:
     if model.reference.vectors is None:
-        weighted = terms.tfidf(terms.term_counts([texts[row] for row in rows]), model.reference.weights)
+        counts = terms.term_counts([texts[row] for row in rows], model.word_filter.splitting)
+        weighted = terms.tfidf(counts, model.reference.weights)
         return (weighted @ weighted.T).toarray()
     # Half of what normal texts share is taken off: static word vectors would otherwise all look alike.
     vectors = unit(scored.vectors[rows] - 0.5 * model.reference.vectors.mean(axis=0))

@@ -1,19 +1,23 @@
 """What fitting learns. It is immutable, and scoring needs nothing else but the encoder."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from textad.anomaly import same_encoder
 from textad.anomaly.cvdd.themes import Theme
+from textad.anomaly.notes import TextsCut
+from textad.anomaly.preparing.passages import Passages, prepare
 from textad.anomaly.ranking import cutoff
 from textad.anomaly.ranking.blend import Blend
 from textad.anomaly.ranking.neighbours import NO_GROUP, Reference
 from textad.anomaly.settings import CorpusSettings
-from textad.encoders.base import Encoder
+from textad.encoders.base import Encoder, EncoderChoice
 from textad.encoders.cache import EncodingCache
 from textad.encoders.vectors.word_vectors import WordTable
 from textad.errors import InputError
+from textad.notes import Note
 from textad.progress import Progress, silent
 from textad.text.content_words import WordFilter
 
@@ -42,6 +46,8 @@ class Scores:
 @dataclass(frozen=True)
 class Model:
     settings: CorpusSettings  # its encoder is the one that was used, also after a fallback
+    encoder_digest: str | None  # None where it is not known, as in format 1
+    bare_encoder: bool  # format 1 ignored a sentence-transformers model's own settings
     tokens: int
     word_table: WordTable | None  # the vectors of the "corpus" encoder
     network: dict[str, np.ndarray]  # CVDD's weights
@@ -52,22 +58,68 @@ class Model:
     blend: Blend
     boundary: np.ndarray | None  # the one-class SVM
     known_normal: bool  # fitted on a clean reference, rather than on a corpus to be searched
+    false_alarm_rate: float | None  # with `known_normal`; None is the default rate
     fitted_fingerprints: np.ndarray  # sorted
     fitted_groups: np.ndarray
     calibration: Scores  # of fitted texts, each scored without itself
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
 
     @property
     def word_filter(self) -> WordFilter:
-        return WordFilter(self.reference.language, self.settings.cleaning == "paper")
+        return self.reference.word_filter
 
-    def load_encoder(self, cache: EncodingCache | None = None, progress: Progress = silent) -> Encoder:
+    @property
+    def width(self) -> int:
+        """Of the encoder's vectors."""
+        return len(self.network["w1"])
+
+    def prepare(self, texts: Sequence[str]) -> Passages:
+        return prepare(texts, self.settings.read_everything, self.word_filter.splitting)
+
+    def cut_notes(self, cut: int, rows: int) -> list[Note]:
+        """A note, if `cut` of the `rows` that were scored went partly unread."""
+        return [TextsCut(cut, rows, self.tokens, self.settings.read_everything)] if cut else []
+
+    def load_encoder(
+        self,
+        cache: EncodingCache | None = None,
+        progress: Progress = silent,
+        given: EncoderChoice | None = None,
+    ) -> Encoder:
+        """The encoder it was fitted with, and no other. `given` is that encoder's new place, or the object."""
+        from textad.encoders.identity import digest_of
         from textad.encoders.loading import load_encoder
         from textad.encoders.vectors.encoder import StaticEncoder
 
         if self.word_table is not None:
+            if given not in (None, self.settings.encoder):
+                raise InputError("This detector holds its own word vectors, so it takes no other encoder.")
             return StaticEncoder(self.word_table, self.word_filter)
-        return load_encoder(self.settings.encoder, self.word_filter, self.tokens, cache, progress)
+        choice = self.settings.encoder if given is None else given
+        name = choice if isinstance(choice, str) else same_encoder.name_of(choice)
+        if given is None and same_encoder.is_object(name):
+            raise InputError(
+                f"This detector was fitted in Python with the encoder {name}, which a file can't hold. "
+                "Give that object again: CorpusDetector.load(path, encoder=...)."
+            )
+        encoder = load_encoder(choice, self.word_filter, self.tokens, cache, progress, bare=self.bare_encoder)
+        if self.encoder_digest and isinstance(choice, str):
+            same = digest_of(choice) == self.encoder_digest
+        else:
+            same = encoder.embed(self.excerpts[:1]).shape == (1, self.width)
+            if same and given is not None and self.reference.vectors is not None:
+                same = same_encoder.reproduces(encoder, self.excerpts, self.reference.vectors)
+        if not same:
+            cause = (
+                "it has changed since"
+                if name == self.settings.encoder
+                else f"that was {self.settings.encoder}"
+            )
+            raise InputError(
+                f"{name} is not the encoder that this detector was fitted with: {cause}. "
+                "Give the same model, or fit again with this one."
+            )
+        return encoder
 
     def groups_of(self, fingerprints: np.ndarray) -> np.ndarray:
         """The reference group that each text must not be compared with: its own, if it was in the corpus.
@@ -79,6 +131,13 @@ class Model:
         at = np.minimum(np.searchsorted(self.fitted_fingerprints, fingerprints), len(self.fitted_groups) - 1)
         return np.where(self.fitted_fingerprints[at] == fingerprints, self.fitted_groups[at], NO_GROUP)
 
+    def at_rate(self, false_alarm_rate: float | None) -> "Model":
+        """The model with another false-alarm rate as its own; None keeps the one it has."""
+        if false_alarm_rate is None:
+            return self
+        self.threshold(false_alarm_rate=false_alarm_rate)  # refuses a rate that can't be used
+        return replace(self, false_alarm_rate=float(false_alarm_rate))
+
     def threshold(
         self,
         method: str | None = None,
@@ -89,9 +148,8 @@ class Model:
         scores = self.calibration.by(method or self.settings.method, context_weights)
         if not self.known_normal:
             if false_alarm_rate is not None:
-                raise InputError(
-                    "A false-alarm rate needs known-normal texts to measure it on. Give a reference."
-                )
+                raise InputError(cutoff.RATE_NEEDS_REFERENCE)
             return cutoff.threshold_from_scores(scores)
-        rate = cutoff.DEFAULT_FALSE_ALARM_RATE if false_alarm_rate is None else false_alarm_rate
+        own_rate = self.false_alarm_rate or cutoff.DEFAULT_FALSE_ALARM_RATE
+        rate = own_rate if false_alarm_rate is None else false_alarm_rate
         return cutoff.threshold_at_rate(scores, rate)

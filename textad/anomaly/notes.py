@@ -51,7 +51,7 @@ class Mixture(Note, kind="mixture"):
             "python": "fit on texts that you know to be normal, with known_normal=True",
         }
         return (
-            f"The corpus looks like a mixture: about {self.share:.0%} of its texts have little in common with "
+            f"The corpus looks like a mixture: {self.share:.0%} or more of its texts have little in common with "
             "the rest. So many count as normal, so few flags don't mean that all is well. Read the themes to "
             f"see the parts. If one doesn't belong, {reference[surface]}; if all do, analyse each on its own."
         )

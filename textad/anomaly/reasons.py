@@ -7,6 +7,7 @@ import pandas as pd
 
 from textad.anomaly import kinds
 from textad.anomaly.model import Model
+from textad.anomaly.notes import TextsCut
 from textad.anomaly.scored import Scored
 
 OFF_TOPIC = "off-topic"
@@ -38,11 +39,12 @@ def reason(model: Model, scored: Scored, row: int, text: str, flagged: bool) -> 
         parts.append("None of its words has a vector.")
     elif flagged and (odd := scored.odd_words(row, text)):
         parts.append(f"Unusual words: {', '.join(one_line(word, 30) for word in odd)}.")
-    if flagged and scored.nearest[row, 0] < 0:
-        parts.append("No normal text resembles it.")
-    elif flagged:
+    if flagged:
+        closest, *_ = scored.nearest[row]
         parts.append(
-            f"Nearest normal text: “{one_line(model.excerpts[scored.nearest[row, 0]], QUOTED_CHARACTERS)}”"
+            "No normal text resembles it."
+            if closest < 0
+            else f"Nearest normal text: “{one_line(model.excerpts[closest], QUOTED_CHARACTERS)}”"
         )
     return " ".join(parts)
 
@@ -77,7 +79,4 @@ def beside(table: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
 
 
 def cut_note(cut: int, rows: int, tokens: int) -> str:
-    return (
-        f"{cut:,} of {rows:,} texts are long: the encoder read their first {tokens} word pieces, "
-        "and the rest counted by its words alone."
-    )
+    return str(TextsCut(cut, rows, tokens, read_everything=True))

@@ -12,10 +12,10 @@ from textad.anomaly.model import Model, Scores
 from textad.anomaly.odd_words import odd_word_ranks
 from textad.anomaly.preparing.passages import Passages
 from textad.anomaly.ranking import ocsvm
+from textad.anomaly.ranking.measures import measure
 from textad.anomaly.ranking.neighbours import CLOSEST
 from textad.anomaly.scored import Scored
 from textad.encoders.base import EncodedTexts, Encoder, positions_of, starts_of
-from textad.errors import InputError
 from textad.progress import Progress, silent
 from textad.threads import in_threads
 
@@ -35,42 +35,36 @@ def _score_passages(
         for start in range(0, len(passages.texts), PASSAGES_PER_STEP):
             progress("Scoring the texts", start, len(passages.texts))
             step = slice(start, start + PASSAGES_PER_STEP)
-            encoded = encoder.encode(passages.texts[step])
-            if encoded.table.shape[1] != len(model.network["w1"]):
-                raise InputError(
-                    f"{model.settings.encoder} is not the encoder that this detector was fitted with."
-                )
-            yield step, encoded
+            yield step, encoder.encode(passages.texts[step])
 
     def score_step(encoded_step: tuple[slice, EncodedTexts]) -> dict[str, np.ndarray]:
         step, encoded = encoded_step
         texts, counts = passages.texts[step], passages.counts[step]
-        comparison = model.reference.compare(encoded.vectors, counts, groups[step])
+        measures = measure(model.blend.signals, model.reference, encoded.vectors, counts, groups[step])
         distances, attention = network.read(encoded)
         svm_scores = np.full(len(texts), np.nan, np.float32)
         if model.boundary is not None:
             pooled = ocsvm.pool(texts, encoded, model.settings.pooling, model.reference.weights)
             svm_scores = ocsvm.boundary_scores(pooled, model.boundary)
         return {
-            "auto": model.blend(comparison.measures, counts),
-            "neighbours": comparison.neighbours,
+            "auto": model.blend(measures.signals, counts),
+            "neighbours": measures.neighbours,
             "ocsvm": svm_scores,
             "distances": distances,
-            "nearest": comparison.nearest.astype(np.int32),
+            "nearest": measures.nearest.astype(np.int32),
             "vectors": encoded.vectors.astype(np.float16),
             "cut": encoded.cut,
             "lengths": encoded.lengths,
             "spans": encoded.spans + np.repeat(passages.offsets[step], encoded.lengths)[:, None],
             "attention": attention.astype(np.float16),
-            "odd": odd_word_ranks(texts, encoded, model.reference, comparison.nearest, inside[step]),
+            "odd": odd_word_ranks(texts, encoded, model.reference, measures.nearest, inside[step]),
         }
 
     parts = list(in_threads(score_step, encoded_steps()))
-    return (
-        {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-        if parts
-        else _nothing(model)
-    )
+    if not parts:
+        return _nothing(model)
+    # Popped, so that only one field at a time is in memory twice.
+    return {name: np.concatenate([part.pop(name) for part in parts]) for name in list(parts[0])}
 
 
 def _nothing(model: Model) -> dict[str, np.ndarray]:
@@ -109,12 +103,14 @@ def _duplicates(passages: Passages, to_rows: _Rows) -> tuple[np.ndarray, np.ndar
 
 
 def score(model: Model, encoder: Encoder, passages: Passages, progress: Progress = silent) -> Scored:
+    if passages.splitting != model.word_filter.splitting:
+        passages = model.prepare(passages.rows)
     to_rows = _Rows(passages.text_of_row)
     leaders, copies = _duplicates(passages, to_rows)
     repeated, word_counts = kinds.is_boilerplate(copies, len(copies)), to_rows(passages.words_in_text, 0)
     with ThreadPoolExecutor(1) as beside_scoring:
         row_kinds = beside_scoring.submit(
-            kinds.kinds_of, passages.rows, word_counts, repeated, model.reference.language
+            kinds.kinds_of, passages.rows, word_counts, repeated, model.word_filter.language
         )
         measured = _score_passages(model, encoder, passages, progress)
     firsts = passages.starts[:-1]

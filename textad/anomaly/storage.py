@@ -1,55 +1,81 @@
 """Models and findings on disk: one safetensors file each, and nothing that can run.
 
 A model file holds its arrays as tensors, and the rest as UTF-8 JSON in the byte tensor "details". The
-metadata has "textad": "detector" and the format version.
+metadata has "textad": "detector" and the format version, and from format 2 a checksum of every tensor.
 """
 
+import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, fields
 from pathlib import Path
+from typing import Any, TypeVar
 
 import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 from scipy.sparse import csr_array
 
+import textad.encoders.devices  # noqa: F401 (its notes must be known to be restored)
+from textad import notes
 from textad.anomaly.cvdd.themes import Theme
 from textad.anomaly.model import Model, Scores
 from textad.anomaly.preparing import terms
 from textad.anomaly.ranking.blend import Blend
-from textad.anomaly.ranking.neighbours import MEASURES, Reference
+from textad.anomaly.ranking.cutoff import check_rate
+from textad.anomaly.ranking.neighbours import Reference
+from textad.anomaly.ranking.signal import Signal
+from textad.anomaly.ranking.signals import SIGNALS
 from textad.anomaly.scored import Scored
 from textad.anomaly.settings import CorpusSettings
 from textad.encoders.vectors.word_vectors import WordTable
 from textad.errors import StorageError
 from textad.files import replacing
+from textad.migrations import detector as migration
+from textad.text.content_words import WordFilter
+from textad.text.words import SPLITTINGS, Splitting
 from textad.version import __version__
 
-FORMAT = 1
+FORMATS = {"detector": migration.FORMAT, "findings": 1}
+
+Part = TypeVar("Part", Signal, Splitting)
+
+
+def _checksum(tensors: dict[str, np.ndarray]) -> str:
+    digest = hashlib.sha256()
+    for name, tensor in sorted(tensors.items()):
+        digest.update(f"{name} {tensor.dtype.name} {tensor.shape}".encode())
+        digest.update(tensor.data)
+    return digest.hexdigest()
 
 
 def _write(path: Path, content: str, arrays: dict[str, np.ndarray | None]) -> None:
     tensors = {name: np.ascontiguousarray(array) for name, array in arrays.items() if array is not None}
+    metadata = {"textad": content, "format": str(FORMATS[content]), "sha256": _checksum(tensors)}
     with replacing(path) as temporary:
-        temporary.write_bytes(save(tensors, {"textad": content, "format": str(FORMAT)}))
+        temporary.write_bytes(save(tensors, metadata))
 
 
 @contextmanager
-def _reading(path: Path, content: str, name: str) -> Iterator[dict[str, np.ndarray]]:
+def _reading(path: Path, content: str, name: str) -> Iterator[tuple[dict[str, np.ndarray], int]]:
+    """The file's arrays and its format. Keep the block to unpacking them: what fails in it is the file's fault."""
     try:
         with safe_open(path, "numpy") as file:
             metadata = file.metadata() or {}
             if metadata.get("textad") != content:
                 raise ValueError("another kind of file")
-            if int(metadata["format"]) > FORMAT:
+            if (format := int(metadata["format"])) > FORMATS[content]:
                 raise StorageError(
-                    f"{name} was saved by a newer textad (format {metadata['format']}; this one reads up to "
-                    f"{FORMAT}). Upgrade textad to open it."
+                    f"{name} was saved by a newer textad (format {format}; this one reads up to "
+                    f"{FORMATS[content]}). Upgrade textad to open it."
                 )
             arrays = {key: file.get_tensor(key) for key in file.keys()}  # noqa: SIM118 (not a dict)
-        yield arrays
+        if (format > 1 or "sha256" in metadata) and metadata["sha256"] != _checksum(arrays):
+            raise StorageError(
+                f"{name} is damaged: its contents don't match its checksum. Use another copy, or save it again."
+            )
+        yield arrays, format
     except FileNotFoundError as error:
         raise StorageError(f"There is no file {path}. Check the path.") from error
     except (SafetensorError, OSError, LookupError, TypeError, ValueError, RecursionError) as error:
@@ -60,19 +86,41 @@ def _under(prefix: str, arrays: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
     return {name.removeprefix(prefix): array for name, array in arrays.items() if name.startswith(prefix)}
 
 
+def _record(part: Signal | Splitting) -> dict[str, Any]:
+    return {"name": part.name, "version": part.version}
+
+
+def _recorded(known: Iterable[Part], record: dict[str, Any], file_name: str) -> Part:
+    for part in known:
+        if (part.name, part.version) == (record["name"], record["version"]):
+            return part
+    raise StorageError(
+        f"{file_name} needs version {record['version']} of “{record['name']}”, which this textad doesn't have. "
+        "Upgrade textad to open it."
+    )
+
+
 def save_model(model: Model, path: Path) -> None:
     details = {
         "version": __version__,
         "settings": asdict(model.settings),
         "tokens": model.tokens,
-        "language": model.reference.language,
+        "encoder_digest": model.encoder_digest,
+        "bare_encoder": model.bare_encoder,
+        "language": model.word_filter.language,
+        "splitting": _record(model.word_filter.splitting),
+        "stop_list": model.word_filter.stop_list,
         "words": model.word_table.words if model.word_table else None,
         "losses": model.losses,
         "themes": [asdict(theme) for theme in model.themes],
         "excerpts": model.excerpts,
-        "blend": asdict(model.blend),
+        "signals": [
+            _record(signal) | {"weight": model.blend.weights[signal.name]} for signal in model.blend.signals
+        ],
+        "blend": {"brevity": model.blend.brevity, "offset": model.blend.offset},
         "known_normal": model.known_normal,
-        "notes": model.notes,
+        "false_alarm_rate": model.false_alarm_rate,
+        "notes": notes.stored(model.notes),
     }
     arrays = {
         "details": np.frombuffer(json.dumps(details).encode(), np.uint8),
@@ -105,25 +153,43 @@ def _check(model: Model) -> None:
         model.boundary.shape == (width + 1,)
         if model.boundary is not None
         else model.settings.method != "ocsvm",
-        len(model.blend.weights) == len(MEASURES),
+        len(model.blend.signals) > 0,
+        all(signal.weight_for(words_only=vectors is None) for signal in model.blend.signals),
         len(model.fitted_groups) == len(model.fitted_fingerprints),
         len(model.calibration.auto) > 0 and model.tokens > 0,
     )
     if not all(agree):
         raise ValueError("the parts don't fit together")
+    if model.false_alarm_rate is not None:
+        check_rate(model.false_alarm_rate)
 
 
 def load_model(path: Path, name: str | None = None) -> Model:
     """`name` is what messages call the file."""
-    with _reading(path, "detector", name or path.name) as arrays:
-        details = json.loads(arrays["details"].tobytes())
+    name = name or path.name
+    with _reading(path, "detector", name) as (arrays, format):
+        details = migration.upgraded(json.loads(arrays["details"].tobytes()), format)
+        settings = CorpusSettings(**details["settings"])
+        word_filter = WordFilter(
+            details["language"],
+            settings.cleaning == "paper",
+            _recorded(SPLITTINGS, details["splitting"], name),
+            tuple(details["stop_list"] or ()),
+        )
+        blend = Blend(
+            tuple(_recorded(SIGNALS, record, name) for record in details["signals"]),
+            {record["name"]: float(record["weight"]) for record in details["signals"]},
+            **details["blend"],
+        )
         stored = _under("reference.", arrays)
         counts = csr_array(
             (stored["counts"], stored["columns"], stored["starts"]),
             shape=(len(stored["groups"]), terms.COLUMNS),
         )
         model = Model(
-            settings=CorpusSettings(**details["settings"]),
+            settings=settings,
+            encoder_digest=details["encoder_digest"],
+            bare_encoder=bool(details["bare_encoder"]),
             tokens=int(details["tokens"]),
             word_table=None
             if details["words"] is None
@@ -134,15 +200,16 @@ def load_model(path: Path, name: str | None = None) -> Model:
                 Theme(**theme | {"words": tuple(theme["words"]), "weights": tuple(theme["weights"])})
                 for theme in details["themes"]
             ),
-            reference=Reference(stored.get("vectors"), counts, stored["groups"], details["language"]),
+            reference=Reference(stored.get("vectors"), counts, stored["groups"], word_filter),
             excerpts=tuple(details["excerpts"]),
-            blend=Blend(**details["blend"] | {"weights": tuple(details["blend"]["weights"])}),
+            blend=blend,
             boundary=arrays.get("boundary"),
             known_normal=details["known_normal"],
             fitted_fingerprints=arrays["fitted_fingerprints"],
             fitted_groups=arrays["fitted_groups"],
             calibration=Scores(**_under("calibration.", arrays)),
-            notes=tuple(details["notes"]),
+            false_alarm_rate=details["false_alarm_rate"],
+            notes=notes.restored(details["notes"]),
         )
         _check(model)
         return model
@@ -159,5 +226,5 @@ def save_scored(scored: Scored, path: Path) -> None:
 
 
 def load_scored(path: Path) -> Scored:
-    with _reading(path, "findings", path.name) as arrays:
+    with _reading(path, "findings", path.name) as (arrays, _):
         return Scored(Scores(**_under("scores.", arrays)), **{name: arrays[name] for name in _PLAIN_FIELDS})

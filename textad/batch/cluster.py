@@ -8,6 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from textad.anomaly.pipeline import Fitted
 from textad.anomaly.storage import load_model
 from textad.batch.streaming import CHUNK_ROWS, Scorer, Tally
 from textad.errors import InputError, TextadError
@@ -34,7 +35,7 @@ class Assignment:
 @lru_cache(maxsize=1)
 def _scorer(path: str, digest: str, method: str, threshold: float) -> Scorer:
     model = load_model(Path(path))
-    return Scorer(model, model.load_encoder(), method, threshold)
+    return Scorer(Fitted(model, model.load_encoder()), method, threshold)
 
 
 def _named(chunks: Iterator[Corpus], name: str | None) -> Iterator[Corpus]:

@@ -7,11 +7,8 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from textad.anomaly import reasons
-from textad.anomaly.model import Model
-from textad.anomaly.preparing.passages import Passages, prepare
-from textad.anomaly.scoring import score
-from textad.encoders.base import Encoder
-from textad.progress import Progress, silent
+from textad.anomaly.pipeline import CorpusAnalysis, Fitted, Listener, analyse
+from textad.notes import Note
 from textad.reading import Corpus
 
 CHUNK_ROWS = 5_000
@@ -23,7 +20,7 @@ class Tally:
     flagged: int = 0
     unscored: int = 0
     cut: int = 0
-    notes: list[str] = field(default_factory=list)
+    notes: list[Note | str] = field(default_factory=list)
     themes: Counter[int] = field(default_factory=Counter)
 
     def add(self, other: "Tally") -> None:
@@ -34,27 +31,25 @@ class Tally:
         self.notes += other.notes
         self.themes += other.themes
 
+    def table(
+        self, corpus: Corpus, analysis: CorpusAnalysis, method: str, threshold: float | None
+    ) -> pd.DataFrame:
+        """Count a scored corpus in, and give its table with the result columns."""
+        added, scored = analysis.columns(method, threshold), analysis.scored
+        self.rows += len(added)
+        self.flagged += int(added["anomaly_flag"].sum())
+        self.unscored += int((scored.contexts < 0).sum())
+        self.cut += int(scored.cut.sum())
+        self.notes += [*corpus.notes, *analysis.fitted.encoder.notes]
+        self.themes.update(dict(enumerate(scored.theme_counts().tolist())))
+        return reasons.beside(corpus.table, added)
+
 
 @dataclass(frozen=True)
 class Scorer:
-    model: Model
-    encoder: Encoder
+    fitted: Fitted
     method: str
     threshold: float
-
-    def table(
-        self, corpus: Corpus, tally: Tally, progress: Progress = silent, passages: Passages | None = None
-    ) -> pd.DataFrame:
-        """The corpus's table with the result columns. Pass `passages` if they are prepared already."""
-        passages = passages or prepare(corpus.texts, self.model.settings.read_everything)
-        scored = score(self.model, self.encoder, passages, progress)
-        scores = scored.scores.by(self.method)
-        added = reasons.result_columns(self.model, scored, corpus.texts, scores, self.threshold)
-        counts = (added["anomaly_flag"].sum(), (scored.contexts < 0).sum(), scored.cut.sum())
-        flagged, unscored, cut = map(int, counts)
-        themes = Counter(dict(enumerate(scored.theme_counts().tolist())))
-        tally.add(Tally(len(added), flagged, unscored, cut, list(corpus.notes), themes))
-        return reasons.beside(corpus.table, added)
 
     def tables(
         self, chunks: Iterable[Corpus], tally: Tally, on_rows: Callable[[float], None] = lambda rows: None
@@ -67,5 +62,6 @@ class Scorer:
 
         for chunk in chunks:
             rows = len(chunk.texts)
-            yield self.table(chunk, tally, progress)
+            analysis = analyse(chunk.texts, self.fitted, listener=Listener(progress))
+            yield tally.table(chunk, analysis, self.method, self.threshold)
         on_rows(tally.rows)

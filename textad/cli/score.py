@@ -5,7 +5,16 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from textad.cli.options import Encoding, Header, Separator, Sheet, Split, TextColumn, check_output
+from textad.cli.options import (
+    Encoding,
+    Header,
+    Separator,
+    Sheet,
+    Split,
+    TextColumn,
+    check_output,
+    check_outside,
+)
 from textad.errors import InputError
 
 
@@ -29,7 +38,9 @@ def score(
     threshold: Annotated[
         float | None, Option(help="Flag scores above this. Default: from the scores.")
     ] = None,
-    false_alarm_rate: Annotated[float | None, Option(help="With known-normal texts (default 0.01).")] = None,
+    false_alarm_rate: Annotated[
+        float | None, Option(help="With known-normal texts (default 0.01, or the saved one).")
+    ] = None,
     read_everything: Annotated[
         bool, Option("--read-everything", help="Read long texts to their end.")
     ] = False,
@@ -51,7 +62,7 @@ def score(
 ) -> None:
     """Score every text of a corpus. Higher is more anomalous."""
     from textad.anomaly.settings import preset as preset_settings
-    from textad.cli.scoring_jobs import Job
+    from textad.cli.scoring_jobs import ScoringJob
     from textad.export import format_of
 
     fitting = {
@@ -74,14 +85,18 @@ def score(
         raise InputError("Give --threshold or --false-alarm-rate, not both.")
     if false_alarm_rate is not None and not (model or reference):
         raise InputError("--false-alarm-rate needs known-normal texts to measure it on. Give --reference.")
-    if not scheduler:
+    if scheduler:
+        check_outside(out, corpus)
+    else:
         format_of(out)
         check_output(out, corpus, reference, model, save_model)
     if save_model:
         check_output(save_model, corpus, reference)
 
     reading = {"encoding": encoding, "separator": separator, "header": header, "sheet": sheet, "split": split}
-    job = Job(corpus, out, reading | {"text_column": text_column}, save_model, threshold, false_alarm_rate)
+    job = ScoringJob(
+        corpus, out, reading | {"text_column": text_column}, save_model, threshold, false_alarm_rate
+    )
     if model:
         given = {name: value for name, value in (fitting | {"preset": preset}).items() if value is not None}
         job.with_saved_model(model, method, given, scheduler)

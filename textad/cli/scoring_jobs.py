@@ -7,10 +7,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from textad.anomaly.fitting import fit
+from textad.anomaly.fitting import Fitting
 from textad.anomaly.model import Model
-from textad.anomaly.preparing.passages import prepare
-from textad.anomaly.reasons import cut_note
+from textad.anomaly.pipeline import Fitted, Listener, analyse
 from textad.anomaly.settings import CorpusSettings
 from textad.anomaly.storage import load_model, save_model
 from textad.batch.streaming import CHUNK_ROWS, Scorer, Tally
@@ -19,13 +18,15 @@ from textad.encoders.cache import EncodingCache
 from textad.encoders.loading import portable_name
 from textad.errors import InputError
 from textad.export import write_table
+from textad.notes import Note, worded
 from textad.reading import Corpus, iter_corpus, read_corpus
+from textad.reading.messages import counted
 from textad.runs.store import Workspace
 from textad.views.detected import how_read
 
 
 @dataclass(frozen=True)
-class Job:
+class ScoringJob:
     source: Path
     out: Path
     reading: dict[str, Any]
@@ -37,20 +38,15 @@ class Job:
         if self.threshold is not None and not math.isfinite(self.threshold):
             raise InputError(f"--threshold can't be {self.threshold}. Give a number.")
 
-    def _threshold(self, model: Model, method: str) -> float:
-        default = model.threshold(method, false_alarm_rate=self.false_alarm_rate)
-        return default if self.threshold is None else self.threshold
+    def _save(self, model: Model) -> None:
+        if self.model_out:
+            save_model(model, self.model_out)
 
     def _report(self, tally: Tally, model: Model) -> None:
-        for note in tally.notes:
-            say(note)
-        if tally.cut:
-            remedy = (
-                "" if model.settings.read_everything else " Fit with --read-everything to read all of them."
-            )
-            say(cut_note(tally.cut, tally.rows, model.tokens) + remedy)
-        unscored = f" {tally.unscored:,} have no words and no score." if tally.unscored else ""
-        say(f"{tally.flagged:,} of {tally.rows:,} texts flagged.{unscored} Wrote {self.out}.")
+        for line in dict.fromkeys(worded([*tally.notes, *model.cut_notes(tally.cut, tally.rows)], "command")):
+            say(line)
+        unscored = f" No score for {counted(tally.unscored, 'row')} with no words." if tally.unscored else ""
+        say(f"{tally.flagged:,} of {counted(tally.rows, 'text')} flagged.{unscored} Wrote {self.out}.")
 
     def _report_shares(self, tally: Tally, model: Model) -> None:
         if total := tally.themes.total():
@@ -64,29 +60,28 @@ class Job:
             reference = read_corpus(path, **self.reading)
         except InputError:
             reference = read_corpus(path)
-        for line in (f"Reference: {how_read(reference)}", *reference.notes):
+        for line in (f"Reference: {how_read(reference)}", *worded(reference.notes, "command")):
             say(line)
         return reference
 
     def with_fitting(self, settings: CorpusSettings, reference: Path | None, cached: bool) -> None:
         corpus = read_corpus(self.source, **self.reading)
         say(how_read(corpus))
-        fitted = passages = prepare(corpus.texts, settings.read_everything)
-        if reference:
-            fitted = prepare(self._read_reference(reference).texts, settings.read_everything)
-        cache = EncodingCache(Workspace.of().encodings if cached else None)
+        normal = self._read_reference(reference).texts if reference else None
+        cache = EncodingCache(Workspace.of().encodings) if cached else None
         tally, said = Tally(), []
 
-        def on_fallback(message: str) -> None:
-            said.append(message)
-            say(message)
+        def warn(note: Note) -> None:
+            said.append(note)
+            say(note.worded("command"))
 
         with Bars() as bars:
-            model, encoder = fit(fitted, settings, reference is not None, cache, bars, on_fallback)
-            if self.model_out:
-                save_model(model, self.model_out)
-            scorer = Scorer(model, encoder, settings.method, self._threshold(model, settings.method))
-            write_table(scorer.table(corpus, tally, bars, passages), self.out)
+            listener = Listener(bars, warned=warn, fitted=self._save)
+            analysis = analyse(
+                corpus.texts, Fitting(settings, normal, self.false_alarm_rate), cache, listener
+            )
+            write_table(tally.table(corpus, analysis, settings.method, self.threshold), self.out)
+        model = analysis.fitted.model
         tally.notes += [note for note in model.notes if note not in said]
         if reference:
             self._report_shares(tally, model)
@@ -108,17 +103,14 @@ class Job:
     def with_saved_model(
         self, path: Path, method: str | None, fitting: dict[str, Any], scheduler: str | None
     ) -> None:
-        model = load_model(path)
-        moved = portable_name(fitting.get("encoder", ""))
-        if Path(moved).is_absolute() and model.word_table is None:
-            if scheduler:
-                raise InputError(
-                    "Workers read the encoder's place from the detector. Update it with --save-model first."
-                )
-            model = replace(model, settings=replace(model.settings, encoder=moved))
-            fitting = fitting | {"encoder": moved}
+        model = load_model(path).at_rate(self.false_alarm_rate)
+        given = portable_name(fitting.get("encoder", "")) or None
+        if scheduler and given not in (None, model.settings.encoder):
+            raise InputError(
+                "Workers read the encoder's place from the detector. Update it with --save-model first."
+            )
         for name, value in fitting.items():
-            if getattr(model.settings, name, None) != value:
+            if name != "encoder" and getattr(model.settings, name, None) != value:
                 raise InputError(
                     f"{path.name} was fitted with another {name.replace('_', ' ')}, which can't be changed now. "
                     "Leave that option out, or fit again without --model."
@@ -126,20 +118,24 @@ class Job:
         method = method or model.settings.method
         if method == "ocsvm" and model.boundary is None:
             raise InputError(f"{path.name} has no one-class SVM. Fit it again with --method ocsvm.")
-        threshold = self._threshold(model, method)
-        if self.model_out:
-            save_model(model, self.model_out)
+        threshold = model.threshold(method) if self.threshold is None else self.threshold
         with Bars() as bars:
             if scheduler:
                 from textad.batch.cluster import Assignment, score_on_cluster
 
+                self._save(model)
                 digest = hashlib.sha256(path.read_bytes()).hexdigest()
                 assignment = Assignment(str(path.resolve()), digest, method, threshold, self.reading)
                 tally, skipped = score_on_cluster(scheduler, self.source, self.out, assignment, bars)
-                tally.notes += [f"Skipped {skipped:,} parts that were finished already."] if skipped else []
+                tally.notes += [f"Skipped {counted(skipped, 'part')}, finished already."] if skipped else []
             else:
+                encoder = model.load_encoder(progress=bars, given=given)
+                model = replace(
+                    model, settings=replace(model.settings, encoder=given or model.settings.encoder)
+                )
+                self._save(model)
                 total = self._count_rows(bars)
-                scorer, tally = Scorer(model, model.load_encoder(progress=bars), method, threshold), Tally()
+                scorer, tally = Scorer(Fitted(model, encoder), method, threshold), Tally()
                 write_table(
                     scorer.tables(self._chunks(), tally, lambda rows: bars("Scoring the texts", rows, total)),
                     self.out,

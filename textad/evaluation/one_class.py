@@ -7,12 +7,12 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from textad.anomaly.cvdd.themes import describe
-from textad.anomaly.fitting import FEWEST_TEXTS, TEXTS_PER_STEP, encode_in_steps, fit
+from textad.anomaly.fitting import FEWEST_TEXTS, Fitting
+from textad.anomaly.pipeline import Listener, analyse
 from textad.anomaly.preparing import terms
-from textad.anomaly.preparing.passages import Passages, prepare
 from textad.anomaly.ranking import ocsvm
 from textad.anomaly.ranking.blend import sample
-from textad.anomaly.scoring import score
+from textad.anomaly.remembering import TEXTS_PER_STEP, RememberingEncoder
 from textad.anomaly.settings import MOST_CONTEXTS, CorpusSettings, preset
 from textad.encoders.base import CORPUS_ENCODER, DEFAULT_ENCODER, Encoder
 from textad.encoders.cache import EncodingCache
@@ -85,15 +85,15 @@ class _Trial:
 
     normal: str
     training: list[str]
-    test: Passages
+    test: list[str]
     anomalous: np.ndarray
     settings: OneClassSettings
     progress: Progress
 
     def own_methods(self, cache: EncodingCache, notes: list[str]) -> list[Outcome]:
         settings = CorpusSettings(encoder=self.settings.auto_encoder, seed=self.settings.seed)
-        model, encoder = fit(prepare(self.training), settings, True, cache, self.progress, notes.append)
-        scores = score(model, encoder, self.test, self.progress).scores
+        listener = Listener(self.progress, warned=lambda note: notes.append(str(note)))
+        scores = analyse(self.test, Fitting(settings, self.training), cache, listener).scored.scores
         wanted = [method for method in OWN_METHODS if method in self.settings.methods]
         return [_outcome(self.normal, method, self.anomalous, scores.by(method)) for method in wanted]
 
@@ -102,7 +102,9 @@ class _Trial:
 
         chosen = sample(np.arange(len(self.training)), MOST_TRAINING_TEXTS, self.settings.seed)
         texts = [self.training[text] for text in chosen]
-        encoded = encode_in_steps(encoder, texts, np.arange(len(texts)), self.progress)[1]
+        remembering = RememberingEncoder(encoder)
+        remembering.remember(texts, self.progress)
+        encoded = remembering.encode(texts)
         worded = np.flatnonzero(encoded.lengths)
         if len(worded) < FEWEST_TEXTS:
             raise InputError(
@@ -124,9 +126,9 @@ class _Trial:
                 boundaries[method] = [ocsvm.fit_boundary(pooled, nu) for nu in ocsvm.PAPER_NUS]
 
         parts: dict[str, list[np.ndarray]] = {method: [] for method in [*boundaries, *networks]}
-        for start in range(0, len(self.test.rows), TEXTS_PER_STEP):
-            self.progress("Scoring the test texts", start, len(self.test.rows))
-            batch = self.test.rows[start : start + TEXTS_PER_STEP]
+        for start in range(0, len(self.test), TEXTS_PER_STEP):
+            self.progress("Scoring the test texts", start, len(self.test))
+            batch = self.test[start : start + TEXTS_PER_STEP]
             read = encoder.encode(batch)
             for method, network in networks.items():
                 parts[method].append(network.read(read)[0])
@@ -175,11 +177,11 @@ def evaluate_one_class(
     word_filter = WordFilter(main_language(corpus.texts), settings.preset == "paper")
     worded = np.array([bool(word_filter(text[:500]) or word_filter(text)) for text in corpus.texts])
     labels, tested = np.array(corpus.labels), np.flatnonzero(corpus.is_test & worded)
-    test = prepare([corpus.texts[text] for text in tested])
+    test = [corpus.texts[text] for text in tested]
     notes = []
     if not worded.all():
         notes.append(
-            f"{(~worded).sum():,} of {len(worded):,} texts have no words after cleaning. They are left out of "
+            f"Texts with no words after cleaning ({(~worded).sum():,} of {len(worded):,}) are left out of "
             "training and testing, for every method."
         )
 
@@ -188,9 +190,7 @@ def evaluate_one_class(
     if uses_paper_methods and settings.encoder != CORPUS_ENCODER:
         encoder = load_encoder(settings.encoder, word_filter, cache=cache, progress=progress)
         if isinstance(encoder, StaticEncoder):
-            notes.append(
-                f"The word vectors cover {encoder.coverage(test.rows):.1%} of the test texts' words."
-            )
+            notes.append(f"The word vectors cover {encoder.coverage(test):.1%} of the test texts' words.")
 
     outcomes, classes = [], list(settings.classes or known)
     for number, normal in enumerate(classes, 1):

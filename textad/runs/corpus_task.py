@@ -3,16 +3,17 @@
 import numpy as np
 from safetensors.numpy import save
 
-from textad.anomaly.fitting import ENOUGH_TEXTS, fit
+from textad.anomaly.fitting import ENOUGH_TEXTS, Fitting
 from textad.anomaly.layout import map_places
-from textad.anomaly.preparing.passages import Passages, prepare
+from textad.anomaly.pipeline import Fitted, Listener, analyse
+from textad.anomaly.preparing.passages import Passages
 from textad.anomaly.ranking.blend import provisional_scores
 from textad.anomaly.reasons import one_line
-from textad.anomaly.scoring import score
 from textad.anomaly.settings import CorpusSettings
 from textad.anomaly.storage import load_model, save_model, save_scored
 from textad.encoders.cache import EncodingCache
 from textad.reading import load_corpus
+from textad.reading.messages import counted
 from textad.runs.corpus_runs import CORPUS, DETECTOR, FINDINGS, MAP, REFERENCE
 from textad.runs.execution import Task
 from textad.text.languages import main_language
@@ -32,26 +33,34 @@ def _preview(passages: Passages) -> list[tuple[int, str]]:
     ]
 
 
+def _saved_or_new(task: Task, cache: EncodingCache) -> Fitted | Fitting:
+    if (task.inputs / DETECTOR).exists():
+        model = load_model(task.inputs / DETECTOR)
+        return Fitted(model, model.load_encoder(cache, task.progress))
+    reference = load_corpus(task.inputs / REFERENCE).texts if (task.inputs / REFERENCE).exists() else None
+    return Fitting(CorpusSettings(**task.settings["fit"]), reference)
+
+
 def execute(task: Task) -> str:
     task.progress("Preparing the texts", 0, 1)
     texts = load_corpus(task.inputs / CORPUS).texts
     cache = EncodingCache(task.encodings)
-    if (task.inputs / DETECTOR).exists():
-        model = load_model(task.inputs / DETECTOR)
-        passages = prepare(texts, model.settings.read_everything)
-        encoder = model.load_encoder(cache, task.progress)
-    else:
-        settings = CorpusSettings(**task.settings["fit"])
-        fitted = passages = prepare(texts, settings.read_everything)
-        if known_normal := (task.inputs / REFERENCE).exists():
-            fitted = prepare(load_corpus(task.inputs / REFERENCE).texts, settings.read_everything)
-        elif len(passages.leading) >= ENOUGH_TEXTS:
+    using = _saved_or_new(task, cache)
+
+    def prepared(passages: Passages) -> None:
+        if not (task.inputs / REFERENCE).exists() and len(passages.leading) >= ENOUGH_TEXTS:
             task.preview(_preview(passages))
-        model, encoder = fit(fitted, settings, known_normal, cache, task.progress, task.note)
-        save_model(model, task.output / DETECTOR)
-    scored = score(model, encoder, passages, task.progress)
+
+    listener = Listener(
+        task.progress,
+        prepared,
+        warned=lambda note: task.note(note.worded("page")),
+        fitted=lambda model: save_model(model, task.output / DETECTOR),
+    )
+    analysis = analyse(texts, using, cache, listener)
+    model, scored = analysis.fitted.model, analysis.scored
     save_scored(scored, task.output / FINDINGS)
     task.progress("Drawing the map", 0, 1)
     (task.output / MAP).write_bytes(save({"places": map_places(scored, model.settings.seed)}))
     flagged = (scored.scores.by(model.settings.method) > model.threshold()).sum()
-    return f"{flagged:,} of {len(texts):,} texts flagged"
+    return f"{flagged:,} of {counted(len(texts), 'text')} flagged"

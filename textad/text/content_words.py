@@ -1,20 +1,31 @@
 """The words of a text that carry its subject."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from textad.text.stop_words import stop_words
-from textad.text.words import Span, word_spans, words
+from textad.text.words import SPLITTING, Span, Splitting
 
 
 @dataclass(frozen=True)
 class WordFilter:
     language: str = "en"
     strict: bool = False  # the CVDD paper's cleaning, which may leave a text with no words
+    splitting: Splitting = SPLITTING
+    stop_list: tuple[str, ...] = ()  # empty: the language's own, as it is today
+
+    def __post_init__(self) -> None:
+        # Sorted, so that equal filters read alike in every process and find each other's cached encodings.
+        object.__setattr__(self, "stop_list", tuple(sorted(self.stop_list or stop_words(self.language))))
+
+    @cached_property
+    def _stops(self) -> frozenset[str]:
+        return frozenset(self.stop_list)
 
     def __call__(self, text: str) -> list[tuple[str, Span]]:
         """Folded words with their spans."""
-        stops = stop_words(self.language)
-        every = list(zip(words(text), word_spans(text), strict=True))
+        stops = self._stops
+        every = list(zip(self.splitting.words(text), self.splitting.spans(text), strict=True))
         if self.strict:
             return [
                 (word, span) for word, span in every if len(word) > 2 and word.isalpha() and word not in stops

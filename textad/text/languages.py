@@ -39,8 +39,9 @@ def main_language(texts: Sequence[str]) -> str:
         return "en"
     guesses = [_identifier().classify(text.lower()) for text in sample]
     sure = Counter(language for language, confidence in guesses if confidence >= 0.5 and len(language) == 2)
-    if sure and sure.most_common(1)[0][1] >= len(sample) / 3:
-        return sure.most_common(1)[0][0]
+    for language, count in sure.most_common(1):
+        if count >= len(sample) / 3:
+            return language
     return "en"
 
 

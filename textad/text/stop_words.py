@@ -4,6 +4,7 @@ from functools import cache
 
 from textad.text.words import fold
 
+# Format 1 detectors store no list and are scored with this one. To change it, freeze a copy in their migration.
 _ENGLISH_GROUPS = (
     "a an the this that these those each every either neither some any no all both few more most much many",
     "other others another such own same",

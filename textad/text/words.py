@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 import regex
 
@@ -36,3 +38,17 @@ def words(text: str) -> list[str]:
     if text.isascii():
         return _ASCII_WORD.findall(text.lower())
     return [fold(word) for word in _WORD.findall(text)]
+
+
+@dataclass(frozen=True)
+class Splitting:
+    """A way to split words. Saved detectors name theirs, so what a released version does never changes."""
+
+    name: str
+    version: int
+    words: Callable[[str], list[str]] = field(repr=False)
+    spans: Callable[[str], list[Span]] = field(repr=False)
+
+
+SPLITTING = Splitting("words", 1, words, word_spans)  # what new detectors use
+SPLITTINGS = (SPLITTING,)  # all that a saved one may name

@@ -2,8 +2,9 @@
 
 import math
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 import numpy as np
 import torch
@@ -63,7 +64,9 @@ def _centroids(vectors: np.ndarray, count: int, random: np.random.Generator) -> 
         tries = [
             kmeans2(vectors, count, 12, minit="++", seed=random, check_finite=False) for _ in range(STARTS)
         ]
-    return min(tries, key=lambda found: np.square(vectors - found[0][found[1]]).sum())[0]
+    errors = [np.square(vectors - centroids[members]).sum() for centroids, members in tries]
+    centroids, _ = tries[np.argmin(errors)]
+    return centroids
 
 
 def untrained(texts: EncodedTexts, contexts: int, seed: int) -> CVDD:
@@ -83,34 +86,23 @@ def _batches(count: int, seed: int) -> Iterator[np.ndarray]:
         yield from (order[start : start + BATCH_SIZE] for start in range(0, count, BATCH_SIZE))
 
 
-class _Adam:
-    """torch's Adam without its Optimizer class, whose first use imports the compiler: longer than training."""
-
-    def __init__(self, parameters: list[torch.Tensor]) -> None:
-        self._parameters = parameters
-        self._means, self._squares = ([torch.zeros_like(one) for one in parameters] for _ in range(2))
-        self._steps = [torch.zeros(()) for _ in parameters]
-
-    def step(self, loss: torch.Tensor, rate: float) -> None:
-        gradients = list(torch.autograd.grad(loss, self._parameters))
-        scale = min(1.0, GRADIENT_CLIP / (math.hypot(*(one.norm().item() for one in gradients)) + 1e-6))
-        with torch.no_grad():
-            adam(
-                self._parameters,
-                [scale * one for one in gradients],
-                self._means,
-                self._squares,
-                [],
-                self._steps,
-                fused=True,
-                amsgrad=False,
-                beta1=0.9,
-                beta2=0.999,
-                lr=rate,
-                weight_decay=0,
-                eps=1e-8,
-                maximize=False,
-            )
+def _adam_step(parameters: list[torch.Tensor]) -> Callable[..., None]:
+    """torch's Adam in its functional form. The class imports torch's compiler, which takes about 3 s."""
+    return partial(
+        adam,
+        parameters,
+        exp_avgs=[torch.zeros_like(one) for one in parameters],
+        exp_avg_sqs=[torch.zeros_like(one) for one in parameters],
+        max_exp_avg_sqs=[],
+        state_steps=[torch.zeros(()) for _ in parameters],
+        fused=True,
+        amsgrad=False,
+        beta1=0.9,
+        beta2=0.999,
+        weight_decay=0,
+        eps=1e-8,
+        maximize=False,
+    )
 
 
 @contextmanager
@@ -131,13 +123,18 @@ def train_cvdd(
     model = untrained(texts, min(settings.contexts, len(texts)), settings.seed)
     rates = learning_rates(len(texts), settings)
     steps = len(rates)
-    optimiser = _Adam(list(model.parameters()))
+    parameters: list[torch.Tensor] = list(model.parameters())
+    adam_step = _adam_step(parameters)
     losses: list[float] = []
     with _one_thread():
         for step, batch in zip(range(steps), _batches(len(texts), settings.seed), strict=False):
             alpha = alpha_at(settings.alpha_schedule, step / steps)
             loss = model.loss(texts.take(batch), alpha, settings.penalty_weight, settings.penalty)
-            optimiser.step(loss, rates[step])
+            model.zero_grad()
+            loss.backward()
+            torch.nn.utils.clip_grad_norm_(parameters, GRADIENT_CLIP)
+            with torch.no_grad():
+                adam_step([one.grad for one in parameters], lr=rates[step])
             losses.append(loss.item())
             progress("Learning the themes", step + 1, steps, losses[-1])
     return model, losses

@@ -13,7 +13,7 @@ from textad import limits
 from textad.anomaly.preparing.duplicates import group_leaders
 from textad.anomaly.preparing.terms import term_counts
 from textad.encoders.base import starts_of
-from textad.text.words import Span, word_spans
+from textad.text.words import SPLITTING, Span, Splitting
 
 MOST_WORDS, FEWEST_WORDS = 80, 25
 _PARAGRAPH_BREAK = regex.compile(r"\n\s*\n")
@@ -32,6 +32,7 @@ class Passages:
     owners: np.ndarray  # (passages,): which distinct text
     offsets: np.ndarray  # (passages,): where in that text
     counts: csr_array  # (passages, terms.COLUMNS)
+    splitting: Splitting
 
     @property
     def leading(self) -> np.ndarray:
@@ -50,27 +51,28 @@ def _fingerprints(counts: csr_array) -> np.ndarray:
     return np.frombuffer(b"".join(blake2b(row, digest_size=8).digest() for row in rows), "<i8")
 
 
-def split_passages(text: str) -> list[Span]:
+def split_passages(text: str, splitting: Splitting = SPLITTING) -> list[Span]:
     """Pieces that cover the text, ending at a paragraph's end where they can, else at a sentence's."""
-    words = word_spans(text)
+    words = splitting.spans(text)
+    starts, ends = [start for start, _ in words], [end for _, end in words]
     cuts, first = [0], 0
     while len(words) - first >= 2 * FEWEST_WORDS:
         choices = range(first + FEWEST_WORDS, min(first + MOST_WORDS, len(words) - FEWEST_WORDS) + 1)
-        gaps = {word: text[words[word - 1][1] : words[word][0]] for word in choices}
+        gaps = {word: text[ends[word - 1] : starts[word]] for word in choices}
         paragraphs = [word for word, gap in gaps.items() if _PARAGRAPH_BREAK.search(gap)]
         if not paragraphs and len(words) - first <= MOST_WORDS:
             break
         sentences = [word for word, gap in gaps.items() if _SENTENCE_BREAK.search(gap)]
         first = paragraphs[0] if paragraphs else (sentences or choices)[-1]
-        cuts.append(words[first][0])
+        cuts.append(starts[first])
     return list(zip(cuts, [*cuts[1:], len(text)], strict=True))
 
 
-def prepare(rows: Sequence[str], read_everything: bool = False) -> Passages:
+def prepare(rows: Sequence[str], read_everything: bool = False, splitting: Splitting = SPLITTING) -> Passages:
     limits.TEXT_CHARACTERS.check(max(map(len, rows), default=0), "A text")
     index: dict[str, int] = {}
     text_of_row = np.array([index.setdefault(text, len(index)) for text in rows], np.int64)
-    counts = term_counts(list(index))
+    counts = term_counts(list(index), splitting)
     worded = np.diff(counts.indptr) > 0
     distinct = [text for text, has_words in zip(index, worded, strict=True) if has_words]
     counts = counts[np.flatnonzero(worded)]
@@ -79,8 +81,15 @@ def prepare(rows: Sequence[str], read_everything: bool = False) -> Passages:
 
     texts, owners, offsets = distinct, np.arange(len(distinct)), np.zeros(len(distinct), np.int32)
     if read_everything and distinct:
-        pieces = [(owner, *span) for owner, text in enumerate(distinct) for span in split_passages(text)]
+        pieces = [
+            (owner, *span) for owner, text in enumerate(distinct) for span in split_passages(text, splitting)
+        ]
         texts = [distinct[owner][start:end] for owner, start, end in pieces]
-        owners, offsets = np.array(pieces)[:, 0], np.array(pieces, np.int32)[:, 1]
-        counts = term_counts(texts)
-    return Passages(rows, text_of_row, distinct, groups, lengths, prints, texts, owners, offsets, counts)
+        owners, offsets = (
+            np.array([owner for owner, _, _ in pieces]),
+            np.array([start for _, start, _ in pieces], np.int32),
+        )
+        counts = term_counts(texts, splitting)
+    return Passages(
+        rows, text_of_row, distinct, groups, lengths, prints, texts, owners, offsets, counts, splitting
+    )

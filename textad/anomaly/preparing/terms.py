@@ -8,9 +8,10 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from textad.encoders.base import starts_of
-from textad.text.words import words
+from textad.text.words import SPLITTING, Splitting
 
 COLUMNS = 2**20
+TEXTS_AT_ONCE = 2_000
 
 
 @lru_cache(maxsize=200_000)
@@ -23,8 +24,8 @@ def columns(some_words: Iterable[str]) -> np.ndarray:
     return np.fromiter(map(column, some_words), np.int32)
 
 
-def _count(texts: Sequence[str]) -> csr_array:
-    rows = [columns(words(text)) for text in texts]
+def _count(texts: Sequence[str], splitting: Splitting) -> csr_array:
+    rows = [columns(splitting.words(text)) for text in texts]
     indices = np.concatenate([np.zeros(0, np.int32), *rows])
     starts = starts_of([len(row) for row in rows]).astype(np.int32)
     counts = csr_array((np.ones(len(indices), np.float32), indices, starts), shape=(len(texts), COLUMNS))
@@ -32,8 +33,11 @@ def _count(texts: Sequence[str]) -> csr_array:
     return counts
 
 
-def term_counts(texts: Sequence[str]) -> csr_array:
-    parts = [_count(texts[start : start + 2000]) for start in range(0, max(len(texts), 1), 2000)]
+def term_counts(texts: Sequence[str], splitting: Splitting = SPLITTING) -> csr_array:
+    parts = [
+        _count(texts[start : start + TEXTS_AT_ONCE], splitting)
+        for start in range(0, max(len(texts), 1), TEXTS_AT_ONCE)
+    ]
     return vstack(parts, format="csr")
 
 

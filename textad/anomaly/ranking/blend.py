@@ -1,5 +1,6 @@
-"""The default ranking: five ways of being far from the normal texts, less an allowance for brevity."""
+"""The default ranking: a weighted sum of the signals, less an allowance for brevity."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,17 +8,17 @@ from scipy.sparse import csr_array
 
 from textad.anomaly.preparing.passages import Passages
 from textad.anomaly.ranking.cutoff import centre_and_spread
+from textad.anomaly.ranking.measures import measure
 from textad.anomaly.ranking.neighbours import Reference
+from textad.anomaly.ranking.signal import Signal
+from textad.anomaly.ranking.signals import current_signals
+from textad.text.content_words import WordFilter
 
 REFERENCE_SIZE = 10_000
 PROVISIONAL_REFERENCE_SIZE = 2_000
 PASSAGES_PER_TURN = 50
 SUSPECT_SHARE = 0.1
 OFF_CENTRE_WEIGHT, LONG_TEXT_WORDS = 0.4, 100
-# In the order of neighbours.MEASURES.
-WEIGHTS = np.array([0.7, 0.3, 0.35, 0.15, 0.15])
-WORDS_ONLY_WEIGHTS = np.array([0.0, 0.0, 0.6, 0.6, 0.15])
-SMALLEST_SPREADS = np.array([0.02, 0.02, 0.01, 0.1, 0.01])
 BREVITY_ALLOWANCE = 3.0
 
 
@@ -52,33 +53,45 @@ def unsuspected(reference: Reference) -> np.ndarray:
     return np.sort(order[: len(order) - int(SUSPECT_SHARE * len(order))])
 
 
+def _spread(values: np.ndarray) -> float:
+    return float(max(1.4826 * np.median(np.abs(values - np.median(values))), 0.4 * values.std()))
+
+
 @dataclass(frozen=True)
 class Blend:
-    """score = measures . weights - brevity / sqrt(words + 1) - offset"""
+    """score = the sum of weight x signal - brevity / sqrt(words + 1) - offset"""
 
-    weights: tuple[float, ...]
+    signals: tuple[Signal, ...]
+    weights: dict[str, float]  # by the signal's name
     brevity: float
     offset: float
 
-    def __call__(self, measures: np.ndarray, counts: csr_array) -> np.ndarray:
+    def __call__(self, measured: Mapping[str, np.ndarray], counts: csr_array) -> np.ndarray:
+        total = np.sum(
+            [weight * measured[name].astype(float) for name, weight in self.weights.items()], axis=0
+        )
         shortness = 1 / np.sqrt(counts.sum(axis=1) + 1.0)
-        return (measures @ np.array(self.weights) - self.brevity * shortness - self.offset).astype(np.float32)
+        return (total - self.brevity * shortness - self.offset).astype(np.float32)
 
     @classmethod
-    def fit(cls, measures: np.ndarray, counts: csr_array, words_only: bool) -> "Blend":
+    def fit(cls, measured: Mapping[str, np.ndarray], counts: csr_array, words_only: bool) -> "Blend":
         """Scaled so that the typical text scores 0 and the usual spread is 1."""
-        deviations = 1.4826 * np.median(np.abs(measures - np.median(measures, axis=0)), axis=0)
-        spreads = np.maximum(deviations, np.maximum(SMALLEST_SPREADS, 0.4 * measures.std(axis=0)))
-        weights = (WORDS_ONLY_WEIGHTS if words_only else WEIGHTS) / spreads
-        centre, spread = centre_and_spread(cls(tuple(weights), BREVITY_ALLOWANCE, 0.0)(measures, counts))
+        signals = current_signals(words_only)
+        weights = {
+            signal.name: signal.weight_for(words_only)
+            / max(_spread(measured[signal.name]), signal.smallest_spread)
+            for signal in signals
+        }
+        centre, spread = centre_and_spread(cls(signals, weights, BREVITY_ALLOWANCE, 0.0)(measured, counts))
         spread = max(spread, 0.5)
-        return cls(tuple((weights / spread).tolist()), BREVITY_ALLOWANCE / spread, centre / spread)
+        scaled = {name: weight / spread for name, weight in weights.items()}
+        return cls(signals, scaled, BREVITY_ALLOWANCE / spread, centre / spread)
 
 
 def provisional_scores(passages: Passages, language: str) -> np.ndarray:
     """A rough score for each passage from its words alone, to show while the encoder works."""
     groups = passages.group_of_text[passages.owners]
     chosen = sample(passages.leading, PROVISIONAL_REFERENCE_SIZE, 0)
-    reference = Reference(None, passages.counts[chosen], groups[chosen], language)
-    measures = reference.compare(None, passages.counts, groups).measures
-    return Blend.fit(measures, passages.counts, words_only=True)(measures, passages.counts)
+    reference = Reference(None, passages.counts[chosen], groups[chosen], WordFilter(language))
+    measured = measure(current_signals(words_only=True), reference, None, passages.counts, groups).signals
+    return Blend.fit(measured, passages.counts, words_only=True)(measured, passages.counts)

@@ -1,6 +1,7 @@
 """Where to draw the line. A text is flagged when its score is above the threshold."""
 
 import math
+from numbers import Real
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from textad.errors import InputError
 
 SPREADS_ABOVE_TYPICAL = 3.0
 DEFAULT_FALSE_ALARM_RATE = 0.01
+RATE_NEEDS_REFERENCE = "A false-alarm rate needs known-normal texts to measure it on. Give a reference."
 _NORMAL_90TH_PERCENTILE = 1.2816
 
 
@@ -29,12 +31,16 @@ def threshold_from_scores(scores: np.ndarray) -> float:
     return centre + SPREADS_ABOVE_TYPICAL * spread
 
 
+def check_rate(rate: float) -> None:
+    if not isinstance(rate, Real) or not 0 < rate < 1:
+        raise InputError(f"The false-alarm rate can't be {rate}. Give a share between 0 and 1, such as 0.01.")
+
+
 def threshold_at_rate(held_out: np.ndarray, rate: float) -> float:
     """The score that a new normal text exceeds with probability at most `rate` (split conformal).
 
     With fewer than 1 / rate held-out texts it is their highest score.
     """
-    if not 0 < rate < 1:
-        raise InputError(f"The false-alarm rate can't be {rate}. Give a share between 0 and 1, such as 0.01.")
+    check_rate(rate)
     rank = min(math.ceil((len(held_out) + 1) * (1 - rate)), len(held_out))
     return float(np.sort(held_out)[rank - 1])

@@ -41,7 +41,8 @@ def fit_boundary(pooled: np.ndarray, nu: float = DEFAULT_NU) -> np.ndarray:
 
 
 def boundary_scores(pooled: np.ndarray, boundary: np.ndarray) -> np.ndarray:
-    return -(pooled @ boundary[:-1] + boundary[-1])
+    normal, offset = boundary[:-1], boundary[-1]
+    return -(pooled @ normal + offset)
 
 
 def held_out_scores(pooled: np.ndarray) -> np.ndarray:

@@ -9,6 +9,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from textad.anomaly.preparing import terms
+from textad.anomaly.ranking.neighbours import Comparison, Reference
+from textad.anomaly.ranking.signal import Signal
 
 COMMON_WORDS = 10
 PRIOR_WORDS = 10  # a short text is mostly taken to be like the rest
@@ -36,3 +38,19 @@ class Habits:
         """Unit vectors, whose dot product is one less the squared Hellinger distance."""
         tally = _tally(counts, self.columns) + PRIOR_WORDS * self.usual_shares
         return np.sqrt(tally / tally.sum(axis=1, keepdims=True)).astype(np.float32)
+
+
+def _normal_habits(reference: Reference) -> tuple[Habits, np.ndarray]:
+    habits = Habits.of(reference.counts)
+    return habits, habits.profiles(reference.counts)
+
+
+def _measure(comparison: Comparison) -> np.ndarray:
+    habits, profiles = comparison.reference.derived(_normal_habits)
+    # In double precision, or the rounding would depend on the number of threads.
+    similarity = (habits.profiles(comparison.counts).astype(np.float64) @ profiles.T).astype(np.float32)
+    # The small constant keeps rounding errors from being blown up by the root.
+    return np.sqrt(1.0001 - np.nanmean(comparison.best(similarity), axis=1))
+
+
+HABITS = Signal("habits", 1, _measure, weight=0.15, words_only_weight=0.15, smallest_spread=0.01)

@@ -1,0 +1,74 @@
+"""Keeping what fitting encoded, so that scoring doesn't encode it again."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from textad.encoders.base import EncodedTexts, Encoder, concatenate
+from textad.encoders.vectors.encoder import StaticEncoder
+from textad.notes import Note
+from textad.progress import Progress, silent
+
+TEXTS_PER_STEP = 200
+STATIC_TEXTS_PER_STEP = 5_000  # encoded together, they share one row per distinct word
+
+
+def _packed(encoded: EncodedTexts) -> EncodedTexts:
+    """A quarter of the size where no bit is lost, as with a transformer's word vectors, which have 8."""
+    table = encoded.table
+    packed = np.empty(len(table), [("scale", np.float32, (1,)), ("steps", np.int8, table.shape[1:])])
+    packed["scale"] = np.abs(table).max(axis=1, keepdims=True, initial=1e-12) / np.float32(127)
+    packed["steps"] = np.round(table / packed["scale"])
+    return (
+        replace(encoded, table=packed)
+        if np.array_equal(packed["steps"] * packed["scale"], table)
+        else encoded
+    )
+
+
+def _unpacked(encoded: EncodedTexts) -> EncodedTexts:
+    table = encoded.table
+    return replace(encoded, table=table["steps"] * table["scale"]) if table.dtype.names else encoded
+
+
+class RememberingEncoder:
+    """Holds only the texts given to `remember`. Fitting gives it a sample of fixed size, which bounds memory."""
+
+    def __init__(self, encoder: Encoder) -> None:
+        self._encoder = encoder
+        self._blocks: list[EncodedTexts] = []
+        self._places: dict[str, tuple[int, int]] = {}  # which block, and where in it
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        return self._encoder.notes
+
+    def remember(self, texts: Sequence[str], progress: Progress = silent) -> None:
+        fresh = [text for text in dict.fromkeys(texts) if text not in self._places]
+        size = STATIC_TEXTS_PER_STEP if isinstance(self._encoder, StaticEncoder) else TEXTS_PER_STEP
+        for start in range(0, len(fresh), size):
+            progress("Reading the texts", start, len(fresh))
+            step = fresh[start : start + size]
+            self._places |= {text: (len(self._blocks), at) for at, text in enumerate(step)}
+            self._blocks.append(_packed(self._encoder.encode(step)))
+
+    def vectors(self, texts: Sequence[str]) -> np.ndarray:
+        """Of texts that are remembered."""
+        places = (self._places[text] for text in texts)
+        return np.stack([self._blocks[block].vectors[at] for block, at in places])
+
+    def encode(self, texts: Sequence[str]) -> EncodedTexts:
+        blocks, places = np.array([self._places.get(text, (-1, 0)) for text in texts]).T
+        parts = [
+            self._encoder.encode([texts[at] for at in np.flatnonzero(blocks < 0).tolist()])
+            if block < 0
+            else _unpacked(self._blocks[block].take(places[blocks == block]))
+            for block in np.unique(blocks)
+        ]
+        encoded = concatenate(parts)
+        in_order = (np.diff(blocks) >= 0).all()
+        return encoded if in_order else encoded.take(np.argsort(np.argsort(blocks, kind="stable")))
+
+    def embed(self, texts: Sequence[str], progress: Progress = silent) -> np.ndarray:
+        return self._encoder.embed(texts, progress)

@@ -1,0 +1,38 @@
+"""Saved detectors: their details, as plain JSON values. Their arrays have not changed."""
+
+from typing import Any
+
+# Format 1 kept the blend's weights in this order, with 0 for a signal that was left out.
+_SIGNALS_1 = ("closest", "average", "shared words", "rare words", "habits")
+_FALLBACK_1 = " Meanwhile the texts are compared by their own words, which is less accurate."
+
+
+def _note_from_1(text: str) -> dict[str, Any]:
+    if text.endswith(_FALLBACK_1):
+        return {"kind": "encoder fallback", "values": {"cause": text.removesuffix(_FALLBACK_1)}}
+    return {"kind": "verbatim", "values": {"text": text}}
+
+
+def _from_1(details: dict[str, Any]) -> dict[str, Any]:
+    blend = details["blend"]
+    weights = zip(_SIGNALS_1, blend["weights"], strict=True)
+    return details | {
+        "signals": [{"name": name, "version": 1, "weight": weight} for name, weight in weights if weight],
+        "blend": {"brevity": blend["brevity"], "offset": blend["offset"]},
+        "splitting": {"name": "words", "version": 1},
+        "stop_list": None,  # not recorded: its language's list is looked up, as format 1 did
+        "encoder_digest": None,
+        "bare_encoder": True,
+        "false_alarm_rate": None,
+        "notes": [_note_from_1(text) for text in details["notes"]],
+    }
+
+
+_STEPS = {1: _from_1}
+FORMAT = max(_STEPS) + 1
+
+
+def upgraded(details: dict[str, Any], format: int) -> dict[str, Any]:
+    for older in range(format, FORMAT):
+        details = _STEPS[older](details)
+    return details
