@@ -6,7 +6,7 @@ from textad.anomaly.ranking.blend import sample
 
 MOST_TEXTS, FEWEST_TEXTS = 1_000, 50
 CORE_SHARE, ROUNDS = 0.6, 6
-LITTLE_IN_COMMON = 0.3  # a text's mean cosine to the core, as a share of a typical core text's
+LITTLE_IN_COMMON = 0.25  # a text's mean cosine to the core, as a share of a typical core text's
 SMALLEST_SHARE = 0.2
 
 
