@@ -8,17 +8,17 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import f1_score
 
-from textad.breach import outliers, style
+from textad.breach.evidence.subject import subject_changed
+from textad.breach.lenses import outliers, style
 from textad.breach.prose import Prose
-from textad.breach.subject import subject_changed
 from textad.encoders.base import unit
 from textad.evaluation.windows import evenly_spaced, window_scores
 
 from .data import GROUPS, PAN23_FITTED, Text, joined
-from .features import SUBJECT
 from .fit import Fit
 from .fit_gaps import borders_above, mean_scores
-from .fit_style import EVERYTHING, LENGTH_BANDS, VARIANTS, Fold, fold_without, views_of
+from .fit_space import EVERYTHING, Fold, fold_without
+from .fit_style import LENGTH_BANDS
 from .splices import INSERTED, MODERN_INSERTED, TOPIC_JUMP, book_splices, modern_splices
 
 _NEAR_CHARACTERS, _MOST_BORDERS = 300, 4
@@ -26,13 +26,13 @@ _NEAR_CHARACTERS, _MOST_BORDERS = 300, 4
 
 def _style_borders(fit: Fit, prose: Prose, fold: Fold) -> dict[str, np.ndarray]:
     """The sentences that start a passage at the default threshold, for each variant."""
-    if not style.long_enough(prose.weights):
-        return dict.fromkeys(VARIANTS, np.zeros(0, int))
-    views = views_of(prose, fit.style.spaces[fold], fit.features)
+    if not style.STYLE.can_compare(prose):
+        return dict.fromkeys(fit.style.variants, np.zeros(0, int))
+    styles = fit.features.styles(prose, fit.spaces[fold])
     found = {}
-    for variant, count in VARIANTS.items():
+    for variant, used in fit.style.variants.items():
         part = fit.style.parts[variant, fold]
-        scores = style.style_scores(views[:count], prose.weights, prose.starts_paragraph, part)
+        scores = style.style_scores(prose, {feature: styles[feature] for feature in used}, part)
         found[variant] = np.flatnonzero(scores.border_strength > scores.default_threshold)
     return found
 
@@ -60,8 +60,8 @@ def scorer_agreement(fit: Fit) -> pd.DataFrame:
 
 def pan17(fit: Fit) -> pd.DataFrame:
     documents = fit.data.pan17
-    delta = fit.outliers["delta"][0]
-    distances = [outliers.known_distances(fit.features.get(SUBJECT, it.prose.sentences)) for it in documents]
+    delta = fit.outliers["delta"].item()
+    distances = [outliers.known_distances(fit.features.subjects.get(it.prose.sentences)) for it in documents]
     styles = [_style_offsets(fit, document, {at % GROUPS}) for at, document in enumerate(documents)]
     predictions: dict[str, Sequence[Sequence[int]]] = {
         "no borders": [[] for _ in documents],
@@ -71,11 +71,11 @@ def pan17(fit: Fit) -> pd.DataFrame:
             for document, values in zip(documents, distances, strict=True)
         ],
         **{
-            f"{name}, threshold {gaps.part['threshold'][0]}": gaps.at_default
+            f"{name}, threshold {gaps.part['threshold'].item()}": gaps.at_default
             for name, gaps in fit.gaps.items()
         },
         **{f"{name}, threshold held out too": gaps.held_out for name, gaps in fit.gaps.items()},
-        **{variant: [found[variant] for found in styles] for variant in VARIANTS},
+        **{variant: [found[variant] for found in styles] for variant in fit.style.variants},
     }
     single = [at for at, document in enumerate(documents) if not document.borders]
     rows = {
@@ -99,19 +99,19 @@ def essays(fit: Fit) -> pd.DataFrame:
     return frame.pivot_table("result", "method", "kind", sort=False)
 
 
-def _band(words: float) -> tuple[int, int]:
-    return next(band for band in pairwise(LENGTH_BANDS) if words < band[1])
+def _band(words: float) -> int:
+    return next(low for low, high in pairwise(LENGTH_BANDS) if words < high)
 
 
 def false_alarms_by_length(fit: Fit) -> pd.DataFrame:
     rows = [
-        (_band(trial.words)[0], variant, trial.splice.kind, score > style.DEFAULT_THRESHOLD)
+        (_band(trial.words), variant, trial.splice.kind, score > style.DEFAULT_THRESHOLD)
         for variant, scores in fit.style.held_out_scores.items()
         for trial, score in zip(fit.style.trials, scores, strict=True)
     ]
     frame = pd.DataFrame(rows, columns=["words from", "variant", "kind", "marked"])
     return frame.pivot_table("marked", ["kind", "words from"], "variant").assign(
-        documents=frame.groupby(["kind", "words from"]).size() // len(VARIANTS)
+        documents=frame.groupby(["kind", "words from"]).size() // len(fit.style.variants)
     )
 
 
@@ -127,16 +127,18 @@ def recall_by_length(fit: Fit) -> pd.DataFrame:
     for splice in splices:
         for variant, found in _style_borders(fit, splice.prose, fold_without(splice.groups)).items():
             near = np.abs(found[:, None] - np.array(splice.guest)) <= 2
-            rows.append((_band(splice.prose.weights.sum())[0], variant, splice.kind, near.any()))
+            rows.append((_band(splice.prose.weights.sum()), variant, splice.kind, near.any()))
     frame = pd.DataFrame(rows, columns=["words from", "variant", "kind", "found"])
     return frame.pivot_table("found", ["kind", "words from"], "variant").assign(
-        documents=frame.groupby(["kind", "words from"]).size() // len(VARIANTS)
+        documents=frame.groupby(["kind", "words from"]).size() // len(fit.style.variants)
     )
 
 
-def _paragraph_distances(fit: Fit, paragraphs: list[Prose], views: int) -> np.ndarray:
+def _paragraph_distances(fit: Fit, paragraphs: list[Prose], variant: str) -> np.ndarray:
     prose = joined(paragraphs)
-    vectors = np.hstack(views_of(prose, fit.style.spaces[EVERYTHING], fit.features)[:views])
+    vectors = np.hstack(
+        list(fit.features.styles(prose, fit.spaces[EVERYTHING], fit.style.variants[variant]).values())
+    )
     firsts = np.cumsum([0, *(len(paragraph.sentences) for paragraph in paragraphs[:-1])])
     sums = unit(np.add.reduceat(vectors * prose.weights[:, None], firsts))
     return 1 - (sums[:-1] * sums[1:]).sum(axis=1)
@@ -155,13 +157,13 @@ def pan23(fit: Fit) -> pd.DataFrame:
     def predictions() -> Iterator[tuple[str, np.ndarray]]:
         yield "no change anywhere", np.zeros_like(truth)
         yield "a change at every gap", np.ones_like(truth)
-        for variant, views in VARIANTS.items():
+        for variant in fit.style.variants:
             yield (
                 f"{variant}, default",
                 np.concatenate([_default_changes(fit, it, variant) for it, _ in held_out]),
             )
             tuning, distances = (
-                np.concatenate([_paragraph_distances(fit, paragraphs, views) for paragraphs, _ in part])
+                np.concatenate([_paragraph_distances(fit, paragraphs, variant) for paragraphs, _ in part])
                 for part in (fitted, held_out)
             )
             cuts = np.quantile(tuning, np.linspace(0.2, 0.8, 25))
@@ -180,10 +182,10 @@ def subject_changes(fit: Fit) -> pd.DataFrame:
     for book in fit.data.books.values():
         starts = np.flatnonzero(book.starts_paragraph[12:-12]) + 12
         for start, far in random.choice(starts, (10, 2)):
-            before = fit.features.get(SUBJECT, book.sentences[start - 12 : start])
+            before = fit.features.subjects.get(book.sentences[start - 12 : start])
             for name, first in (("next paragraph", start), (TOPIC_JUMP, far)):
                 rows.append(
-                    (name, subject_changed(before, fit.features.get(SUBJECT, book.sentences[first:][:12])))
+                    (name, subject_changed(before, fit.features.subjects.get(book.sentences[first:][:12])))
                 )
     return pd.DataFrame(rows, columns=["gap", "subject changed"]).groupby("gap").mean()
 

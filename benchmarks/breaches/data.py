@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from math import ceil
 from pathlib import Path
 
 import numpy as np
@@ -64,14 +65,18 @@ def joined(pieces: Sequence[Prose]) -> Prose:
 
 
 class Data:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, share: float = 1.0) -> None:
+        self.folder, self._share = folder, share
+
+    def scaled(self, count: int) -> int:
+        """A trial fit takes only a share of every source, and of the documents spliced from them."""
+        return ceil(count * self._share)
 
     @cached_property
     def books(self) -> dict[str, Prose]:
         frame = pd.read_parquet(self.folder / "books.parquet").sort_values(["author", "position"])
         return {
-            str(author): joined([Text(text).own_prose for text in rows.text])
+            str(author): joined([Text(text).own_prose for text in rows.text[: self.scaled(len(rows))]])
             for author, rows in frame.groupby("author")
         }
 
@@ -86,9 +91,11 @@ class Data:
     @cached_property
     def pan17(self) -> list[Text]:
         """In order of problem number; document i is in group i % GROUPS."""
-        paths = (self.folder / "pan17_train").glob("problem-*.txt")
+        paths = list((self.folder / "pan17_train").glob("problem-*.txt"))
         documents = []
-        for path in sorted(paths, key=lambda path: int(path.stem.removeprefix("problem-"))):
+        for path in sorted(paths, key=lambda path: int(path.stem.removeprefix("problem-")))[
+            : self.scaled(len(paths))
+        ]:
             text = path.read_bytes().decode()
             documents.append(Text(text, read_truth(path.with_suffix(".truth").read_bytes(), len(text))))
         return documents
@@ -97,7 +104,7 @@ class Data:
     def pan23(self) -> list[tuple[list[Prose], list[int]]]:
         """Paragraphs, and whether the author changes after each; the held-out problems come last."""
         frame = pd.read_parquet(self.folder / "pan23_train.parquet")
-        hard = frame[frame.level == "hard"].head(PAN23_FITTED + PAN23_HELD_OUT)
+        hard = frame[frame.level == "hard"].head(self.scaled(PAN23_FITTED + PAN23_HELD_OUT))
         return [
             ([Text(paragraph).prose for paragraph in paragraphs], list(changes))
             for paragraphs, changes in zip(hard.paragraphs, hard.changes, strict=True)

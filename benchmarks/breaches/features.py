@@ -2,63 +2,81 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from textad.breach.models import sentence_vectors
-from textad.breach.style_model import StyleModel
-from textad.breach.style_space import MODEL, SURFACE
-from textad.breach.surface import surface_features
+from textad.breach.features import FEATURES
+from textad.breach.features.base import StyleFeature, Styles
+from textad.breach.features.sentence_vectors import subjects_of
+from textad.breach.features.space import style_vectors
+from textad.breach.fitted_parts import Part, pinned
+from textad.breach.prose import Prose
 from textad.encoders.base import DEFAULT_ENCODER
 from textad.errors import ModelUnavailableError
 from textad.files import replacing
 from textad.progress import silent
 
-SUBJECT = "subject"
-_style_model = cache(StyleModel)
+_SHARD = 2048
+
+
+def _key(text: str) -> int:
+    return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=7).digest())
 
 
 def _subject_vectors(sentences: Sequence[str]) -> np.ndarray:
-    vectors, used = sentence_vectors(DEFAULT_ENCODER, sentences, silent)
-    if used != DEFAULT_ENCODER:
+    subjects = subjects_of(sentences, DEFAULT_ENCODER, silent)
+    if subjects.encoder != DEFAULT_ENCODER:
         raise ModelUnavailableError(f"The benchmark needs {DEFAULT_ENCODER}. Check the connection.")
-    return vectors
+    return subjects.vectors
 
 
-_MAKERS: dict[str, Callable[[Sequence[str]], np.ndarray]] = {
-    SURFACE: surface_features,
-    MODEL: lambda sentences: _style_model().features(sentences),
-    SUBJECT: _subject_vectors,
-}
+def _feature_rows(feature: StyleFeature, sentences: Sequence[str]) -> np.ndarray:
+    return feature.measure(sentences, silent).rows
 
 
-def sentence_key(sentence: str) -> int:
-    return int.from_bytes(hashlib.blake2b(sentence.encode(), digest_size=7).digest())
+class CachedRows:
+    def __init__(self, folder: Path, make: Callable[[Sequence[str]], np.ndarray]) -> None:
+        self._folder, self._make = folder, make
+        self._rows: dict[int, np.ndarray] = {}
+        for path in sorted(folder.glob("[!.]*.npz")):
+            with np.load(path) as shard:
+                self._rows.update(zip(shard["keys"].tolist(), shard["values"], strict=True))
+
+    def get(self, sentences: Sequence[str]) -> np.ndarray:
+        """In float64, so that the order in which a processor adds never reaches the digits that are kept."""
+        self.fill(sentences)
+        return np.array([self._rows[_key(sentence)] for sentence in sentences], np.float64)
+
+    def fill(self, sentences: Sequence[str]) -> None:
+        missing = [sentence for sentence in dict.fromkeys(sentences) if _key(sentence) not in self._rows]
+        for start in range(0, len(missing), _SHARD):
+            batch = missing[start : start + _SHARD]
+            keys, values = [_key(sentence) for sentence in batch], self._make(batch).astype(np.float16)
+            with replacing(self._folder / f"{keys[0]:x}.npz") as temporary:
+                np.savez(temporary, keys=keys, values=values)
+            self._rows.update(zip(keys, values, strict=True))
 
 
 class FeatureCache:
-    """Delete the folder after changing how a feature is made."""
+    """Each version of a feature, and each commit of its model, has a folder of its own."""
 
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-        self._rows: dict[str, dict[int, np.ndarray]] = {view: {} for view in _MAKERS}
-        for view, rows in self._rows.items():
-            for path in folder.glob(f"{view}-*.npz"):
-                with np.load(path) as shard:
-                    rows.update(zip(shard["keys"].tolist(), shard["values"], strict=True))
+    def __init__(self, folder: Path, features: Sequence[StyleFeature] = FEATURES) -> None:
+        def place(name: str, model: str | None) -> Path:
+            return folder / (f"{name}-{_key(pinned(model)):x}" if model else name)
 
-    def get(self, view: str, sentences: Sequence[str]) -> np.ndarray:
-        self.fill(view, sentences)
-        return np.array([self._rows[view][sentence_key(sentence)] for sentence in sentences], np.float32)
+        self.subjects = CachedRows(place("subject", DEFAULT_ENCODER), _subject_vectors)
+        self.rows = {
+            it: CachedRows(place(f"{it.name}-{it.version}", it.model), partial(_feature_rows, it))
+            for it in features
+        }
+        # The sets of features that a lens is fitted on: all, and those that need no model.
+        model_free = tuple(feature for feature in features if feature.model is None)
+        self.variants = list(dict.fromkeys([tuple(features), model_free]))
 
-    def fill(self, view: str, sentences: Sequence[str]) -> None:
-        rows = self._rows[view]
-        missing = [sentence for sentence in dict.fromkeys(sentences) if sentence_key(sentence) not in rows]
-        for start in range(0, len(missing), 2048):
-            batch = missing[start : start + 2048]
-            keys, values = [sentence_key(text) for text in batch], _MAKERS[view](batch).astype(np.float16)
-            with replacing(self._folder / f"{view}-{keys[0]:x}.npz") as temporary:
-                np.savez(temporary, keys=keys, values=values)
-            rows.update(zip(keys, values, strict=True))
+    def styles(self, prose: Prose, space: Part, features: Sequence[StyleFeature] | None = None) -> Styles:
+        return {
+            feature: style_vectors(self.rows[feature].get(prose.sentences), prose.weights, space, feature)
+            for feature in features or self.rows
+        }

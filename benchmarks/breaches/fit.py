@@ -1,16 +1,23 @@
 """Every fitted part of textad/breach/fitted/."""
 
+from collections.abc import Iterator
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
-from safetensors.numpy import save_file
 
-from textad.breach.fitted_parts import FOLDER, Part
+from textad.breach.features.space import SPACE, styles_recipe
+from textad.breach.fitted_parts import Part, Recipe, features_recipe, save_part
+from textad.breach.lenses.any_change import ANY, any_recipe
+from textad.breach.lenses.base import part_name
+from textad.breach.lenses.outliers import OUTLIERS, outliers_recipe
+from textad.breach.lenses.style import STYLE
 
 from .data import Data
-from .features import SUBJECT, FeatureCache
+from .features import FeatureCache
 from .fit_gaps import GapFit, fit_outliers
-from .fit_style import EVERYTHING, VARIANTS, StyleFit
+from .fit_space import EVERYTHING, FOLDS, Fold, SpaceFitter
+from .fit_style import StyleFit
 
 
 class Fit:
@@ -18,34 +25,40 @@ class Fit:
         self.data, self.features = data, features
 
     @cached_property
+    def spaces(self) -> dict[Fold, Part]:
+        fitter = SpaceFitter(self.data, self.features)
+        return {fold: fitter.fit(fold) for fold in FOLDS}
+
+    @cached_property
     def style(self) -> StyleFit:
-        return StyleFit(self.data, self.features)
+        return StyleFit(self.data, self.features, self.spaces)
 
     @cached_property
     def outliers(self) -> Part:
-        self.features.fill(SUBJECT, [sentence for it in self.data.pan17 for sentence in it.prose.sentences])
-        vectors = [self.features.get(SUBJECT, it.prose.sentences) for it in self.data.pan17]
-        return fit_outliers(self.data.pan17, vectors)
+        subjects = self.features.subjects
+        subjects.fill([sentence for it in self.data.pan17 for sentence in it.prose.sentences])
+        return fit_outliers(self.data.pan17, [subjects.get(it.prose.sentences) for it in self.data.pan17])
 
     @cached_property
     def gaps(self) -> dict[str, GapFit]:
         return {
-            name: GapFit(self.data.pan17, self.features, self.style.spaces, model)
-            for name, model in (("any", True), ("any_model_free", False))
+            part_name(ANY, variant): GapFit(self.data.pan17, self.features, self.spaces, variant)
+            for variant in self.features.variants
         }
 
-    def save(self) -> None:
-        space = self.style.spaces[EVERYTHING]
-        parts = {
-            "style_space": {name: _compact(name, array) for name, array in space.items()},
-            **{variant: self.style.parts[variant, EVERYTHING] for variant in VARIANTS},
-            "outliers": self.outliers,
-            **{name: fit.part for name, fit in self.gaps.items()},
-        }
-        for name, part in parts.items():
-            path = FOLDER / f"{name}.safetensors"
-            save_file({key: np.ascontiguousarray(array) for key, array in part.items()}, path)
-            path.chmod(0o644)
+    def parts(self) -> Iterator[tuple[str, Part, Recipe]]:
+        space = {name: _compact(name, array) for name, array in self.spaces[EVERYTHING].items()}
+        yield SPACE, space, features_recipe(self.features.rows)
+        yield OUTLIERS.name, self.outliers, outliers_recipe()
+        for name, variant in self.style.variants.items():
+            yield name, self.style.parts[name, EVERYTHING], STYLE.recipe | styles_recipe(variant, space)
+        for name, fit in self.gaps.items():
+            yield name, fit.part, any_recipe(fit.variant, space, fit.measure_names)
+
+    def save(self, folder: Path) -> None:
+        # All are fitted before any is written, since they only work together.
+        for name, part, recipe in list(self.parts()):
+            save_part(folder / f"{name}.safetensors", part, recipe)
 
 
 def _compact(name: str, array: np.ndarray) -> np.ndarray:

@@ -3,21 +3,27 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from sklearn.ensemble import HistGradientBoostingClassifier
 
-from textad.breach import gaps, outliers
+from textad.breach.features.base import StyleFeature
+from textad.breach.features.lexical import lexical_vectors
 from textad.breach.fitted_parts import Part
-from textad.breach.lexical import lexical_vectors
+from textad.breach.lenses import any_change, outliers
+from textad.breach.lenses.base import as_matrix, has_model
 from textad.breach.prose import Prose
+from textad.breach.scores import ThresholdRange
 from textad.evaluation.windows import WindowScores, window_scores
 
 from .data import GROUPS, Text, joined
-from .features import SUBJECT, FeatureCache
-from .fit_style import Fold, fold_without, views_of
+from .features import FeatureCache
+from .fit_space import Fold, fold_without
 
 _DEPTH = 5
+# One last bit can change one split, and with it every later tree. So the trees never see the last bits.
+_DECIMALS = 4
 _SHUFFLES = 3
 _WORST_WINDOW_DIFF = 0.25
 _TRIED_CHANCES = np.arange(0.3, 0.65, 0.02)
@@ -39,11 +45,11 @@ def _scores_at(documents: Sequence[Text], strengths: Sequence[np.ndarray], thres
 
 
 def _false_alarms(
-    documents: Sequence[Text], strengths: Sequence[np.ndarray], extent: tuple[float, float, float]
+    documents: Sequence[Text], strengths: Sequence[np.ndarray], extent: ThresholdRange
 ) -> np.ndarray:
     pairs = zip(documents, strengths, strict=True)
     peaks = np.array([np.nanmax(strength[1:]) for document, strength in pairs if not document.borders])
-    thresholds = np.arange(extent[0], extent[1] + extent[2] / 2, extent[2])
+    thresholds = np.arange(extent.low, extent.high + extent.step / 2, extent.step)
     return np.array([thresholds, (peaks[:, None] > thresholds).mean(axis=0)])
 
 
@@ -86,7 +92,7 @@ def _fit_trees(measures: np.ndarray, labels: np.ndarray) -> Part:
     part |= {"split": nodes["num_threshold"], "value": nodes["value"]}
     part["baseline"] = model._baseline_prediction.ravel()
     np.testing.assert_allclose(
-        gaps.gap_chances(measures[:500], part), model.predict_proba(measures[:500])[:, 1]
+        any_change.gap_chances(measures[:500], part), model.predict_proba(measures[:500])[:, 1]
     )
     return part
 
@@ -108,20 +114,37 @@ def _rearranged(document: Text, random: np.random.Generator) -> Iterator[tuple[P
         yield joined([segments[at] for at in order]), np.cumsum(sizes[order]).tolist()
 
 
+class _Gaps(NamedTuple):
+    group: int
+    measures: np.ndarray
+    labels: np.ndarray
+
+
 class GapFit:
     """The part to ship, and each document's borders from trees that never saw it."""
 
     def __init__(
-        self, documents: list[Text], features: FeatureCache, spaces: dict[Fold, Part], model: bool
+        self,
+        documents: list[Text],
+        features: FeatureCache,
+        spaces: dict[Fold, Part],
+        variant: Sequence[StyleFeature],
     ) -> None:
+        self.variant = variant
+        self.measure_names: list[str] = []
+
         def measures_of(prose: Prose, group: int) -> np.ndarray:
-            subject = features.get(SUBJECT, prose.sentences) if model else lexical_vectors(prose.sentences)
-            views = views_of(prose, spaces[fold_without(frozenset({group}))], features)
-            return gaps.document_measures(prose, subject, views[: 1 + model])
+            subject = (features.subjects.get if has_model(variant) else lexical_vectors)(prose.sentences)
+            styles = features.styles(prose, spaces[fold_without(frozenset({group}))], variant)
+            measures = any_change.document_measures(prose, subject.astype(float), styles)
+            self.measure_names = list(measures)
+            return as_matrix(
+                {name: np.round(values + 0.0, _DECIMALS) + 0 for name, values in measures.items()}
+            )
 
         random = np.random.default_rng(0)
         groups = np.arange(len(documents)) % GROUPS
-        self._examples: list[tuple[int, np.ndarray, np.ndarray]] = []
+        self._examples: list[_Gaps] = []
         originals = []
         for document, group in zip(documents, groups.tolist(), strict=True):
             originals.append(len(self._examples))
@@ -130,11 +153,13 @@ class GapFit:
                 *_rearranged(document, random),
             ]:
                 labels = np.isin(np.arange(1, len(prose.sentences)), borders)
-                self._examples.append((group, measures_of(prose, group), labels))
+                self._examples.append(_Gaps(group, measures_of(prose, group), labels))
 
         trees = [self._fit_without(group) for group in range(GROUPS)]
         self.strengths = [
-            gaps.strongest_gaps(gaps.gap_chances(self._examples[at][1], trees[group]), document.prose.weights)
+            any_change.strongest_gaps(
+                any_change.gap_chances(self._examples[at].measures, trees[group]), document.prose.weights
+            )
             for document, at, group in zip(documents, originals, groups, strict=True)
         ]
         self.held_out, threshold = tuned_borders(documents, self.strengths)
@@ -143,14 +168,12 @@ class GapFit:
         ]
         self.part = self._fit_without(None) | {
             "threshold": np.array([threshold]),
-            "false_alarms": _false_alarms(documents, self.strengths, gaps.THRESHOLD_RANGE),
+            "false_alarms": _false_alarms(documents, self.strengths, any_change.THRESHOLD_RANGE),
         }
 
     def _fit_without(self, left_out: int | None) -> Part:
-        _, measures, labels = zip(
-            *(example for example in self._examples if example[0] != left_out), strict=True
-        )
-        return _fit_trees(np.vstack(measures), np.concatenate(labels))
+        kept = [example for example in self._examples if example.group != left_out]
+        return _fit_trees(np.vstack([it.measures for it in kept]), np.concatenate([it.labels for it in kept]))
 
 
 def _best_threshold(scores: np.ndarray) -> float:

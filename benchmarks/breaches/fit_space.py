@@ -2,23 +2,29 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 from scipy.linalg import eigh
 
+from textad.breach.features.base import StyleFeature
+from textad.breach.features.space import whitened
 from textad.breach.fitted_parts import Part
 from textad.breach.prose import Prose
-from textad.breach.style_space import MODEL, SURFACE, whitened
 
 from .data import GROUPS, PAN23_FITTED, Data, joined
-from .features import FeatureCache
+from .features import CachedRows, FeatureCache
 
-VIEWS = (SURFACE, MODEL)
-_DIRECTIONS = 160
-# Added to the covariance, in units of its mean variance. Full whitening would magnify rare words.
-_SHRINKAGE = {SURFACE: 2.0, MODEL: 0.7}
+# The groups that a fit leaves out.
+Fold = frozenset[int]
+EVERYTHING: Fold = frozenset()
+FOLDS = [EVERYTHING, *(frozenset(pair) for pair in combinations(range(GROUPS), 2))]
 # Each source's share of the covariance, and the words in a chunk, which varies by subject.
 _SOURCES = {"books": (0.55, 300), "pan17": (0.35, 100), "pan23": (0.1, 30)}
+
+
+def fold_without(groups: frozenset[int]) -> Fold:
+    return groups if len(groups) == 2 else groups | {(min(groups) + 1) % GROUPS}
 
 
 @dataclass
@@ -33,7 +39,7 @@ def _one_writer_texts(data: Data, source: str, group: int) -> Iterator[Prose]:
     elif source == "pan17":
         yield from (segment for document in data.pan17[group::GROUPS] for segment in document.segments())
     else:
-        for paragraphs, changes in data.pan23[group:PAN23_FITTED:GROUPS]:
+        for paragraphs, changes in data.pan23[group : data.scaled(PAN23_FITTED) : GROUPS]:
             writer = np.cumsum([0, *changes])
             for number in np.unique(writer):
                 yield joined([paragraphs[at] for at in np.flatnonzero(writer == number)])
@@ -48,8 +54,8 @@ def _deviations(features: np.ndarray, weights: np.ndarray, chunk_words: int) -> 
     return sums / np.sqrt(corrected)[:, None]
 
 
-def _moments(texts: list[Prose], view: str, chunk_words: int, features: FeatureCache) -> _Moments:
-    rows = [(features.get(view, text.sentences), text.weights) for text in texts if text.sentences]
+def _moments(texts: list[Prose], chunk_words: int, cached: CachedRows) -> _Moments:
+    rows = [(cached.get(text.sentences), text.weights.astype(float)) for text in texts if text.sentences]
     covariances = []
     for words in (1, chunk_words):
         deviations = np.vstack([_deviations(values, weights, words) for values, weights in rows])
@@ -59,38 +65,42 @@ def _moments(texts: list[Prose], view: str, chunk_words: int, features: FeatureC
     return _Moments(np.average(means, axis=0, weights=sizes), np.mean(covariances, axis=0))
 
 
+def _feature_space(feature: StyleFeature, covariance: np.ndarray, means: np.ndarray) -> Part:
+    whitening, scale = feature.whitening, np.sqrt(covariance.diagonal())
+    arrays = {"mean": means.mean(axis=0), "scale": scale}
+    if whitening:
+        scale = np.sqrt(scale + 0.01) if whitening.even_out else np.ones_like(scale)
+        covariance = covariance / np.outer(scale, scale)
+        width = len(covariance)
+        variances, directions = eigh(covariance, subset_by_index=(width - whitening.directions, width - 1))
+        # Which way an eigenvector points is the solver's whim.
+        directions *= np.sign(directions[np.abs(directions).argmax(axis=0), range(whitening.directions)])
+        floor = whitening.shrinkage * covariance.diagonal().mean()
+        shrink = 1 - np.sqrt((variances.min() + floor) / (variances + floor))
+        # Adding 0 turns -0, which is noise, into 0.
+        arrays |= {"scale": scale, "directions": directions.astype(np.float16) + 0, "shrink": shrink}
+    space = {f"{feature.name}.{name}": array.astype(np.float32) for name, array in arrays.items()}
+    return space | {f"{feature.name}.registers": whitened(means, space, feature).astype(np.float32)}
+
+
 class SpaceFitter:
     def __init__(self, data: Data, features: FeatureCache) -> None:
+        self._features = list(features.rows)
         self._moments = {}
         for source, (_, chunk_words) in _SOURCES.items():
             for group in range(GROUPS):
                 texts = list(_one_writer_texts(data, source, group))
-                for view in VIEWS:
-                    features.fill(view, [sentence for text in texts for sentence in text.sentences])
-                    self._moments[view, source, group] = _moments(texts, view, chunk_words, features)
+                for feature, cached in features.rows.items():
+                    cached.fill([sentence for text in texts for sentence in text.sentences])
+                    self._moments[feature, source, group] = _moments(texts, chunk_words, cached)
 
-    def _fit_view(self, view: str, groups: list[int]) -> Part:
-        covariance = np.zeros_like(self._moments[view, "books", 0].covariance)
-        means = []
-        for source, (share, _) in _SOURCES.items():
-            moments = [self._moments[view, source, group] for group in groups]
-            covariance += share * np.mean([moment.covariance for moment in moments], axis=0)
-            means.append(np.mean([moment.mean for moment in moments], axis=0))
-        spread = np.sqrt(covariance.diagonal())
-        # Halfway to standard scores, so that common words count for more than rare ones but not for all.
-        scale = np.sqrt(spread + 0.01) if view == SURFACE else np.ones_like(spread)
-        covariance /= np.outer(scale, scale)
-        width = len(covariance)
-        variances, directions = eigh(covariance, subset_by_index=(width - _DIRECTIONS, width - 1))
-        floor = _SHRINKAGE[view] * covariance.diagonal().mean()
-        space = {
-            f"{view}.mean": np.mean(means, axis=0).astype(np.float32),
-            f"{view}.scale": scale.astype(np.float32),
-            f"{view}.directions": directions.astype(np.float16).astype(np.float32),
-            f"{view}.shrink": (1 - np.sqrt((variances[0] + floor) / (variances + floor))).astype(np.float32),
-        }
-        return space | {f"{view}.registers": whitened(np.array(means, np.float32), space, view)}
-
-    def fit(self, left_out: frozenset[int]) -> Part:
-        groups = [group for group in range(GROUPS) if group not in left_out]
-        return {name: array for view in VIEWS for name, array in self._fit_view(view, groups).items()}
+    def fit(self, left_out: Fold) -> Part:
+        space: Part = {}
+        for feature in self._features:
+            covariances, means = [], []
+            for source, (share, _) in _SOURCES.items():
+                moments = [self._moments[feature, source, at] for at in range(GROUPS) if at not in left_out]
+                covariances.append(share * np.mean([moment.covariance for moment in moments], axis=0))
+                means.append(np.mean([moment.mean for moment in moments], axis=0))
+            space |= _feature_space(feature, np.sum(covariances, axis=0), np.array(means))
+        return space

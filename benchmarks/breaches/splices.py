@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from textad.breach.lenses.style import STYLE
 from textad.breach.prose import Prose
-from textad.breach.style import long_enough
 
 from .data import GROUPS, Data, joined
 
@@ -58,7 +58,7 @@ def _insert(
 def _finished(random: np.random.Generator, splice: Splice) -> Iterator[Splice]:
     if random.random() < _UNBROKEN:
         splice.prose.starts_paragraph[1:] = False
-    if long_enough(splice.prose.weights):
+    if STYLE.can_compare(splice.prose):
         yield splice
 
 
@@ -88,7 +88,7 @@ def modern_splices(data: Data, random: np.random.Generator) -> Iterator[Splice]:
         groups = frozenset({number % GROUPS})
         segments = document.segments()
         for at, host in enumerate(segments):
-            if not long_enough(host.weights):
+            if not STYLE.can_compare(host):
                 continue
             yield from _finished(random, Splice(MODERN_PLAIN, groups, joined([host]), None))
             for neighbour in segments[max(at - 1, 0) : at] + segments[at + 1 : at + 2]:

@@ -1,8 +1,11 @@
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
 from textad.breach.analysis import BreachSettings, analyse, plain_document
+from textad.breach.features import sentence_vectors, states
+from textad.errors import ModelUnavailableError
 
 ROOT = Path(__file__).parents[2]
 
@@ -39,6 +42,25 @@ def analysed():
         return done[key]
 
     return run
+
+
+@pytest.fixture
+def no_network(monkeypatch):
+    """No model can be had, but for the names added to `cached`."""
+    network = SimpleNamespace(attempts=[], cached=set())
+
+    def unless_cached(load):
+        def attempt(name, progress):
+            if name in network.cached:
+                return load(name, progress)
+            network.attempts.append(name)
+            raise ModelUnavailableError("Hugging Face can't be reached.")
+
+        return attempt
+
+    monkeypatch.setattr(states, "_backend", unless_cached(states._backend))
+    monkeypatch.setattr(sentence_vectors, "_encoder", unless_cached(sentence_vectors._encoder))
+    return network
 
 
 @pytest.fixture

@@ -1,8 +1,11 @@
+from dataclasses import replace
+
+import numpy as np
 import pytest
 
 from textad.breach.evidence import border_evidence
-from textad.breach.spelling import spelling_counts
-from textad.breach.subject import subject_changed
+from textad.breach.evidence.spelling import spelling_counts
+from textad.breach.evidence.subject import subject_changed
 from textad.breach.verdict import decide
 from textad.errors import InputError
 
@@ -16,6 +19,14 @@ def test_evidence_names_the_habits_that_change(analysed, sample):
     assert {"Function words per 100 words", "Commas per 100 words", "Letters per word"} <= rows.keys()
     assert "words are longer" in evidence.summary
     assert "subject stays" in evidence.summary
+
+
+def test_one_word_is_singular(analysed):
+    opening = "".join(f"The walk to the old mill took us {hours} long hours. " for hours in range(2, 9))
+    analysis = analysed(opening + "Yes. No. Stop. Go. Wait. Run.", "any", encoder="corpus")
+    strength = np.where(np.arange(13) == 7, 1.0, 0.0)
+    analysis = replace(analysis, scores=replace(analysis.scores, border_strength=strength))
+    assert "(1 word against" in border_evidence(analysis, decide(analysis), 0).summary
 
 
 def test_a_change_of_subject(analysed):

@@ -1,32 +1,21 @@
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 import pytest
 
-from textad.breach import models, style_model
-from textad.breach.analysis import LENSES, BreachSettings, analyse, plain_document
-from textad.breach.outliers import mean_distances
+from textad.breach.analysis import BreachSettings, analyse, plain_document
+from textad.breach.lenses import LENSES
+from textad.breach.lenses.base import Answers
+from textad.breach.lenses.outliers import OUTLIERS, mean_distances
+from textad.breach.notes import EncoderNotDownloaded, IdenticalSentences, StyleModelNotDownloaded
+from textad.breach.storage import load_analysis, save_analysis
 from textad.breach.verdict import decide
-from textad.encoders import loading
 from textad.encoders.base import unit
 from textad.errors import InputError, LimitError, ModelUnavailableError
+from textad.views.document_report import document_report
 
 EVERY_LENS = pytest.mark.parametrize("lens", LENSES)
-
-
-@pytest.fixture
-def no_network(monkeypatch):
-    attempts = []
-
-    def refuse(name, *arguments):
-        attempts.append(name)
-        raise ModelUnavailableError("Hugging Face can't be reached.")
-
-    monkeypatch.setattr(style_model, "model_folder", refuse)
-    monkeypatch.setattr(loading, "load_sentence_encoder", refuse)
-    for cached in ("_encoder", "_style_model"):
-        monkeypatch.setattr(models, cached, getattr(models, cached).__wrapped__)
-    return attempts
 
 
 def test_outlier_statistic_is_the_papers():
@@ -81,7 +70,7 @@ def test_too_short(analysed, lens, text):
 def test_identical_sentences(analysed, lens):
     analysis = analysed("The same line again. " * 200, lens)
     assert decide(analysis).answer.startswith("No ")
-    assert analysis.notes == ("Every sentence is the same.",)
+    assert analysis.notes == (IdenticalSentences(),)
 
 
 @EVERY_LENS
@@ -89,7 +78,7 @@ def test_identical_sentences(analysed, lens):
 def test_odd_documents_get_an_answer_without_numerical_trouble(analysed, lens, text):
     with np.errstate(divide="raise", invalid="raise"):
         verdict = decide(analysed(text, lens, encoder="corpus"))
-    assert verdict.answer
+    assert "".join(text[slice(*passage.span)] for passage in verdict.passages) == text
     assert not np.isinf(verdict.statistic).any()
 
 
@@ -97,14 +86,16 @@ def test_odd_documents_get_an_answer_without_numerical_trouble(analysed, lens, t
 def test_carries_on_when_the_models_cannot_be_downloaded(no_network, analysed, sample, lens):
     analysis = analyse(plain_document(sample), BreachSettings(lens))
     assert analysis.offline
-    assert all("could not be downloaded" in note for note in analysis.notes)
+    missing = {EncoderNotDownloaded()} | ({StyleModelNotDownloaded()} if LENSES[lens].reads_style else set())
+    assert set(analysis.notes) == missing
+    assert (analysis.made_with.encoder, analysis.made_with.style_models) == ("corpus", [])
     assert decide(analysis).borders == decide(analysed(sample, lens, encoder="corpus")).borders
 
 
 @EVERY_LENS
 def test_the_corpus_encoder_downloads_nothing(no_network, sample, lens):
     analysis = analyse(plain_document(sample), BreachSettings(lens, "corpus"))
-    assert (no_network, analysis.offline, analysis.notes) == ([], False, ())
+    assert (no_network.attempts, analysis.offline, analysis.notes) == ([], False, ())
 
 
 def test_a_chosen_encoder_is_never_swapped(no_network, sample):
@@ -116,6 +107,15 @@ def test_a_chosen_encoder_is_never_swapped(no_network, sample):
 def test_bad_threshold(analysed, threshold):
     with pytest.raises(InputError, match="threshold"):
         decide(analysed("Short."), threshold)
+
+
+def test_a_new_lens_needs_only_its_entry_in_the_list(monkeypatch, sample, tmp_path):
+    lens = replace(OUTLIERS, name="odd", statistic="Oddness", answers=Answers("None", "oddity", "oddities"))
+    monkeypatch.setitem(LENSES, lens.name, lens)
+    save_analysis(analyse(plain_document(sample), BreachSettings("odd", "corpus")), tmp_path)
+    analysis = load_analysis(tmp_path)
+    report = document_report(analysis, decide(analysis))
+    assert " oddities</h1>" in report and "Oddness" in report and "wavy" in report
 
 
 def test_unknown_lens():

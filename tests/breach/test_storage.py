@@ -2,13 +2,20 @@ import json
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
-from textad.breach.analysis import LENSES, BreachSettings, analyse
+from textad.breach.analysis import BreachSettings, analyse
+from textad.breach.features import sentence_vectors
+from textad.breach.lenses import LENSES
+from textad.breach.measuring import MadeWith
+from textad.breach.notes import DocumentTooShort, EncoderNotDownloaded, StyleModelNotDownloaded
 from textad.breach.storage import load_analysis, save_analysis
 from textad.breach.verdict import decide
+from textad.encoders.base import DEFAULT_ENCODER
+from textad.encoders.devices import GpuUnusable
 from textad.errors import StorageError
 from textad.reading import Document
 
@@ -26,6 +33,7 @@ def test_round_trip(analysed, sample, lens, tmp_path):
         analysis.sentences,
         analysis.skipped,
     )
+    assert (loaded.made_with, loaded.threshold_range) == (analysis.made_with, analysis.threshold_range)
     before, after = decide(analysis), decide(loaded)
     assert (after.passages, after.false_alarm_rate) == (before.passages, before.false_alarm_rate)
     np.testing.assert_array_equal(after.statistic, before.statistic)
@@ -48,6 +56,38 @@ def test_the_first_format_gives_the_same_borders():
     verdict = decide(analysis)
     assert verdict.borders == (analysis.document.text.index("The efficacy"),)
     assert verdict.answer == "1 passage reads differently"
+
+
+ROBERTA = {"features": {"surface": 1, "states": 1}, "style_models": ["FacebookAI/roberta-base"]}
+
+
+@pytest.mark.parametrize(
+    ("folder", "made_with", "notes"),
+    [
+        ("format_1", MadeWith(1, DEFAULT_ENCODER, **ROBERTA), ()),
+        ("format_1_no_encoder", MadeWith(1, "corpus", **ROBERTA), (EncoderNotDownloaded(),)),
+        (
+            "format_1_no_style_model",
+            MadeWith(1, DEFAULT_ENCODER, {"surface": 1}),
+            (StyleModelNotDownloaded(),),
+        ),
+        ("format_1_too_short", MadeWith(1), (DocumentTooShort(6, 0),)),
+    ],
+)
+def test_the_first_format_tells_what_was_used(folder, made_with, notes):
+    analysis = load_analysis(FORMAT_1.with_name(folder))
+    assert (analysis.made_with, analysis.notes) == (made_with, notes)
+    stored = json.loads((FORMAT_1.with_name(folder) / "analysis.json").read_bytes())
+    assert (list(map(str, analysis.notes)), analysis.offline) == (stored["notes"], stored["offline"])
+
+
+def test_an_encoders_notes_are_passed_on_and_stored(monkeypatch, tmp_path):
+    note = GpuUnusable.from_error(RuntimeError("out of memory"))
+    encoder = SimpleNamespace(embed=lambda texts, progress: np.eye(len(texts)), notes=(note,))
+    monkeypatch.setattr(sentence_vectors, "_encoder", lambda name, progress: encoder)
+    document = Document("essay", "It is one. It is two. It is three.")
+    save_analysis(analyse(document, BreachSettings("outliers")), tmp_path)
+    assert load_analysis(tmp_path).notes == (note,)
 
 
 def test_loading_and_deciding_import_nothing_heavy():

@@ -3,7 +3,9 @@ import textwrap
 import numpy as np
 import pytest
 
-from textad.breach import scan
+from textad.breach.features.surface import SURFACE
+from textad.breach.lenses import scan
+from textad.breach.notes import NotEnglishProse
 from textad.breach.verdict import decide
 
 WITH_AND_WITHOUT_MODEL = pytest.mark.parametrize("settings", [{}, {"encoder": "corpus"}])
@@ -71,15 +73,17 @@ def test_another_language_gets_a_warning_and_no_false_alarm_rate(analysed):
         f"Der Zug Nummer {number} kommt heute leider wieder später als geplant." for number in range(50)
     )
     analysis = analysed(text, encoder="corpus")
-    assert "English" in analysis.notes[0]
+    assert analysis.notes == (NotEnglishProse(),)
     assert decide(analysis).false_alarm_rate is None
 
 
 def test_run_measures_match_a_direct_calculation():
     random = np.random.default_rng(0)
     vectors, weights = random.normal(size=(30, 8)) + 0.5, random.integers(10, 40, 30).astype(float)
-    blocks = scan.make_blocks([vectors], weights, np.ones(30, bool))
+    blocks = scan.make_blocks({SURFACE: vectors}, weights, np.ones(30, bool))
     inside = (np.arange(30) >= 5) & (np.arange(30) < 12)
     run, rest = (np.average(vectors[side], axis=0, weights=weights[side]) for side in (inside, ~inside))
-    measures = scan.run_measures(blocks, np.array([5]), np.array([12]))[0, scan.SHARED_MEASURES :]
-    assert measures[1] == pytest.approx(run @ rest / np.linalg.norm(run) / np.linalg.norm(rest), rel=1e-5)
+    measures = scan.run_measures(blocks, np.array([5]), np.array([12]))
+    assert measures["surface.alike"].item() == pytest.approx(
+        run @ rest / np.linalg.norm(run) / np.linalg.norm(rest), rel=1e-5
+    )

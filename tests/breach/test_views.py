@@ -1,11 +1,17 @@
+import re
 from html.parser import HTMLParser
 
 import numpy as np
 import pytest
+from PIL import ImageColor
 
-from textad.breach.analysis import LENSES, BreachSettings, analyse, plain_document
+from textad.breach.analysis import BreachSettings, analyse, plain_document
+from textad.breach.features.states import STATES
+from textad.breach.lenses import LENSES
 from textad.breach.verdict import CAVEATS, decide
-from textad.views.document_figure import breach_figure
+from textad.encoders.base import DEFAULT_ENCODER
+from textad.evaluation.windows import window_scores
+from textad.views.document_figure import breach_figure, numbered_borders
 from textad.views.document_heatmap import MOST_CELLS, pooled_distances
 from textad.views.document_html import document_html
 from textad.views.document_report import document_report
@@ -107,6 +113,71 @@ def test_the_report_stands_alone(analysed, sample):
     ):
         assert expected in page.text
     assert [address[:15] for address in page.addresses] == ["data:image/png;"]
+
+
+@pytest.mark.parametrize(
+    ("cached", "expected"),
+    [
+        ({STATES.model}, f"Style model{STATES.model}Encoder of subjectsnone: shared words"),
+        ({DEFAULT_ENCODER}, f"Style modelnoneEncoder of subjects{DEFAULT_ENCODER}"),
+    ],
+)
+def test_the_report_names_the_models_that_were_used(no_network, host, cached, expected):
+    no_network.cached |= cached
+    analysis = analyse(plain_document(host[:2500]), BreachSettings())
+    assert expected in Page(document_report(analysis, decide(analysis))).text
+
+
+def test_the_report_quotes_each_side_of_a_border(analysed, sample):
+    analysis = analysed(sample)
+    verdict = decide(analysis)
+    before, after = re.search(
+        "Before: “(.*?)”After: “(.*?)”", Page(document_report(analysis, verdict)).text
+    ).groups()
+    assert sample[: verdict.borders[0]].rstrip().endswith(before.lstrip("…"))
+    assert sample[verdict.borders[0] :].startswith(after.rstrip("…"))
+
+
+@pytest.mark.parametrize("truth", [[], [900]])
+def test_the_report_scores_against_a_truth_file(analysed, sample, truth):
+    analysis = analysed(sample)
+    verdict = decide(analysis)
+    report = document_report(analysis, verdict, truth)
+    scores = window_scores(sample, truth, verdict.borders)
+    assert "WinF" + "".join(f"{score:.2f}" for score in vars(scores).values()) in Page(report).text
+    assert (">True border<" in report, 'stroke="#009E73"' in report) == (bool(truth),) * 2
+    assert "WinF" not in document_report(analysis, verdict)
+
+
+def test_no_negative_zero(analysed, sample):
+    analysis = analysed(sample)
+    assert not re.search(r"[> ]-0[< ]", document_report(analysis, decide(analysis, -0.0)))
+
+
+def test_crowded_border_numbers_are_thinned(analysed, sample):
+    analysis = analysed(sample * 12, "outliers", encoder="corpus")
+    verdict, count = decide(analysis, 0), len(analysis.sentences)
+    numbers, sentences = np.array(numbered_borders(verdict, range(count))).T
+    assert [verdict.border_sentences[number - 1] for number in numbers] == sentences.tolist()
+    assert np.diff(sentences).min() >= count / 50 and len(numbers) > 10
+
+
+def luminance(colour):
+    channels = np.array(ImageColor.getrgb(colour)) / 255
+    linear = np.where(channels <= 0.04045, channels / 12.92, ((channels + 0.055) / 1.055) ** 2.4)
+    return linear @ [0.2126, 0.7152, 0.0722]
+
+
+@pytest.mark.parametrize(("dark", "paper"), [(False, "#ffffff"), (True, "#0e1117")])
+def test_text_has_enough_contrast(analysed, sample, dark, paper):
+    analysis = analysed(sample)
+    verdict = decide(analysis)
+    layout = breach_figure(analysis, verdict, dark=dark).layout
+    for font in (layout.font, *(number.font for number in layout.annotations)):
+        darker, lighter = sorted([luminance(font.color), luminance(paper)])
+        assert (lighter + 0.05) / (darker + 0.05) >= 4.5
+    # The text keeps the page's own colour, at full strength.
+    assert not re.search('opacity|[;"]color:', document_html(analysis, verdict))
 
 
 @pytest.mark.parametrize("lens", LENSES)

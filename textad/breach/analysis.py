@@ -7,34 +7,36 @@ from functools import cached_property
 import numpy as np
 
 from textad import limits
-from textad.breach.lenses import read_with
+from textad.breach.lenses import DEFAULT_LENS, LENSES
+from textad.breach.lenses.base import Lens
+from textad.breach.measuring import MadeWith, measure
+from textad.breach.notes import EncoderNotDownloaded, StyleModelNotDownloaded
 from textad.breach.prose import paragraph_starts, read_prose
-from textad.breach.scores import Scores
+from textad.breach.scores import LensScores, ThresholdRange
 from textad.breach.skipping import HEADING, skip_reasons
-from textad.encoders.base import DEFAULT_ENCODER
+from textad.encoders.base import DEFAULT_ENCODER, EncoderChoice
 from textad.errors import InputError
+from textad.notes import Note
 from textad.progress import Progress, silent
 from textad.reading import Document
 from textad.text.sentences import sentence_spans
 from textad.text.words import Span
 from textad.version import __version__
 
-LENSES = {
-    "style": "changes of writing style, as blind to subject as it can be",
-    "any": "changes of style or subject",
-    "outliers": "sentences unlike the rest, by Safin and Kuznetsova's method",
-}
-
 
 @dataclass(frozen=True)
 class BreachSettings:
-    lens: str = "style"
+    lens: str = DEFAULT_LENS
     encoder: str = DEFAULT_ENCODER
-    skip_quoted: bool = True  # under `style` only
+    skip_quoted: bool = True  # under a lens that `skips_quoted`
 
     def __post_init__(self) -> None:
         if self.lens not in LENSES:
             raise InputError(f"There is no lens {self.lens!r}. Choose one of {', '.join(LENSES)}.")
+
+    @property
+    def skipping(self) -> bool:
+        return self.skip_quoted and LENSES[self.lens].skips_quoted
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,9 +47,9 @@ class Analysis:
     skipped: tuple[str, ...] = field(repr=False)  # per sentence: why it was left out, or ""
     vectors: np.ndarray = field(repr=False)  # (sentences, width): what the heatmap shows; zeros if left out
     subject_vectors: np.ndarray = field(repr=False)
-    scores: Scores = field(repr=False)
-    notes: tuple[str, ...] = ()
-    offline: bool = False  # a default model could not be downloaded
+    scores: LensScores = field(repr=False)
+    made_with: MadeWith
+    notes: tuple[Note, ...] = ()
     version: str = __version__
 
     def __post_init__(self) -> None:
@@ -55,12 +57,20 @@ class Analysis:
             array.flags.writeable = False
 
     @property
+    def lens(self) -> Lens:
+        return LENSES[self.settings.lens]
+
+    @property
+    def offline(self) -> bool:
+        """A default model could not be downloaded."""
+        return any(isinstance(note, EncoderNotDownloaded | StyleModelNotDownloaded) for note in self.notes)
+
+    @property
     def default_threshold(self) -> float:
         return self.scores.default_threshold
 
     @property
-    def threshold_range(self) -> tuple[float, float, float]:
-        """Low, high and step, for a slider."""
+    def threshold_range(self) -> ThresholdRange:
         return self.scores.threshold_range
 
     @cached_property
@@ -93,32 +103,37 @@ def _border_homes(kept: np.ndarray, skipped: tuple[str, ...], starts_paragraph: 
     return homes
 
 
-def analyse(document: Document, settings: BreachSettings, progress: Progress = silent) -> Analysis:
+def analyse(
+    document: Document,
+    settings: BreachSettings,
+    progress: Progress = silent,
+    encoder: EncoderChoice | None = None,
+) -> Analysis:
+    """`encoder` is an encoder object, which `settings.encoder` then only names."""
     limits.TEXT_CHARACTERS.check(len(document.text), document.name)
     progress("Finding the sentences", 0, 1)
     spans = tuple(sentence_spans(document.text))
     count = len(spans)
     limits.SENTENCES.check(count, document.name)
-    skipping = settings.lens == "style" and settings.skip_quoted
-    skipped = skip_reasons(document, spans) if skipping else ("",) * count
+    skipped = skip_reasons(document, spans) if settings.skipping else ("",) * count
     kept = np.flatnonzero([not reason for reason in skipped])
     prose = read_prose(document.text, spans)
-    reading = read_with(settings.lens, prose.take(kept), settings.encoder, progress)
+    measured = measure(LENSES[settings.lens], prose.take(kept), settings.encoder, progress, encoder)
 
     homes = _border_homes(kept, skipped, prose.starts_paragraph)
     scores = replace(
-        reading.scores,
-        statistic=_spread(reading.scores.statistic, kept, count, np.nan, np.float64),
-        border_strength=_spread(reading.scores.border_strength, homes, count, np.nan, np.float64),
+        measured.scores,
+        statistic=_spread(measured.scores.statistic, kept, count, np.nan, np.float64),
+        border_strength=_spread(measured.scores.border_strength, homes, count, np.nan, np.float64),
     )
     return Analysis(
         document,
         settings,
         spans,
         skipped,
-        vectors=_spread(reading.vectors, kept, count, 0, np.float16),
-        subject_vectors=_spread(reading.subject_vectors, kept, count, 0, np.float16),
+        vectors=_spread(measured.vectors, kept, count, 0, np.float16),
+        subject_vectors=_spread(measured.subject_vectors, kept, count, 0, np.float16),
         scores=scores,
-        notes=reading.notes,
-        offline=reading.offline,
+        made_with=measured.made_with,
+        notes=measured.notes,
     )

@@ -1,14 +1,17 @@
 """The document question as a scikit-learn style estimator."""
 
+from os import PathLike, fspath
 from typing import Self
 
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from textad.breach.analysis import BreachSettings, analyse, plain_document
+from textad.breach.lenses import DEFAULT_LENS
 from textad.breach.verdict import check_threshold, decide
-from textad.encoders.base import DEFAULT_ENCODER
+from textad.encoders.base import DEFAULT_ENCODER, EncoderChoice
 from textad.errors import InputError
+from textad.notes import worded
 from textad.reading import Document
 
 
@@ -17,18 +20,29 @@ class BreachDetector(BaseEstimator):
 
     Parameters
     ----------
-    lens : "style" (changes of writer), "any" (style or subject) or "outliers" (Safin and Kuznetsova, 2017).
-    encoder : a hub name, model folder or word-vector file, or "corpus" to download nothing.
-    threshold : higher gives fewer borders. None is the lens's calibrated default.
-    skip_quoted : under "style", leave out quotations, headings and the reference list.
+    lens : str, default "style"
+        "style" (changes of writer), "any" (style or subject) or "outliers" (Safin and Kuznetsova, 2017).
+    encoder : str, path or object, default "sentence-transformers/all-MiniLM-L6-v2"
+        What compares subjects: a hub name, a model folder, a word-vector or skip-thought file, or an object
+        whose `encode(texts)` gives a row per text, such as a SentenceTransformer. "corpus" downloads
+        nothing, not even the style model.
+    threshold : float, optional
+        Higher gives fewer borders. None is the lens's calibrated default.
+    skip_quoted : bool, default True
+        Under "style", leave out quotations, headings and the reference list.
 
     Attributes
     ----------
-    borders_ : list of int, the character offset at which each new passage starts.
-    sentences_ : list of (start, end) character offsets.
-    scores_ : array of shape (sentences,), on the threshold's scale; NaN for a sentence left out.
-    answer_ : the result in plain words.
-    notes_ : list of str, anything that limits the result, such as a model that could not be downloaded.
+    borders_ : list of int
+        The character offset at which each new passage starts.
+    sentences_ : list of (int, int)
+        Each sentence's start and end, as character offsets.
+    scores_ : array of shape (sentences,)
+        On the threshold's scale; NaN for a sentence left out.
+    answer_ : str
+        The result in plain words.
+    notes_ : list of str
+        Anything that limits the result, such as a model that could not be downloaded.
 
     Examples
     --------
@@ -38,9 +52,9 @@ class BreachDetector(BaseEstimator):
 
     def __init__(
         self,
-        lens: str = "style",
+        lens: str = DEFAULT_LENS,
         *,
-        encoder: str = DEFAULT_ENCODER,
+        encoder: EncoderChoice | PathLike[str] = DEFAULT_ENCODER,
         threshold: float | None = None,
         skip_quoted: bool = True,
     ) -> None:
@@ -50,22 +64,29 @@ class BreachDetector(BaseEstimator):
         self.skip_quoted = skip_quoted
 
     def fit(self, document: str | Document, y: None = None) -> Self:
+        """Read one text or `Document`, and set the attributes. `y` is ignored."""
         if not isinstance(document, str | Document):
             raise InputError(
                 f"Expected one text or Document, not a {type(document).__name__}. "
                 "For a file, call read_document first."
             )
         check_threshold(self.threshold)
-        settings = BreachSettings(self.lens, str(self.encoder), bool(self.skip_quoted))
+        if isinstance(self.encoder, str | PathLike):
+            name, given = fspath(self.encoder), None
+        elif self.encoder is None:
+            raise InputError("The encoder is None. Leave it out for the default.")
+        else:
+            name, given = f"{type(self.encoder).__name__} object", self.encoder
+        settings = BreachSettings(self.lens, name, bool(self.skip_quoted))
         self._analysis = analyse(
-            plain_document(document) if isinstance(document, str) else document, settings
+            plain_document(document) if isinstance(document, str) else document, settings, encoder=given
         )
         verdict = decide(self._analysis, self.threshold)
         self.borders_ = list(verdict.borders)
         self.sentences_ = list(self._analysis.sentences)
         self.scores_ = verdict.statistic.copy()
         self.answer_ = verdict.answer
-        self.notes_ = list(self._analysis.notes)
+        self.notes_ = worded(self._analysis.notes, "python")
         return self
 
     def predict(self, threshold: float | None = None) -> list[int]:
@@ -74,4 +95,5 @@ class BreachDetector(BaseEstimator):
         return list(decide(self._analysis, self.threshold if threshold is None else threshold).borders)
 
     def fit_predict(self, document: str | Document, y: None = None) -> list[int]:
+        """Fit, and give `borders_`."""
         return self.fit(document).borders_

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textad.breach.style_space import sentence_weights
 from textad.breach.typography import level
 from textad.text.paragraphs import paragraph_spans
 from textad.text.stop_words import ENGLISH
@@ -13,6 +12,7 @@ from textad.text.words import Span, words
 
 # English prose is about half function words; other languages match the list by accident only.
 _ENGLISH_SHARE = 0.22
+_HEAVIEST_SENTENCE = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,5 +37,5 @@ def paragraph_starts(text: str, sentences: Sequence[Span]) -> np.ndarray:
 
 def read_prose(text: str, spans: Sequence[Span]) -> Prose:
     sentences = [level(text[start:end]) for start, end in spans]
-    weights = sentence_weights(np.array([len(words(sentence)) for sentence in sentences]))
-    return Prose(sentences, weights, paragraph_starts(text, spans))
+    weights = np.clip([len(words(sentence)) for sentence in sentences], 1, _HEAVIEST_SENTENCE)
+    return Prose(sentences, weights.astype(np.float32), paragraph_starts(text, spans))

@@ -9,13 +9,17 @@ import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
+from textad import notes
 from textad.breach.analysis import Analysis, BreachSettings
-from textad.breach.scores import Scores
+from textad.breach.measuring import MadeWith
+from textad.breach.scores import LensScores, ThresholdRange
+from textad.encoders import devices  # noqa: F401 (defines notes that an analysis can hold)
 from textad.errors import StorageError
 from textad.files import replacing, write_json
+from textad.migrations.analysis import upgraded
 from textad.reading import Document
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _DESCRIPTION, _ARRAYS = "analysis.json", "analysis.safetensors"
 
 
@@ -34,11 +38,11 @@ def save_analysis(analysis: Analysis, folder: Path | str) -> None:
     description = {
         "format_version": FORMAT_VERSION,
         "version": analysis.version,
-        "document": asdict(analysis.document),
+        "document": analysis.document.stored(),
         "settings": asdict(analysis.settings),
         "skipped": analysis.skipped,
-        "notes": analysis.notes,
-        "offline": analysis.offline,
+        "notes": notes.stored(analysis.notes),
+        "made_with": asdict(analysis.made_with),
         "default_threshold": scores.default_threshold,
         "threshold_range": scores.threshold_range,
         "too_short": scores.too_short,
@@ -46,31 +50,27 @@ def save_analysis(analysis: Analysis, folder: Path | str) -> None:
     write_json(Path(folder) / _DESCRIPTION, description)
 
 
-def _frozen(value: Any) -> Any:
-    return tuple(_frozen(item) for item in value) if isinstance(value, list) else value
-
-
 def _assemble(description: dict[str, Any], arrays: dict[str, np.ndarray]) -> Analysis:
     per_sentence = ("sentences", "vectors", "subject_vectors", "statistic", "border_strength")
     if any(len(arrays[name]) != len(description["skipped"]) for name in per_sentence):
         raise ValueError("the two files are from different documents")
     return Analysis(
-        document=Document(**{name: _frozen(value) for name, value in description["document"].items()}),
+        document=Document.restored(description["document"]),
         settings=BreachSettings(**description["settings"]),
-        sentences=_frozen(arrays["sentences"].tolist()),
+        sentences=tuple(map(tuple, arrays["sentences"].tolist())),
         skipped=tuple(description["skipped"]),
         vectors=arrays["vectors"],
         subject_vectors=arrays["subject_vectors"],
-        scores=Scores(
+        scores=LensScores(
             arrays["statistic"],
             arrays["border_strength"],
             description["default_threshold"],
-            _frozen(description["threshold_range"]),
+            ThresholdRange(*description["threshold_range"]),
             arrays["false_alarms"],
             description["too_short"],
         ),
-        notes=tuple(description["notes"]),
-        offline=description["offline"],
+        made_with=MadeWith(**description["made_with"]),
+        notes=notes.restored(description["notes"]),
         version=description["version"],
     )
 
@@ -80,7 +80,7 @@ def load_analysis(folder: Path | str) -> Analysis:
         description = json.loads((Path(folder) / _DESCRIPTION).read_bytes())
         if description["format_version"] > FORMAT_VERSION:
             raise StorageError(f"The analysis in {folder} is from a newer textad. Upgrade textad to open it.")
-        return _assemble(description, load((Path(folder) / _ARRAYS).read_bytes()))
+        return _assemble(upgraded(description), load((Path(folder) / _ARRAYS).read_bytes()))
     except (OSError, ValueError, KeyError, TypeError, AttributeError, SafetensorError) as error:
         raise StorageError(
             f"The analysis in {folder} is missing or damaged. Analyse the document again."

@@ -8,6 +8,7 @@ import numpy as np
 
 from textad.breach.analysis import Analysis
 from textad.breach.grouping import passage_groups
+from textad.breach.lenses.base import Marks
 from textad.errors import InputError
 
 CAVEATS = (
@@ -15,11 +16,6 @@ CAVEATS = (
     "Writers change their own style too, as when they summarise a source or turn from story to argument.",
     "A document written wholly by another hand shows no change.",
 )
-_NOTHING_FOUND = {
-    "style": "No change of style found",
-    "any": "No change of style or subject found",
-    "outliers": "No sentence stands out",
-}
 
 
 @dataclass(frozen=True)
@@ -64,7 +60,7 @@ def check_threshold(threshold: float | None) -> None:
 def _passages(analysis: Analysis, firsts: np.ndarray, flagged: np.ndarray) -> tuple[Passage, ...]:
     if not analysis.sentences:
         return ()
-    apart = np.logical_or.reduceat(flagged, firsts) if analysis.settings.lens == "style" else None
+    apart = np.logical_or.reduceat(flagged, firsts) if analysis.lens.marks is Marks.PASSAGES else None
     groups = passage_groups(analysis.vectors, firsts, apart)
     edges = [*firsts.tolist(), len(analysis.sentences)]
     offsets = [0, *(analysis.sentences[first][0] for first in edges[1:-1]), len(analysis.document.text)]
@@ -75,19 +71,14 @@ def _passages(analysis: Analysis, firsts: np.ndarray, flagged: np.ndarray) -> tu
 
 
 def _answer(analysis: Analysis, passages: tuple[Passage, ...], flagged: np.ndarray) -> str:
-    lens = analysis.settings.lens
     if analysis.scores.too_short:
         return "Too short to tell"
-    if lens == "style":
-        count = sum(passage.group > 0 for passage in passages)
-        one, several = "passage reads differently", "passages read differently"
-    elif lens == "any":
-        count = len(passages) - 1
-        one, several = "change of style or subject found", "changes of style or subject found"
-    else:
-        count = int(flagged.sum())
-        one, several = "sentence stands out", "sentences stand out"
-    return f"{count:,} {one if count == 1 else several}" if count else _NOTHING_FOUND[lens]
+    counts = {
+        Marks.PASSAGES: sum(passage.group > 0 for passage in passages),
+        Marks.BORDERS: len(passages) - 1,
+        Marks.SENTENCES: int(flagged.sum()),
+    }
+    return analysis.lens.answers.counting(counts[analysis.lens.marks])
 
 
 def decide(analysis: Analysis, threshold: float | None = None) -> Verdict:
@@ -95,8 +86,8 @@ def decide(analysis: Analysis, threshold: float | None = None) -> Verdict:
     check_threshold(threshold)
     threshold = analysis.default_threshold if threshold is None else float(threshold)
     scores = analysis.scores
-    # Under the range, `style` and `any` have no further candidates to offer.
-    level = threshold if analysis.settings.lens == "outliers" else max(threshold, scores.threshold_range[0])
+    # Under a fixed range, a lens has no further candidates to offer.
+    level = max(threshold, scores.threshold_range.low) if analysis.lens.fixed_scale else threshold
     flagged = scores.statistic > level
     firsts = np.union1d([0], np.flatnonzero(scores.border_strength > level))
     passages = _passages(analysis, firsts, flagged)

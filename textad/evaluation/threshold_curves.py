@@ -2,18 +2,31 @@
 
 from collections.abc import Sequence
 from dataclasses import astuple, dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from textad.breach.analysis import BreachSettings, analyse
+from textad.breach.lenses import LENSES
 from textad.breach.verdict import decide
 from textad.errors import InputError
-from textad.evaluation.windows import evenly_spaced, window_scores
+from textad.evaluation.windows import WINDOW_METRICS, evenly_spaced, window_scores
+from textad.notes import worded
 from textad.progress import Progress, silent
 from textad.reading import Document
 
 THRESHOLDS = 41
-METRICS = ("WindowDiff", "WinP", "WinR", "WinF", "false alarms")
+METRICS = (*WINDOW_METRICS, "false alarms")
+
+
+class BorderMetrics(NamedTuple):
+    """Means over the documents; METRICS has their titles."""
+
+    window_diff: float
+    win_p: float
+    win_r: float
+    win_f: float
+    false_alarms: float  # the share of documents with no true border that get one; NaN if there are none such
 
 
 @dataclass(frozen=True)
@@ -21,31 +34,46 @@ class Curve:
     lens: str
     encoder: str
     thresholds: list[float]
-    metrics: list[list[float]]  # per threshold, in the order of METRICS
+    metrics: list[BorderMetrics]  # per threshold
+
+    def __post_init__(self) -> None:
+        # JSON gives plain lists back.
+        object.__setattr__(self, "metrics", [BorderMetrics(*values) for values in self.metrics])
 
     @property
     def best(self) -> int:
         """The highest WinF, as in the paper; of equals, the most cautious threshold."""
-        return max(range(len(self.thresholds)), key=lambda at: (self.metrics[at][3], at))
+        return max(range(len(self.thresholds)), key=lambda at: (self.metrics[at].win_f, at))
+
+    @property
+    def best_threshold(self) -> float:
+        return self.thresholds[self.best]
+
+    @property
+    def best_metrics(self) -> BorderMetrics:
+        return self.metrics[self.best]
 
 
 @dataclass(frozen=True)
 class CurvesResult:
     documents: int
     curves: list[Curve]
-    baselines: dict[str, list[float]]
+    baselines: dict[str, list[float]]  # in the order of METRICS
     notes: list[str]
+
+    @property
+    def best_curve(self) -> Curve:
+        return max(self.curves, key=lambda curve: curve.best_metrics.win_f)
 
 
 def _mean_metrics(
     texts: Sequence[str], truths: Sequence[Sequence[int]], found: Sequence[Sequence[int]]
-) -> list[float]:
-    """False alarms: the share of documents with no true border that get one; NaN if there are none such."""
+) -> BorderMetrics:
     windows = np.mean(
         [astuple(window_scores(*case)) for case in zip(texts, truths, found, strict=True)], axis=0
     )
     alarms = [bool(borders) for truth, borders in zip(truths, found, strict=True) if not truth]
-    return [*windows.tolist(), float(np.mean(alarms)) if alarms else float("nan")]
+    return BorderMetrics._make([*windows.tolist(), float(np.mean(alarms)) if alarms else float("nan")])
 
 
 def evaluate_thresholds(
@@ -63,12 +91,13 @@ def evaluate_thresholds(
         for done, document in enumerate(documents):
             progress(f"Curve {number} of {len(candidates)}: reading the documents", done, len(documents))
             analyses.append(analyse(document, settings))
-        notes += [note for analysis in analyses if analysis.offline for note in analysis.notes]
-        ranges = np.array([analysis.threshold_range for analysis in analyses])
+        notes += worded(
+            (note for analysis in analyses if analysis.offline for note in analysis.notes), "page"
+        )
         statistics = np.concatenate([analysis.scores.statistic for analysis in analyses])
-        low, high = ranges[:, 0].min(), ranges[:, 1].max()
-        if settings.lens == "outliers" and np.isfinite(statistics).any():
-            # Distances have another scale under each encoder.
+        low = min(analysis.threshold_range.low for analysis in analyses)
+        high = max(analysis.threshold_range.high for analysis in analyses)
+        if not LENSES[settings.lens].fixed_scale and np.isfinite(statistics).any():
             low, high = np.nanquantile(statistics, [0.5, 1.0])
         thresholds = np.unique(np.linspace(low, high, THRESHOLDS).round(4)).tolist()
         metrics = []
@@ -79,7 +108,7 @@ def evaluate_thresholds(
             )
         curves.append(Curve(settings.lens, settings.encoder, thresholds, metrics))
     baselines = {
-        "no borders": _mean_metrics(texts, truths, [[] for _ in texts]),
-        "five evenly spaced": _mean_metrics(texts, truths, [evenly_spaced(text) for text in texts]),
+        "no borders": list(_mean_metrics(texts, truths, [[] for _ in texts])),
+        "five evenly spaced": list(_mean_metrics(texts, truths, [evenly_spaced(text) for text in texts])),
     }
     return CurvesResult(len(documents), curves, baselines, list(dict.fromkeys(notes)))

@@ -2,11 +2,14 @@
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 
 import numpy as np
 
 from textad.errors import InputError
+from textad.reading.messages import counted
+
+WINDOW_METRICS = ("WindowDiff", "WinP", "WinR", "WinF")  # the titles of WindowScores' fields
 
 
 @dataclass(frozen=True)
@@ -15,6 +18,9 @@ class WindowScores:
     win_p: float
     win_r: float
     win_f: float
+
+    def titled(self) -> dict[str, float]:
+        return dict(zip(WINDOW_METRICS, astuple(self), strict=True))
 
 
 def _word_numbers(text: str) -> np.ndarray:
@@ -59,8 +65,8 @@ def read_truth(data: bytes, text_length: int) -> list[int]:
     for border in borders:
         if not 0 <= border <= text_length:
             raise InputError(
-                f"The truth file has a border at {border:,}, outside the document's {text_length:,} "
-                "characters. Check that it belongs to this document."
+                f"The truth file has a border at {border:,}, outside the document's "
+                f"{counted(text_length, 'character')}. Check that it belongs to this document."
             )
     return sorted(set(borders))
 

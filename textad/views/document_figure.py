@@ -13,10 +13,10 @@ from textad.breach.verdict import Verdict
 from textad.views.document_colours import BORDER, STATISTIC, TRUE_BORDER
 from textad.views.document_heatmap import SCALE, pooled_distances, sentence_range
 
-STATISTIC_NAMES = {"style": "Style difference", "any": "Chance of a change", "outliers": "Mean distance"}
 _MOST_MARKERS = 600
-_MOST_NUMBERS = 30
+_DIGITS_ACROSS = 50  # of border numbers, with space between them
 _HOVER_CHARACTERS = 80
+_GRID = "rgba(128,128,128,0.25)"
 # Shows through the heatmap where sentences are left out.
 _LEFT_OUT = {"x0": 0, "x1": 1, "y0": 0, "y1": 1, "xref": "x domain", "yref": "y2 domain", "layer": "below"}
 _LEFT_OUT |= {"type": "rect", "fillcolor": "rgba(128,128,128,0.3)", "line": {"width": 0}}
@@ -28,7 +28,11 @@ def sentences_at(analysis: Analysis, offsets: Sequence[int]) -> list[int]:
     return [bisect_right(ends, offset) for offset in offsets]
 
 
-def _heatmap(analysis: Analysis, shown: range) -> dict[str, Any]:
+def _title(text: str, ink: str) -> dict[str, Any]:
+    return {"text": text, "font": {"color": ink}}
+
+
+def _heatmap(analysis: Analysis, shown: range, ink: str) -> dict[str, Any]:
     heatmap = pooled_distances(analysis, shown)
     centre = shown.start + (heatmap.pool + 1) / 2
     cell = "Sentences" if heatmap.pool == 1 else f"Blocks of {heatmap.pool} sentences around"
@@ -43,7 +47,13 @@ def _heatmap(analysis: Analysis, shown: range) -> dict[str, Any]:
         "zmin": heatmap.limits[0],
         "zmax": heatmap.limits[1],
         "colorscale": list(SCALE),
-        "colorbar": {"title": {"text": "Distance", "side": "right"}, "thickness": 10, "y": 0.66, "len": 0.68},
+        "colorbar": {
+            "title": _title("Distance", ink) | {"side": "right"},
+            "tickfont": {"color": ink},
+            "thickness": 10,
+            "y": 0.66,
+            "len": 0.68,
+        },
         "hoverongaps": False,
         "hovertemplate": cell + " %{x:.0f} and %{y:.0f}<br>Distance %{z:.2f}<extra></extra>",
     }
@@ -104,12 +114,23 @@ def _statistic(analysis: Analysis, verdict: Verdict, shown: range, ink: str) -> 
     ]
 
 
-def _numbers(verdict: Verdict, shown: range) -> list[dict[str, Any]]:
-    visible = [(at, sentence) for at, sentence in enumerate(verdict.border_sentences, 1) if sentence in shown]
-    above = {"y": 1, "yref": "paper", "yanchor": "bottom", "showarrow": False, "font": {"color": BORDER}}
-    if len(visible) > _MOST_NUMBERS:
-        return []
-    return [above | {"x": sentence + 0.5, "text": str(number)} for number, sentence in visible]
+def numbered_borders(verdict: Verdict, shown: range) -> list[tuple[int, int]]:
+    """The number and sentence of each border that has room for its number."""
+    numbered: list[tuple[int, int]] = []
+    free_from = float(shown.start)
+    for number, sentence in enumerate(verdict.border_sentences, 1):
+        if free_from <= sentence < shown.stop:
+            numbered.append((number, sentence))
+            free_from = sentence + len(shown) * len(str(number + 1)) / _DIGITS_ACROSS
+    return numbered
+
+
+def _numbers(verdict: Verdict, shown: range, ink: str) -> list[dict[str, Any]]:
+    above = {"y": 1, "yref": "paper", "yanchor": "bottom", "showarrow": False, "font": {"color": ink}}
+    return [
+        above | {"x": sentence + 0.5, "text": str(number)}
+        for number, sentence in numbered_borders(verdict, shown)
+    ]
 
 
 def breach_figure(
@@ -122,16 +143,17 @@ def breach_figure(
 ) -> go.Figure:
     """The axis counts sentences from 1; `window` and each marker's `customdata[0]` count from 0."""
     shown = sentence_range(analysis, window)
-    ink, grid = "#e6e6e6" if dark else "#262730", "rgba(128,128,128,0.25)"
+    ink, paper = ("#e6e6e6", "#0e1117") if dark else ("#262730", "#ffffff")
     truth = sentences_at(analysis, true_borders)
     traces = [
-        _heatmap(analysis, shown),
+        _heatmap(analysis, shown, ink),
         _lines("Border", verdict.border_sentences, shown, {"color": BORDER, "width": 2}),
         _lines("True border", truth, shown, {"color": TRUE_BORDER, "width": 3, "dash": "dot"}),
         *_statistic(analysis, verdict, shown, ink),
     ]
     extent = [shown.start + 0.5, max(shown.stop, shown.start + 1) + 0.5]
-    axis = {"zeroline": False, "showgrid": False, "automargin": True}
+    # Streamlit's theme would grey an axis's text unless the axis has its own colour.
+    axis = {"zeroline": False, "showgrid": False, "automargin": True, "tickfont": {"color": ink}}
     layout = {
         "template": "none",
         "height": 640,
@@ -139,12 +161,13 @@ def breach_figure(
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",
         "font": {"color": ink},
+        "hoverlabel": {"bgcolor": paper, "font": {"color": ink}},
         "hovermode": "closest",
-        "legend": {"orientation": "h", "x": 0, "y": -0.12, "yanchor": "top"},
-        "xaxis": axis | {"title": {"text": "Sentence"}, "range": extent},
-        "yaxis": axis | {"title": {"text": STATISTIC_NAMES[analysis.settings.lens]}, "domain": [0, 0.28]},
-        "yaxis2": axis | {"title": {"text": "Sentence"}, "domain": [0.32, 1], "range": extent[::-1]},
+        "legend": {"orientation": "h", "x": 0, "y": -0.12, "yanchor": "top", "font": {"color": ink}},
+        "xaxis": axis | {"title": _title("Sentence", ink), "range": extent},
+        "yaxis": axis | {"title": _title(analysis.lens.statistic, ink), "domain": [0, 0.28]},
+        "yaxis2": axis | {"title": _title("Sentence", ink), "domain": [0.32, 1], "range": extent[::-1]},
         "shapes": [_LEFT_OUT],
-        "annotations": _numbers(verdict, shown),
+        "annotations": _numbers(verdict, shown, ink),
     }
-    return go.Figure(traces, layout).update_layout(yaxis_showgrid=True, yaxis_gridcolor=grid)
+    return go.Figure(traces, layout).update_layout(yaxis_showgrid=True, yaxis_gridcolor=_GRID)

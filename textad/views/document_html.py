@@ -4,13 +4,14 @@ from collections.abc import Iterator, Sequence
 from html import escape
 
 from textad.breach.analysis import Analysis
+from textad.breach.lenses.base import Marks
 from textad.breach.verdict import Passage, Verdict
 from textad.views.document_colours import BORDER, TRUE_BORDER, group_colour
 from textad.views.document_figure import sentences_at
 from textad.views.document_heatmap import sentence_range
 
 _TAG = "font-size:0.75em;font-weight:600;padding:0 0.4em;border-radius:0.3em;white-space:nowrap"
-_SKIPPED = "opacity:0.55;font-style:italic"
+_SKIPPED = "font-style:italic;background:rgba(128,128,128,0.16)"
 _FLAGGED = f"text-decoration:underline wavy {BORDER};text-underline-offset:0.2em"
 _SELECTED = "outline:2px solid currentColor;outline-offset:1px;border-radius:0.2em"
 
@@ -23,7 +24,7 @@ def _heading(analysis: Analysis, verdict: Verdict, number: int) -> str:
     passage = verdict.passages[number]
     border = _tag(f"Border {number}", BORDER) if number else ""
     label = f"Group {passage.label}"
-    if analysis.settings.lens == "style":
+    if analysis.lens.marks is Marks.PASSAGES:
         label = f"Reads differently ({passage.label})" if passage.group else "Main text (A)"
     page = analysis.document.page_at(passage.start) if analysis.document.page_starts else None
     place = f", page {page}" if page else ""
@@ -43,7 +44,7 @@ def _sentences(
             yield _tag("True border", TRUE_BORDER)
         if reason and (index == shown.start or analysis.skipped[index - 1] != reason):
             yield _tag(f"{reason}, left out", group_colour(0, 0.6))
-        outlier = analysis.settings.lens == "outliers" and verdict.flagged[index]
+        outlier = analysis.lens.marks is Marks.SENTENCES and verdict.flagged[index]
         marks = ((_SKIPPED, reason), (_FLAGGED, outlier), (_SELECTED, index == selected))
         style = ";".join(mark for mark, applies in marks if applies)
         sentence = escape(" ".join(text[start:end].split()))

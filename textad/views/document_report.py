@@ -1,16 +1,19 @@
 """A printable report in one HTML file, with no scripts and nothing to fetch."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from html import escape
-from textwrap import shorten
 
-from textad.breach.analysis import LENSES, Analysis
+from textad.breach.analysis import Analysis
 from textad.breach.evidence import border_evidence
 from textad.breach.verdict import CAVEATS, Verdict
+from textad.encoders.base import CORPUS_ENCODER
+from textad.evaluation.windows import window_scores
+from textad.notes import worded
 from textad.views.document_html import document_html
 from textad.views.document_svg import breach_svg
 
 _MOST_EXPLAINED = 50
+_QUOTED_CHARACTERS = 200
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; color: #222; background: #fff; max-width: 48em; margin: 2em auto;
@@ -36,13 +39,41 @@ def _rows(rows: Iterable[Iterable[object]], cell: str = "td") -> str:
     )
 
 
-def _chart(analysis: Analysis, verdict: Verdict) -> str:
+def _offsets(borders: Sequence[int]) -> str:
+    return ", ".join(map(str, borders)) or "none"
+
+
+def _chart(analysis: Analysis, verdict: Verdict, true_borders: Sequence[int]) -> str:
     if analysis.scores.too_short:
         return ""
+    dotted = " The true borders are dotted." if true_borders else ""
     return (
-        f"<figure>{breach_svg(analysis, verdict)}<figcaption>Above: every sentence against every other, "
-        "darker where they are alike, grey where left out, with the borders as lines. Below: each sentence's score, "
-        "the threshold (dashed) and the flagged sentences (dots).</figcaption></figure>"
+        f"<figure>{breach_svg(analysis, verdict, true_borders)}<figcaption>Above: every sentence against every other, "
+        "darker where they are alike, grey where left out, with the borders as lines."
+        f"{dotted} Below: each sentence's score, the threshold (dashed) and the flagged sentences (dots)."
+        "</figcaption></figure>"
+    )
+
+
+def _either_side(analysis: Analysis, sentence: int) -> str:
+    """The words that lead up to a border, and those that follow it."""
+    before, after = (" ".join(analysis.sentence(index).split()) for index in (sentence - 1, sentence))
+    before = "…" * (len(before) > _QUOTED_CHARACTERS) + before[-_QUOTED_CHARACTERS:]
+    after = after[:_QUOTED_CHARACTERS] + "…" * (len(after) > _QUOTED_CHARACTERS)
+    return (
+        f'<p class="quiet">Before: “<bdi>{escape(before)}</bdi>”<br>After: “<bdi>{escape(after)}</bdi>”</p>'
+    )
+
+
+def _truth(analysis: Analysis, verdict: Verdict, true_borders: Sequence[int] | None) -> str:
+    if true_borders is None:
+        return ""
+    scores = window_scores(analysis.document.text, true_borders, verdict.borders).titled()
+    return (
+        "<section><h2>Against the truth file</h2>"
+        f"<p>True borders (character offsets): {_offsets(true_borders)}.</p>"
+        f"<table>{_rows([scores], 'th')}{_rows([[f'{score:.2f}' for score in scores.values()]])}</table>"
+        '<p class="quiet">Lower is better for WindowDiff, and higher for the others.</p></section>'
     )
 
 
@@ -50,10 +81,9 @@ def _evidence(analysis: Analysis, verdict: Verdict) -> str:
     parts = ["<h2>Evidence</h2>"] if verdict.borders else []
     for index, sentence in enumerate(verdict.border_sentences[:_MOST_EXPLAINED]):
         evidence = border_evidence(analysis, verdict, index)
-        opening = shorten(analysis.sentence(sentence), 100, placeholder="…")
         parts.append(
-            f"<section><h3>Border {index + 1}</h3>"
-            f'<p class="quiet">Before sentence {sentence + 1}: “{escape(opening)}”</p>'
+            f"<section><h3>Border {index + 1}, at sentence {sentence + 1:,}</h3>"
+            f"{_either_side(analysis, sentence)}"
             f"<p>{escape(evidence.summary)}</p>"
             f"<table>{_rows([('Measure', 'Before', 'After')], 'th')}{_rows(evidence.rows)}</table></section>"
         )
@@ -63,25 +93,28 @@ def _evidence(analysis: Analysis, verdict: Verdict) -> str:
 
 
 def _settings(analysis: Analysis, verdict: Verdict) -> str:
-    settings = analysis.settings
-    skipping = settings.lens == "style" and settings.skip_quoted
+    lens, used = analysis.lens, analysis.made_with
+    encoder = "none: shared words" if used.encoder == CORPUS_ENCODER else used.encoder or "none"
     rows = [
         ("File", analysis.document.name),
         ("SHA-256", analysis.document.sha256),
-        ("Lens", f"{settings.lens}: {LENSES[settings.lens]}"),
-        ("Encoder", "none (model-free)" if analysis.offline else settings.encoder),
-        ("Threshold", f"{verdict.threshold:g} (default {analysis.default_threshold:g})"),
-        ("Quotations, headings, references", "left out" if skipping else "compared"),
-        ("Borders (character offsets)", ", ".join(map(str, verdict.borders)) or "none"),
+        ("Lens", f"{lens.label} ({lens.name}). {lens.caption}"),
+        ("Style model", ", ".join(used.style_models) or "none"),
+        ("Encoder of subjects", encoder),
+        ("Threshold", f"{verdict.threshold:zg} (default {analysis.default_threshold:zg})"),
+        ("Quotations, headings, references", "left out" if analysis.settings.skipping else "compared"),
+        ("Borders (character offsets)", _offsets(verdict.borders)),
         ("textad version", analysis.version),
     ]
     return f"<table>{_rows(rows)}</table>"
 
 
-def document_report(analysis: Analysis, verdict: Verdict) -> str:
+def document_report(analysis: Analysis, verdict: Verdict, true_borders: Sequence[int] | None = None) -> str:
+    """`true_borders` are drawn and scored against; an empty list says that there is one writer."""
+    truth = true_borders or ()
     name = escape(analysis.document.name)
     measured = () if analysis.scores.too_short else (false_alarm_text(verdict),)
-    cautions = (*measured, *CAVEATS, *analysis.document.notes, *analysis.notes)
+    cautions = (*measured, *CAVEATS, *worded([*analysis.document.notes, *analysis.notes], "page"))
     return (
         '<!DOCTYPE html><html lang="en"><head><meta charset="utf-8">'
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'
@@ -89,7 +122,8 @@ def document_report(analysis: Analysis, verdict: Verdict) -> str:
         f"<title>Style report: {name}</title><style>{_STYLE}</style></head><body>"
         f'<div class="quiet">{name}</div><h1>{escape(verdict.answer)}</h1>'
         f"<ul>{''.join(f'<li>{escape(caution)}</li>' for caution in dict.fromkeys(cautions))}</ul>"
-        f"{_chart(analysis, verdict)}{_evidence(analysis, verdict)}"
-        f"<h2>The document</h2>{document_html(analysis, verdict)}"
+        f"{_chart(analysis, verdict, truth)}{_truth(analysis, verdict, true_borders)}"
+        f"{_evidence(analysis, verdict)}"
+        f"<h2>The document</h2>{document_html(analysis, verdict, true_borders=truth)}"
         f"<h2>Settings</h2>{_settings(analysis, verdict)}</body></html>"
     )

@@ -2,21 +2,22 @@
 
 import base64
 import io
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from PIL import Image, ImageColor
 
 from textad.breach.analysis import Analysis
 from textad.breach.verdict import Verdict
-from textad.views.document_colours import BORDER, STATISTIC
-from textad.views.document_figure import STATISTIC_NAMES
+from textad.views.document_colours import BORDER, STATISTIC, TRUE_BORDER
+from textad.views.document_figure import numbered_borders, sentences_at
 from textad.views.document_heatmap import SCALE, Heatmap, pooled_distances
 
 _LEFT, _WIDTH = 60, 620
 _MAP_TOP, _MAP_HEIGHT = 20, 330
 _PLOT_TOP, _PLOT_HEIGHT = 365, 130
 _BOTTOM = _PLOT_TOP + _PLOT_HEIGHT
-_MOST_NUMBERS = 30
+_DOTTED = 'stroke-width="4" stroke-dasharray="4 6"'
 
 
 def _picture(heatmap: Heatmap) -> str:
@@ -36,14 +37,11 @@ def _side_label(y: float, text: str) -> str:
     return _text(14, y, text, f'text-anchor="middle" transform="rotate(-90 14 {y})"')
 
 
-def _borders(verdict: Verdict, count: int) -> list[str]:
+def _lines(sentences: Iterable[int], count: int, stroke: str) -> list[str]:
     parts = []
-    for number, sentence in enumerate(verdict.border_sentences, 1):
+    for sentence in sentences:
         x, y = _LEFT + _WIDTH * sentence / count, _MAP_TOP + _MAP_HEIGHT * sentence / count
-        path = f"M{x:.1f} {_MAP_TOP}v{_MAP_HEIGHT}M{_LEFT} {y:.1f}h{_WIDTH}"
-        parts.append(f'<path d="{path}" stroke="{BORDER}" stroke-width="1.5"/>')
-        if len(verdict.borders) <= _MOST_NUMBERS:
-            parts.append(_text(x, _MAP_TOP - 5, number))
+        parts.append(f'<path d="M{x:.1f} {_MAP_TOP}v{_MAP_HEIGHT}M{_LEFT} {y:.1f}h{_WIDTH}" {stroke}/>')
     return parts
 
 
@@ -57,7 +55,7 @@ def _statistic(verdict: Verdict, count: int) -> list[str]:
         f'<path d="M{_LEFT} {_PLOT_TOP}V{_BOTTOM}h{_WIDTH}" fill="none" stroke="#ccc"/>',
         f'<polyline points="{curve}" fill="none" stroke="{STATISTIC}" stroke-width="1.5"/>',
         f'<path d="M{_LEFT} {level:.1f}h{_WIDTH}" stroke="#222" stroke-dasharray="5 4"/>',
-        _text(_LEFT - 4, level + 4, f"{verdict.threshold:.3g}", 'text-anchor="end"'),
+        _text(_LEFT - 4, level + 4, f"{verdict.threshold:z.3g}", 'text-anchor="end"'),
         *(
             f'<circle cx="{x:.1f}" cy="{y:.1f}" r="3" fill="{BORDER}"/>'
             for x, y, flagged in points
@@ -66,7 +64,7 @@ def _statistic(verdict: Verdict, count: int) -> list[str]:
     ]
 
 
-def breach_svg(analysis: Analysis, verdict: Verdict) -> str:
+def breach_svg(analysis: Analysis, verdict: Verdict, true_borders: Sequence[int] = ()) -> str:
     count = len(analysis.sentences)
     heatmap = pooled_distances(analysis, range(count))
     # The last cell may hold fewer sentences than the others; the view box crops it to its share.
@@ -75,7 +73,12 @@ def breach_svg(analysis: Analysis, verdict: Verdict) -> str:
         f'<svg x="{_LEFT}" y="{_MAP_TOP}" width="{_WIDTH}" height="{_MAP_HEIGHT}" preserveAspectRatio="none" '
         f'viewBox="0 0 {filled} {filled}"><image width="{cells}" height="{cells}" '
         f'style="image-rendering:pixelated" href="{_picture(heatmap)}"/></svg>',
-        *_borders(verdict, count),
+        *_lines(verdict.border_sentences, count, f'stroke="{BORDER}" stroke-width="1.5"'),
+        *_lines(sentences_at(analysis, true_borders), count, f'stroke="{TRUE_BORDER}" {_DOTTED}'),
+        *(
+            _text(_LEFT + _WIDTH * sentence / count, _MAP_TOP - 5, number)
+            for number, sentence in numbered_borders(verdict, range(count))
+        ),
         *_statistic(verdict, count),
         *(
             _text(_LEFT + _WIDTH * (tick - 0.5) / count, _BOTTOM + 15, tick)
@@ -83,7 +86,7 @@ def breach_svg(analysis: Analysis, verdict: Verdict) -> str:
         ),
         _text(_LEFT + _WIDTH / 2, _BOTTOM + 32, "Sentence"),
         _side_label(_MAP_TOP + _MAP_HEIGHT / 2, "Sentence"),
-        _side_label(_PLOT_TOP + _PLOT_HEIGHT / 2, STATISTIC_NAMES[analysis.settings.lens]),
+        _side_label(_PLOT_TOP + _PLOT_HEIGHT / 2, analysis.lens.statistic),
     ]
     return (
         f'<svg viewBox="0 0 700 {_BOTTOM + 40}" role="img" aria-label="Sentence distances and statistic" '

@@ -3,12 +3,12 @@
 Similarities are in standard deviations of the document's own, so that every encoder gives a like scale.
 """
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from textad.breach.lexical import letter_groups, lexical_vectors
+from textad.breach.features.base import Styles
+from textad.breach.features.lexical import letter_groups, lexical_vectors
+from textad.breach.lenses.base import Measures, has_model
 from textad.breach.prose import Prose
 from textad.encoders.base import unit
 
@@ -28,7 +28,7 @@ def _table(similarity: np.ndarray) -> np.ndarray:
     return np.pad(similarity.astype(float).cumsum(axis=0).cumsum(axis=1), ((1, 0), (1, 0)))
 
 
-def _contrasts(similarity: np.ndarray) -> list[np.ndarray]:
+def _contrasts(similarity: np.ndarray) -> Measures:
     """Similarity across the gap against that within each side, for several sizes of side."""
     table = _table(similarity)
 
@@ -36,7 +36,7 @@ def _contrasts(similarity: np.ndarray) -> list[np.ndarray]:
         return table[bottom, right] - table[top, right] - table[bottom, left] + table[top, left]
 
     gap = np.arange(1, len(similarity))
-    columns = [similarity.diagonal(1)]
+    measures = {"neighbours": similarity.diagonal(1)}
     for window in _WINDOWS:
         low, high = np.maximum(gap - window, 0), np.minimum(gap + window, len(similarity))
         before, after = gap - low, high - gap
@@ -50,20 +50,28 @@ def _contrasts(similarity: np.ndarray) -> list[np.ndarray]:
         last -= total(gap - 1, gap, gap, high) / after
         following = total(gap, gap + 1, gap, high) / np.maximum(after - 1, 1)
         following -= total(gap, gap + 1, low, gap) / before
-        columns += [across, contrast, contrast - best_nearby, last, following]
-    return columns
+        measures |= {
+            f"across {window}": across,
+            f"contrast {window}": contrast,
+            f"lead {window}": contrast - best_nearby,
+            f"last {window}": last,
+            f"following {window}": following,
+        }
+    return measures
 
 
-def _links(similarity: np.ndarray) -> list[np.ndarray]:
+def _links(similarity: np.ndarray) -> Measures:
     """The closest pair of sentences across the gap: one shared name is enough to tie two sides."""
     gaps = range(1, len(similarity))
-    return [
-        np.array([similarity[max(gap - before, 0) : gap, gap : gap + after].max() for gap in gaps])
+    return {
+        f"link {before}:{after}": np.array(
+            [similarity[max(gap - before, 0) : gap, gap : gap + after].max() for gap in gaps]
+        )
         for before, after in ((2, 2), (4, 4), (8, 8), (4, 1), (1, 4))
-    ]
+    }
 
 
-def _merge_costs(similarity: np.ndarray) -> list[np.ndarray]:
+def _merge_costs(similarity: np.ndarray) -> Measures:
     """Join the likest neighbouring runs until one is left: the cost, size and lateness of each gap's join."""
     count = len(similarity)
     centred = similarity - similarity.mean(axis=0) - similarity.mean(axis=1)[:, None] + similarity.mean()
@@ -79,53 +87,67 @@ def _merge_costs(similarity: np.ndarray) -> list[np.ndarray]:
         at = costs.argmin()
         joins[:, edges[at + 1] - 1] = costs[at], np.diff(edges[at : at + 3]).min(), len(costs) / count
         edges = np.delete(edges, at + 1)
-    return list(joins)
+    return dict(zip(("join cost", "join size", "join lateness"), joins, strict=True))
 
 
-def _layout(prose: Prose) -> list[np.ndarray]:
+def _layout(prose: Prose) -> Measures:
     position = np.cumsum(prose.weights)
     breaks = prose.starts_paragraph[1:]
     paragraph = np.concatenate([[0], np.cumsum(breaks)])
     sizes = np.bincount(paragraph, prose.weights)
     to_paragraph_end = (np.cumsum(sizes)[paragraph] - position)[:-1]
-    return [
-        breaks,
-        breaks / (breaks.mean() + 0.01),
-        np.full(len(breaks), breaks.mean()),
-        np.full(len(breaks), position[-1]),
-        np.minimum(position[:-1], 400),
-        np.minimum(position[-1] - position[:-1], 400),
-        prose.weights[:-1],
-        prose.weights[1:],
-        sizes[paragraph[:-1]],
-        sizes[paragraph[1:]],
-        to_paragraph_end,
-        sizes[paragraph[:-1]] - to_paragraph_end,
-        np.array([sentence.endswith((".", "?", "!", '"')) for sentence in prose.sentences[:-1]]),
-        np.array([sentence.lower().startswith(_CONTINUATIONS) for sentence in prose.sentences[1:]]),
-    ]
+    return {
+        "break": breaks,
+        "break rarity": breaks / (breaks.mean() + 0.01),
+        "break share": np.full(len(breaks), breaks.mean()),
+        "words": np.full(len(breaks), position[-1]),
+        "words before": np.minimum(position[:-1], 400),
+        "words after": np.minimum(position[-1] - position[:-1], 400),
+        "last sentence": prose.weights[:-1],
+        "next sentence": prose.weights[1:],
+        "last paragraph": sizes[paragraph[:-1]],
+        "next paragraph": sizes[paragraph[1:]],
+        "to paragraph end": to_paragraph_end,
+        "from paragraph start": sizes[paragraph[:-1]] - to_paragraph_end,
+        "finished": np.array([sentence.endswith((".", "?", "!", '"')) for sentence in prose.sentences[:-1]]),
+        "looks back": np.array(
+            [sentence.lower().startswith(_CONTINUATIONS) for sentence in prose.sentences[1:]]
+        ),
+    }
+
+
+def _cosines(vectors: np.ndarray) -> np.ndarray:
+    return vectors @ vectors.T
 
 
 def _smoothed(vectors: np.ndarray) -> np.ndarray:
     """Each sentence mixed with those like it, which brings out the document's own subjects."""
     vectors = unit(vectors - vectors.mean(axis=0))
-    likeness = np.maximum(vectors @ vectors.T, 0)
+    likeness = np.maximum(_cosines(vectors), 0)
     np.fill_diagonal(likeness, 0.5)
     return unit(likeness @ vectors)
 
 
-def gap_measures(prose: Prose, subject: np.ndarray, styles: Sequence[np.ndarray]) -> np.ndarray:
-    """A row for the gap before each sentence but the first."""
-    wording = [subject, lexical_vectors(prose.sentences), lexical_vectors(prose.sentences, letter_groups)]
-    views = [*wording, _smoothed(subject), *(unit(style) for style in styles)]
-    similarities = [view @ view.T for view in views]
-    similarities.append(sum(similarities[:3]) + 2 * sum(similarities[4:]))
-    columns = _layout(prose)
-    for number, similarity in enumerate(similarities):
+def gap_measures(prose: Prose, subject: np.ndarray, styles: Styles) -> Measures:
+    """Each measure, for the gap before every sentence but the first, in the precision of `subject`."""
+    wording = {
+        "subject": _cosines(subject),
+        "stems": _cosines(lexical_vectors(prose.sentences).astype(subject.dtype)),
+        "letters": _cosines(lexical_vectors(prose.sentences, letter_groups).astype(subject.dtype)),
+    }
+    manner = {feature.name: _cosines(unit(vectors)) for feature, vectors in styles.items()}
+    blend = sum(wording.values()) + 2 * sum(manner.values())
+    similarities = wording | {"smoothed": _cosines(_smoothed(subject))} | manner | {"blend": blend}
+    # Joining is the slow measure, so of the styles only the strongest get it.
+    strongest = [feature.name for feature in styles if feature.model or not has_model(styles)]
+
+    measures = _layout(prose)
+    for view, similarity in similarities.items():
         standard = _standard(similarity)
-        columns += _contrasts(standard)
-        if number < len(wording):
-            columns += _links(standard)
-        if number in (0, 3) or number >= len(views) - 1:
-            columns += _merge_costs(similarity)
-    return np.column_stack(columns).astype(np.float32)
+        own = _contrasts(standard)
+        if view in wording:
+            own |= _links(standard)
+        if view in ("subject", "smoothed", "blend", *strongest):
+            own |= _merge_costs(similarity)
+        measures |= {f"{view}.{name}": values for name, values in own.items()}
+    return measures

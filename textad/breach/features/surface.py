@@ -7,6 +7,8 @@ from zlib import crc32
 import numpy as np
 import regex
 
+from textad.breach.features.base import FeatureRows, StyleFeature, Whitening
+from textad.progress import Progress
 from textad.text.stop_words import ENGLISH
 
 # Words that say how a writer argues rather than what about.
@@ -34,7 +36,7 @@ _COLUMNS = {name: column for column, name in enumerate(_NAMED)}
 _FIRST_PATTERN = len(_NAMED)
 _FIRST_LETTERS = _FIRST_PATTERN + _PATTERN_SLOTS
 _COUNTED = _FIRST_LETTERS + _LETTER_SLOTS
-WIDTH = _COUNTED + len(_SENTENCE_LENGTHS)
+_WIDTH = _COUNTED + len(_SENTENCE_LENGTHS)
 
 _TOKEN = regex.compile(r"[\p{L}\p{N}\p{M}]+(?:'\p{L}+)*|(?<=\w)-\w+|\S")
 
@@ -66,9 +68,8 @@ def _describe(token: str) -> tuple[str, tuple[int, ...]]:
     return "*", (length, *letters, *(_COLUMNS[ending] for ending in endings))
 
 
-def surface_features(sentences: Sequence[str]) -> np.ndarray:
-    """A row of `WIDTH` rates for each levelled sentence."""
-    features = np.zeros((len(sentences), WIDTH), np.float32)
+def _measure(sentences: Sequence[str], progress: Progress) -> FeatureRows:
+    features = np.zeros((len(sentences), _WIDTH), np.float32)
     for row, sentence in zip(features, sentences, strict=True):
         tokens = _TOKEN.findall(sentence)
         columns: list[int] = []
@@ -82,4 +83,7 @@ def surface_features(sentences: Sequence[str]) -> np.ndarray:
         # The power keeps a word repeated for effect from outweighing the rest of its sentence.
         row[:_COUNTED] = np.bincount(columns, minlength=_COUNTED) ** 0.7 / size
         row[_COUNTED:] = 0.1 * np.exp(-4 * (np.log(size) - _SENTENCE_LENGTHS) ** 2)
-    return features
+    return FeatureRows(features)
+
+
+SURFACE = StyleFeature("surface", 1, _measure, Whitening(shrinkage=2.0, even_out=True))

@@ -3,13 +3,18 @@
 All measures are sums over rectangles of one matrix of dot products, so a run costs a few look-ups.
 """
 
-from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
+from textad.breach.features.base import Styles
+from textad.breach.fitted_parts import Part
+from textad.breach.lenses.base import Measures, as_matrix
+
 SHORTEST_RUN = 100  # words
-SHARED_MEASURES, VIEW_MEASURES = 4, 12
+# The measures with which every measure's weight varies.
+SIZES = ("constant", "run words", "rest words")
 _MOST_BLOCKS = 800
 # Text this close shares its subject, so only pairs further apart show what a writer keeps doing.
 _NEAR_WORDS = 150
@@ -25,10 +30,10 @@ class Blocks:
     words: np.ndarray
     sentences: np.ndarray
     starts_paragraph: np.ndarray
-    products: np.ndarray  # (views, blocks, blocks): dot products of the blocks' weighted sums
+    products: dict[str, np.ndarray]  # by feature, (blocks, blocks): dot products of the blocks' weighted sums
 
     def take(self, kept: np.ndarray) -> "Blocks":
-        products = self.products[:, kept][:, :, kept]
+        products = {name: matrix[np.ix_(kept, kept)] for name, matrix in self.products.items()}
         return Blocks(
             self.firsts[kept], self.words[kept], self.sentences[kept], self.starts_paragraph[kept], products
         )
@@ -46,15 +51,15 @@ def _block_firsts(weights: np.ndarray, starts_paragraph: np.ndarray) -> np.ndarr
     return firsts
 
 
-def make_blocks(views: Sequence[np.ndarray], weights: np.ndarray, starts_paragraph: np.ndarray) -> Blocks:
+def make_blocks(styles: Styles, weights: np.ndarray, starts_paragraph: np.ndarray) -> Blocks:
     firsts = _block_firsts(weights, starts_paragraph)
-    sums = [np.add.reduceat(vectors * weights[:, None], firsts) for vectors in views]
+    sums = {it.name: np.add.reduceat(vectors * weights[:, None], firsts) for it, vectors in styles.items()}
     return Blocks(
         firsts,
         np.add.reduceat(weights.astype(float), firsts),
         np.diff(firsts, append=len(weights)),
         starts_paragraph[firsts],
-        np.array([block_sums @ block_sums.T for block_sums in sums], float),
+        {name: (block_sums @ block_sums.T).astype(float) for name, block_sums in sums.items()},
     )
 
 
@@ -74,46 +79,68 @@ def candidate_runs(blocks: Blocks) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     return first, end, np.log(prior / prior.sum())
 
 
-def _pair_sums(matrix: np.ndarray, first: np.ndarray, end: np.ndarray) -> tuple[np.ndarray, ...]:
-    """Sums over pairs inside the run, between the run and the rest, and inside the rest."""
+class _PairSums(NamedTuple):
+    inside: np.ndarray  # the run
+    between: np.ndarray  # the run and the rest
+    outside: np.ndarray
+
+
+def _pair_sums(matrix: np.ndarray, first: np.ndarray, end: np.ndarray) -> _PairSums:
     table = np.pad(matrix.cumsum(axis=0).cumsum(axis=1), ((1, 0), (1, 0)))
     corner, margin = table.diagonal(), table[-1]
     inside = corner[end] + corner[first] - 2 * table[first, end]
     between = margin[end] - margin[first] - inside
-    return inside, between, table[-1, -1] - inside - 2 * between
+    return _PairSums(inside, between, table[-1, -1] - inside - 2 * between)
 
 
-def run_measures(blocks: Blocks, first: np.ndarray, end: np.ndarray) -> np.ndarray:
-    """A row per run: the shared measures (1, the run's size, the rest's size, ...), then each view's."""
+def run_measures(blocks: Blocks, first: np.ndarray, end: np.ndarray) -> Measures:
+    """Each measure, for every run."""
     position, counted = _running(blocks.words), _running(blocks.sentences)
     total, count = position[-1], counted[-1]
     run_words, run_count = position[end] - position[first], counted[end] - counted[first]
     rest_words, rest_count = total - run_words, count - run_count
     middle = position[:-1] + blocks.words / 2
     far = np.abs(middle - middle[:, None]) > min(_NEAR_WORDS, total / 6)
-    far_pairs = np.maximum(_pair_sums(far * np.outer(blocks.words, blocks.words), first, end)[2], 1)
+    far_pairs = np.maximum(_pair_sums(far * np.outer(blocks.words, blocks.words), first, end).outside, 1)
 
-    columns = [np.ones(len(first)), np.log(run_words / 350), np.log(rest_words / 1400)]
-    columns.append(np.abs(np.log(run_words / run_count * rest_count / rest_words)))
-    for products in blocks.products:
+    measures = {
+        "constant": np.ones(len(first)),
+        "run words": np.log(run_words / 350),
+        "rest words": np.log(rest_words / 1400),
+        "sentence length": np.abs(np.log(run_words / run_count * rest_count / rest_words)),
+    }
+    for feature, products in blocks.products.items():
         inside, between, outside = _pair_sums(products, first, end)
         run, rest = np.maximum(inside, 1) / run_words**2, np.maximum(outside, 1) / rest_words**2
         shared = between / (run_words * rest_words)
-        habit = _pair_sums(products * far, first, end)[2] / far_pairs
+        habit = _pair_sums(products * far, first, end).outside / far_pairs
         distance = np.maximum(run + rest - 2 * shared, 1e-9) * run_words * rest_words / total
         # Clipped to the range seen in fitting, since squares would run away outside it.
         apart = np.clip(np.log(distance), -0.5, 2.5)
         alike = np.clip(shared / np.sqrt(run * rest), -0.3, 0.85)  # how much of the rest's manner the run has
         steady = np.clip(habit / rest, -0.5, 1)  # how far the rest keeps to one manner
-        columns += [apart, alike, steady, apart**2, alike**2, apart * alike, steady * alike, steady * apart]
-        columns += [shared / rest, (habit - shared) * np.sqrt(run_words / rest)]
-        columns += [np.log(run * run_words), np.log(rest * rest_words)]
-    return np.array(columns, np.float32).T
+        own = {
+            "apart": apart,
+            "alike": alike,
+            "steady": steady,
+            "apart*apart": apart**2,
+            "alike*alike": alike**2,
+            "apart*alike": apart * alike,
+            "steady*alike": steady * alike,
+            "steady*apart": steady * apart,
+            "shared": shared / rest,
+            "lacking": (habit - shared) * np.sqrt(run_words / rest),
+            "run manner": np.log(run * run_words),
+            "rest manner": np.log(rest * rest_words),
+        }
+        measures |= {f"{feature}.{name}": values.astype(np.float32) for name, values in own.items()}
+    return measures
 
 
-def run_odds(measures: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """Log odds that each run is by another writer. A measure's weight varies with the two sizes."""
-    return np.einsum("rk,rk->r", measures @ weights, measures[:, :3])
+def run_odds(measures: Measures, weights: Part) -> np.ndarray:
+    """Log odds that each run is by another writer. `weights` has, for each measure, one for each size."""
+    weighted = as_matrix(measures, weights) @ np.array(list(weights.values()))
+    return np.einsum("rk,rk->r", weighted, as_matrix(measures, SIZES))
 
 
 def covering_odds(first: np.ndarray, end: np.ndarray, odds: np.ndarray, blocks: int) -> np.ndarray:

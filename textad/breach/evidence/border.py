@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from textad.breach.analysis import Analysis
-from textad.breach.spelling import spelling_counts
-from textad.breach.subject import subject_changed
+from textad.breach.evidence.spelling import spelling_counts
+from textad.breach.evidence.subject import subject_changed
 from textad.breach.typography import level
 from textad.breach.verdict import Verdict
 from textad.errors import InputError
@@ -65,7 +65,7 @@ def _average(measure: str, noun: str, unit: str, before: np.ndarray, after: np.n
     row = Row(measure, round(float(before.mean()), 1), round(float(after.mean()), 1))
     error = np.concatenate([before, after]).std() * np.sqrt(1 / len(before) + 1 / len(after))
     direction = "longer" if row.after > row.before else "shorter"
-    phrase = f"{noun} are {direction} ({row.after:g} {unit} against {row.before:g})"
+    phrase = f"{noun} are {direction} ({row.after:g} {unit}{'s' * (row.after != 1)} against {row.before:g})"
     return _Finding(row, abs(row.after - row.before) / max(error, 1e-9), phrase)
 
 
@@ -91,8 +91,8 @@ def _findings(before: _Side, after: _Side) -> list[_Finding]:
     marks = [(name, [side.text.count(mark) for side in sides]) for name, mark in _MARKS.items()]
     spellings = [spelling_counts(side.words) for side in sides]
     return [
-        _average("Words per sentence", "sentences", "words", before.sentence_lengths, after.sentence_lengths),
-        _average("Letters per word", "words", "letters", before.word_lengths, after.word_lengths),
+        _average("Words per sentence", "sentences", "word", before.sentence_lengths, after.sentence_lengths),
+        _average("Letters per word", "words", "letter", before.word_lengths, after.word_lengths),
         _rate("function words", [sum(side.counts[word] for word in used) for side in sides], sides),
         *sorted(by_word, key=lambda finding: -finding.errors)[:3],
         *(_rate(name, counts, sides) for name, counts in marks if any(counts) or name == "commas"),

@@ -1,0 +1,90 @@
+"""Running one lens on the sentences that are compared, with whichever models are at hand."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from textad.breach.features import FEATURES, MODEL_FREE
+from textad.breach.features.base import StyleFeature, Styles
+from textad.breach.features.sentence_vectors import subjects_of
+from textad.breach.features.space import fitted_space, style_vectors
+from textad.breach.lenses.base import Lens
+from textad.breach.notes import DocumentTooShort, IdenticalSentences, NotEnglishProse, StyleModelNotDownloaded
+from textad.breach.prose import Prose
+from textad.breach.scores import LensScores, unmeasured
+from textad.encoders.base import CORPUS_ENCODER, EncoderChoice
+from textad.errors import ModelUnavailableError
+from textad.notes import Note
+from textad.progress import Progress
+
+
+@dataclass(frozen=True)
+class MadeWith:
+    """What was really used, which is less than the settings ask for where a model was not to be had."""
+
+    lens_version: int
+    encoder: str | None = None  # of subjects; None if nothing was compared
+    features: dict[str, int] = field(default_factory=dict)  # each style feature's version
+    style_models: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True, eq=False)
+class MeasuredProse:
+    scores: LensScores
+    vectors: np.ndarray
+    subject_vectors: np.ndarray
+    made_with: MadeWith
+    notes: tuple[Note, ...]
+
+
+def _blank(lens: Lens, count: int, note: Note) -> MeasuredProse:
+    too_short = isinstance(note, DocumentTooShort)
+    nothing, alike = np.full(count, np.nan), np.full((count, 1), float(not too_short))
+    scores = LensScores(
+        nothing, nothing, lens.default_threshold(), lens.threshold_range, unmeasured(), too_short
+    )
+    return MeasuredProse(scores, alike, alike, MadeWith(lens.version), (note,))
+
+
+def _styles(
+    prose: Prose, features: tuple[StyleFeature, ...], progress: Progress
+) -> tuple[Styles, list[Note]]:
+    measured = {feature: feature.measure(prose.sentences, progress) for feature in features}
+    styles = {
+        feature: style_vectors(rows, prose.weights, fitted_space(), feature)
+        for feature, (rows, _) in measured.items()
+    }
+    return styles, [note for _, notes in measured.values() for note in notes]
+
+
+def measure(
+    lens: Lens, prose: Prose, encoder: str, progress: Progress, given: EncoderChoice | None = None
+) -> MeasuredProse:
+    count = len(prose.sentences)
+    if count > 2 and len(set(prose.sentences)) == 1:
+        return _blank(lens, count, IdenticalSentences())
+    if not lens.can_compare(prose):
+        return _blank(lens, count, DocumentTooShort(lens.fewest_sentences, lens.fewest_words))
+
+    subjects = subjects_of(prose.sentences, encoder, progress, given)
+    features = MODEL_FREE if encoder == CORPUS_ENCODER else FEATURES
+    try:
+        styles, notes = _styles(prose, features if lens.reads_style else (), progress)
+    except ModelUnavailableError:
+        # The lenses are calibrated with all style models or with none.
+        styles, notes = _styles(prose, MODEL_FREE, progress)
+        notes.append(StyleModelNotDownloaded())
+    progress("Comparing the passages", 0, 1)
+    scores, vectors, own_notes = lens.compare(prose, subjects, styles)
+
+    notes += [*subjects.notes, *own_notes]
+    if not prose.is_english():
+        scores = replace(scores, false_alarms=unmeasured())
+        notes.append(NotEnglishProse())
+    made_with = MadeWith(
+        lens.version,
+        subjects.encoder,
+        {feature.name: feature.version for feature in styles},
+        sorted({feature.model for feature in styles if feature.model}),
+    )
+    return MeasuredProse(scores, vectors, subjects.vectors, made_with, tuple(dict.fromkeys(notes)))
