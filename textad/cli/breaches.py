@@ -2,7 +2,7 @@
 
 from collections import Counter
 from pathlib import Path, PurePosixPath
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
@@ -10,12 +10,41 @@ from textad.cli.options import Encoding, check_folder
 from textad.cli.terminal import Bars, printable, say
 from textad.errors import InputError
 
+if TYPE_CHECKING:
+    from textad.breach.analysis import Analysis
+    from textad.breach.verdict import Verdict
+    from textad.reading import Document
+
+_REPORT = ".report.html"
+
 
 def _stems(names: list[str]) -> list[str]:
     """NAME for NAME.ext, unless two documents would then share it."""
     stems = [str(PurePosixPath(name.removesuffix(".gz")).with_suffix("")) for name in names]
     uses = Counter(stem.casefold() for stem in stems)
     return [stem if uses[stem.casefold()] == 1 else name for stem, name in zip(stems, names, strict=True)]
+
+
+def _without_reports(documents: list["Document"]) -> list["Document"]:
+    """An earlier run may have written its reports beside the documents."""
+    others = [document.name for document in documents if not document.name.endswith(_REPORT)]
+    reports = {name + _REPORT for name in (*others, *_stems(others))}
+    return [document for document in documents if document.name not in reports]
+
+
+def _write_report(analysis: "Analysis", verdict: "Verdict", source: Path, stem: str, out: Path) -> None:
+    from textad.cli.truth_files import given_truth
+    from textad.files import replacing
+    from textad.views.document_report import document_report
+
+    document, folder = analysis.document, source if source.is_dir() else source.parent
+    true_borders = None
+    on_disk = (folder / document.name).is_file()  # and not in an archive
+    if on_disk and (given := given_truth(folder / f"{stem}.truth", len(document.text))):
+        file, true_borders = given
+        say(f"The report on {document.name} is scored against {file}.")
+    with replacing(out / f"{stem}{_REPORT}") as temporary:
+        temporary.write_text(document_report(analysis, verdict, true_borders), encoding="utf-8")
 
 
 def breaches(
@@ -37,15 +66,17 @@ def breaches(
     """Find where the style of each document changes."""
     from textad.breach.analysis import BreachSettings, analyse
     from textad.breach.verdict import check_threshold, decide
+    from textad.cli.truth_files import write_truth
     from textad.encoders.base import DEFAULT_ENCODER
     from textad.errors import LimitError
-    from textad.files import replacing, write_json
+    from textad.notes import worded
     from textad.reading import read_documents
 
     settings = BreachSettings(lens, encoder or DEFAULT_ENCODER, not keep_quoted)
     check_threshold(threshold)
     check_folder(out)
     documents, problems = read_documents(source, encoding=encoding)
+    documents = _without_reports(documents)
     if not documents:
         raise InputError("\n".join(problems) or f"{source} holds no TXT, Markdown, HTML, DOCX or PDF file.")
     for problem in problems:
@@ -61,13 +92,14 @@ def breaches(
             say(f"Not analysed: {error}")
             continue
         verdict = decide(analysis, threshold)
-        write_json(out / f"{stem}.truth", {"borders": list(verdict.borders)})
+        if kept := write_truth(out / f"{stem}.truth", verdict.borders, len(document.text)):
+            say(f"{stem}.truth was there already and differs. It is kept as {kept}.")
         if report:
-            from textad.views.document_report import document_report
-
-            with replacing(out / f"{stem}.report.html") as temporary:
-                temporary.write_text(document_report(analysis, verdict), encoding="utf-8")
-        for note in (*(f"{document.name}: {note}" for note in document.notes), *analysis.notes):
+            _write_report(analysis, verdict, source, stem, out)
+        for note in (
+            *(f"{document.name}: {note}" for note in document.notes),
+            *worded(analysis.notes, "command"),
+        ):
             if note not in said:
                 said.add(note)
                 say(note)
