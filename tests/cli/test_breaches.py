@@ -32,12 +32,12 @@ def names(folder):
 @pytest.mark.parametrize("content", [OWN, '{"borders": [900]}', "not JSON"])
 def test_a_differing_truth_file_is_kept(run, folder, content):
     (folder / "a.truth").write_text(content)
-    assert "a.truth.kept-1" in run()
+    assert "a.kept-1.truth" in run()
     assert json.loads((folder / "a.truth").read_text()) == FOUND
     assert "kept" not in run().replace(str(folder), "")
-    assert "a.truth.kept-2" in run("--threshold", 1000)
-    assert (folder / "a.truth.kept-1").read_text() == content
-    assert names(folder) == {"a.txt", "a.truth", "a.truth.kept-1", "a.truth.kept-2"}
+    assert "a.kept-2.truth" in run("--threshold", 1000)
+    assert (folder / "a.kept-1.truth").read_text() == content
+    assert names(folder) == {"a.txt", "a.truth", "a.kept-1.truth", "a.kept-2.truth"}
 
 
 def test_a_truth_file_that_agrees_is_left_alone(run, folder):

@@ -13,9 +13,6 @@ from textad.errors import InputError
 if TYPE_CHECKING:
     from textad.breach.analysis import Analysis
     from textad.breach.verdict import Verdict
-    from textad.reading import Document
-
-_REPORT = ".report.html"
 
 
 def _stems(names: list[str]) -> list[str]:
@@ -25,16 +22,10 @@ def _stems(names: list[str]) -> list[str]:
     return [stem if uses[stem.casefold()] == 1 else name for stem, name in zip(stems, names, strict=True)]
 
 
-def _without_reports(documents: list["Document"]) -> list["Document"]:
-    """An earlier run may have written its reports beside the documents."""
-    others = [document.name for document in documents if not document.name.endswith(_REPORT)]
-    reports = {name + _REPORT for name in (*others, *_stems(others))}
-    return [document for document in documents if document.name not in reports]
-
-
 def _write_report(analysis: "Analysis", verdict: "Verdict", source: Path, stem: str, out: Path) -> None:
     from textad.cli.truth_files import given_truth
     from textad.files import replacing
+    from textad.reading.selection import REPORT_SUFFIX
     from textad.views.document_report import document_report
 
     document, folder = analysis.document, source if source.is_dir() else source.parent
@@ -43,7 +34,7 @@ def _write_report(analysis: "Analysis", verdict: "Verdict", source: Path, stem: 
     if on_disk and (given := given_truth(folder / f"{stem}.truth", len(document.text))):
         file, true_borders = given
         say(f"The report on {document.name} is scored against {file}.")
-    with replacing(out / f"{stem}{_REPORT}") as temporary:
+    with replacing(out / f"{stem}{REPORT_SUFFIX}") as temporary:
         temporary.write_text(document_report(analysis, verdict, true_borders), encoding="utf-8")
 
 
@@ -76,7 +67,6 @@ def breaches(
     check_threshold(threshold)
     check_folder(out)
     documents, problems = read_documents(source, encoding=encoding)
-    documents = _without_reports(documents)
     if not documents:
         raise InputError("\n".join(problems) or f"{source} holds no TXT, Markdown, HTML, DOCX or PDF file.")
     for problem in problems:

@@ -12,8 +12,8 @@ from textad.files import storage_error, write_json
 
 
 def _kept_names(path: Path) -> Iterator[Path]:
-    """Their ending is neither a document's nor a truth file's, so no later run reads them as one."""
-    return (path.with_name(f"{path.name}.kept-{number}") for number in count(1))
+    """They stay truth files, which no later run takes for documents."""
+    return (path.with_suffix(f".kept-{number}.truth") for number in count(1))
 
 
 def _content(path: Path) -> bytes:
