@@ -32,7 +32,7 @@ WATCH = """selector => {
         observer.observe(document.body, {subtree: true, childList: true, characterData: true});
     });
 }"""
-CARDS, ANSWER = ".ta-card", ".ta-answer"
+CARDS, ANSWER, FINDINGS = ".ta-card", ".ta-answer", ".ta-checks"
 
 
 def report(page: Page, name: str, watched: str, action: Callable[[int], object]) -> None:
@@ -53,8 +53,8 @@ def analyse(page: Page, server: ui.Server, data: Path, folder: Path, count: int)
     ui.upload(page, folder / "posts.parquet")
     page.get_by_role("button", name="Find unusual texts").click(timeout=ui.SLOW)
     started = time.perf_counter()
-    page.get_by_text("Provisional ranking").or_(page.locator(CARDS)).first.wait_for(timeout=ui.SLOW)
-    if page.locator(CARDS).count():
+    page.get_by_text("Provisional ranking").or_(page.locator(FINDINGS)).first.wait_for(timeout=ui.SLOW)
+    if page.locator(FINDINGS).count():
         return
     print(
         f"{count:,} posts: provisional ranking {time.perf_counter() - started:.1f} s after the click",
@@ -68,7 +68,7 @@ def analyse(page: Page, server: ui.Server, data: Path, folder: Path, count: int)
         flush=True,
     )
     page.goto(address)
-    page.locator(CARDS).first.wait_for(timeout=ui.SLOW)
+    page.locator(FINDINGS).first.wait_for(timeout=ui.SLOW)
 
 
 def launch(page: Page, server: ui.Server, data: Path, folder: Path) -> None:
@@ -88,6 +88,9 @@ def large(page: Page, server: ui.Server, data: Path, folder: Path) -> None:
         marks.unlink()
     analyse(page, server, data, folder, 100_000)
     page.wait_for_timeout(3000)
+    report(
+        page, "another tab", "[role=tabpanel]", lambda turn: page.get_by_role("tab").nth(1 - turn % 2).click()
+    )
     slider, search = page.get_by_role("slider", name="Threshold"), page.get_by_placeholder("Search the texts")
 
     def searching(turn: int) -> None:

@@ -10,13 +10,13 @@ from pathlib import Path
 import pytest
 
 from textad import CorpusDetector
+from textad.anomaly.review.review import Review
 from textad.breach.verdict import decide
 from textad.runs.corpus_runs import detector_of, open_corpus_run
 from textad.runs.document_runs import open_document_run
 from textad.runs.evaluation_runs import open_evaluation
 from textad.runs.marks import read_marks
 from textad.runs.store import Workspace
-from textad.views.review import Review
 
 FORMAT_1 = Path(__file__).parent / "fixtures" / "format_1"
 RECORDED = json.loads((FORMAT_1 / "recorded.json").read_text(encoding="utf-8"))
@@ -31,7 +31,7 @@ def workspace(home):
 def test_a_corpus_run_with_its_marks_and_name(workspace):
     run = workspace.run(RECORDED["corpus_run"])
     result = open_corpus_run(run)
-    table = Review(result, "auto", result.model.threshold(), marks=read_marks(run)).table()
+    table = Review(result, marks=read_marks(run)).table()
     assert table["anomaly_score"][:-1].tolist() == pytest.approx(RECORDED["scores"], abs=1e-5)
     assert result.model.threshold() == pytest.approx(RECORDED["threshold"], abs=1e-5)
     assert (run.name, table["ticket"][24], table["anomaly_mark"][8]) == ("First week", "0099", "real problem")

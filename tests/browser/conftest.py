@@ -4,6 +4,9 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests.browser.harness import Server, chromium, launch
+from textad.progress import silent
+from textad.runs.execution import run_here
+from textad.runs.store import Workspace
 
 
 @pytest.fixture(scope="package")
@@ -45,4 +48,29 @@ def serve(home):
     yield start
     for server in servers:
         server.kill()
-        assert "Traceback" not in server.log.read_text(), server.log.read_text()
+        server.check_log()
+
+
+class App(Server):
+    """One server for the tests that only need a finished run to look at."""
+
+    @property
+    def workspace(self):
+        return Workspace(self.home)
+
+    def make(self, request):
+        return self.workspace.run(run_here(self.workspace, request, silent))
+
+
+@pytest.fixture(scope="package")
+def running_app(tmp_path_factory):
+    server = App(tmp_path_factory.mktemp("app")).start()
+    yield server
+    server.kill()
+
+
+@pytest.fixture
+def app(running_app):
+    running_app.log.write_text("")
+    yield running_app
+    running_app.check_log()

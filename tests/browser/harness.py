@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 import urllib.request
+from contextlib import contextmanager
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -59,6 +60,10 @@ class Server:
                 assert self.process.poll() is None, self.log.read_text()
                 time.sleep(0.05)
         raise TimeoutError("the server did not start")
+
+    def check_log(self):
+        if "Traceback" in (printed := self.log.read_text()):
+            raise AssertionError(re.sub(r"\x1b\[[\d;]*m", "", printed)[-2500:])
 
     def kill(self):
         self.process.kill()
@@ -160,3 +165,50 @@ def slide(page, label, key, times=1):
         slider.press(key)
     page.wait_for_timeout(300)
     settle(page)
+
+
+def slider_value(page, label):
+    return float(page.get_by_role("slider", name=label).first.input_value())
+
+
+def drag(page, label, share):
+    """To a share of the slider's width."""
+    slider = page.get_by_test_id("stSlider").filter(has=page.get_by_role("slider", name=label))
+    slider.scroll_into_view_if_needed()
+    track, thumb = slider.bounding_box(), slider.get_by_role("slider").locator("../..").bounding_box()
+    page.mouse.move(thumb["x"] + thumb["width"] / 2, middle := thumb["y"] + thumb["height"] / 2)
+    page.mouse.down()
+    page.mouse.move(track["x"] + share * track["width"], middle, steps=4)
+    page.mouse.up()
+    page.wait_for_timeout(300)
+    settle(page)
+
+
+@contextmanager
+def popover(page, label):
+    page.get_by_role("button", name=label).click()
+    body = page.get_by_test_id("stPopoverBody")
+    expect(body).to_be_visible()
+    yield
+    for _ in range(3):  # the first press may only close a list inside it
+        if body.is_visible():
+            page.keyboard.press("Escape")
+            page.wait_for_timeout(150)
+    expect(body).to_be_hidden()
+    settle(page)
+
+
+def file(name, text):
+    return {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
+
+
+def wander(walk, steps=60):
+    """Takes the walk's `step_` methods, each as often as the others, in random order, and checks after each."""
+    names = [name for name in dir(walk) if name.startswith("step_")]
+    names = (names * steps)[:steps]
+    walk.random.shuffle(names)
+    walk.check()
+    for number, name in enumerate(names):
+        print(number, name, walk.page.url)  # shown when a check fails
+        getattr(walk, name)()
+        walk.check()

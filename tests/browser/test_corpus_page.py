@@ -7,12 +7,9 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from tests.browser import harness as ui
+from tests.browser.harness import file
 from textad import CorpusDetector
 from textad.runs import jobs
-
-
-def file(name, text):
-    return {"name": name, "mimeType": "text/plain", "buffer": text.encode()}
 
 
 @contextmanager
@@ -74,13 +71,14 @@ def test_a_whole_review(serve, page, sample, sample_path, tmp_path):
     ui.enter(page, page.get_by_placeholder("Search the texts"), "FOOTBALL")
     expect(page.locator(".ta-card")).to_have_count(2)
     ui.click(page, "All shown: real problem")
-    expect(page.get_by_text("2 marked")).to_be_visible()
+    expect(page.get_by_text("· 2 marked")).to_be_visible()
 
     server.kill()
     server.start()
     page.goto(f"{server.url}/runs")
     expect(page.get_by_text("has marks")).to_be_visible()
     ui.click(page, "Open")
+    ui.tab(page, "Texts")
     expect(page.get_by_text("2 marked")).to_be_visible()
     ui.pick(page, "Re-rank by my marks")
     expect(page.locator(".ta-card").filter(has_text="marked")).to_have_count(0)
@@ -96,6 +94,11 @@ def test_a_whole_review(serve, page, sample, sample_path, tmp_path):
     page.mouse.up()
     ui.settle(page)
     assert 20 < int(page.get_by_text(re.compile(r"\d+ selected")).inner_text().split()[0]) < 290
+    selected = page.get_by_text(re.compile(r"\d+ selected")).inner_text()
+    ui.tab(page, "Themes")
+    ui.tab(page, "Map")
+    expect(page.locator(".js-plotly-plot .selectionlayer path").first).to_be_attached()
+    expect(page.get_by_text(selected)).to_be_visible()
 
     ui.tab(page, "Export")
     ui.pick(page, "All but the real problems")
@@ -111,6 +114,7 @@ def test_a_whole_review(serve, page, sample, sample_path, tmp_path):
     )
     ui.click(page, "Find unusual texts")
     assert ui.finish(page) == "1 of 3 texts stands out"
+    expect(page.locator(".ta-over")).to_have_text("week2.txt, compared with sample_tickets.csv")
     ui.tab(page, "Themes")
     expect(page.get_by_text("How the themes' shares moved")).to_be_visible()
 
@@ -139,8 +143,9 @@ def test_bad_input_cancel_and_a_killed_server(serve, page):
     page.reload()
     ui.alerts(page, "interrupted")
     assert not jobs.is_alive(worker)
-    ui.click(page, "Start again")
-    ui.finish(page)
+    ui.go(page, "Runs")
+    page.get_by_role("button", name="Start again").click()
+    expect(page.get_by_role("button", name="Delete")).to_be_visible(timeout=ui.SLOW)
 
     ui.go(page, "Home")
     ui.click(page, "Open the sample corpus")
@@ -151,9 +156,9 @@ def test_bad_input_cancel_and_a_killed_server(serve, page):
     expect(page.get_by_text("There are no runs yet")).to_be_visible()
 
 
-def test_awkward_files_are_read_in_the_app(serve, page):
+def test_awkward_files_are_read_in_the_app(app, page):
     inputs = ui.ROOT / "tests" / "fixtures" / "inputs"
-    url = serve().url
+    url = app.url
     for name, expected in json.loads((inputs / "expected.json").read_text(encoding="utf-8")).items():
         if "texts" in expected:
             page.goto(f"{url}/corpus")
@@ -182,6 +187,7 @@ def test_markup_stays_text_and_fetches_nothing(serve, page, sample):
     ui.click(page, "Find unusual texts")
     ui.finish(page)
     expect(page.locator(".ta-over")).to_have_text(f"{markup}.csv")
+    ui.tab(page, "Texts")
     ui.enter(page, page.get_by_placeholder("Search the texts"), "<img")
     expect(page.locator(".ta-excerpt")).to_contain_text([markup, markup])
     ui.slide(page, "Threshold", "Home")
@@ -189,7 +195,7 @@ def test_markup_stays_text_and_fetches_nothing(serve, page, sample):
     ui.choose(page, "Filter by column", markup)
     page.keyboard.press("Escape")
     page.locator(".ta-over").click()
-    for name in ("Themes", "Groups", "Map"):
+    for name in ("Findings", "Themes", "Map"):
         ui.tab(page, name)
     ui.choose(page, "Colour by", "Column")
     expect(page.locator(".legendtext")).to_contain_text("![x](missing.png) **bold** :red[hi]")

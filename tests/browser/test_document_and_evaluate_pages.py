@@ -50,6 +50,7 @@ def test_a_class_of_essays(serve, page, essays, tmp_path):
     expect(page.get_by_text("quotation, left out")).to_have_count(0)
     ui.pick(page, "Outlying sentences")
     ui.finish(page, "stand")
+    expect(page.locator(".ta-over")).to_have_text("mixed.txt")
 
 
 def test_training_an_encoder_and_adopting_a_threshold(serve, page, essays, tmp_path):
@@ -71,10 +72,11 @@ def test_training_an_encoder_and_adopting_a_threshold(serve, page, essays, tmp_p
     assert len(best) == 6
     threshold = page.get_by_role("button", name="on the Document page").inner_text().split()[1]
     ui.click(page, "on the Document page")
+    ui.click(page, "Check documents with it")
     ui.click(page, "Analyse")
     ui.finish(page, "Changes found")
     ui.choose(page, "Open", "mixed.txt")
-    expect(page.get_by_text(f"Starts at {threshold}, adopted")).to_be_visible()
+    expect(page.get_by_text(f"Threshold {threshold}, adopted")).to_be_visible()
 
 
 def test_evaluating_a_labelled_upload(serve, page, sample_path, tmp_path):
@@ -83,6 +85,7 @@ def test_evaluating_a_labelled_upload(serve, page, sample_path, tmp_path):
     ui.choose(page, "Label column", "channel")
     ui.click(page, "Evaluate")
     ui.finish(page, "ranks best")
+    expect(page.get_by_text("preset: default; seed: 0; label column: channel")).to_be_visible()
     expect(page.locator(".js-plotly-plot .legendtext")).to_have_count(4)
     table = pd.read_csv(ui.download(page, "AUROC table", tmp_path))
     assert list(table.columns) == ["normal class", "svm-mean", "cvdd-3", "auto", "c*"] and len(table) == 4

@@ -17,7 +17,7 @@ from textad.runs import jobs
 from textad.runs.corpus_runs import open_corpus_run
 from textad.runs.eviction import evict
 from textad.runs.marks import read_marks, set_marks
-from textad.runs.store import Workspace
+from textad.runs.store import FORMAT, Workspace
 
 linux_only = pytest.mark.skipif(not psutil.LINUX, reason="sets limits on another process")
 
@@ -105,7 +105,7 @@ def test_a_corrupt_run_is_noticed_and_redone_with_its_marks(workspace, finished,
 def test_a_newer_run_is_left_alone(workspace, finished, ask, monkeypatch):
     run, other = finished(), finished(seed=1)
     manifest = run.folder / "manifest.json"
-    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 2}))
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": FORMAT + 1}))
     for attempt in (lambda: open_corpus_run(run), lambda: jobs.submit(workspace, ask())):
         with pytest.raises(StorageError, match="newer textad"):
             attempt()

@@ -4,18 +4,21 @@ from html.parser import HTMLParser
 import numpy as np
 import pytest
 
-from textad.anomaly.flag_groups import group_flagged
 from textad.anomaly.review.feedback import FINE, PROBLEM
+from textad.anomaly.review.outlines import inside, outline
+from textad.anomaly.review.review import Review
+from textad.anomaly.review.settling import settled
+from textad.anomaly.review.view import CorpusView
 from textad.anomaly.settings import CorpusSettings
 from textad.progress import silent
 from textad.reading import Upload, read_corpus
 from textad.runs.corpus_runs import corpus_request, open_corpus_run
 from textad.runs.execution import run_here
 from textad.runs.store import Workspace
+from textad.views.corpus_figures import shares_chart
 from textad.views.corpus_html import attention_text, marked_text
-from textad.views.corpus_map import corpus_map, inside
+from textad.views.corpus_map import corpus_map
 from textad.views.corpus_report import corpus_report
-from textad.views.review import CLEANED_ROWS, FLAGGED_ROWS, Lookup, Review
 
 MARKUP = "<img src=x> Ünïcode 👍 zebras\r\n& <b>giraffes</b> roam"
 
@@ -42,7 +45,11 @@ def review(sample_path, tmp_path_factory):
         patch.setenv("TEXTAD_HOME", str(workspace.root))
         request = corpus_request(read_corpus(Upload("<script>.csv", data)), CorpusSettings())
         result = open_corpus_run(workspace.run(run_here(workspace, request, silent)))
-    return Review(result, "auto", 2.0)
+    return Review(result, CorpusView(threshold=2.0))
+
+
+def under(review, marks=(), **changes):
+    return Review(review.result, settled(review.view.changed(**changes), review.result), dict(marks))
 
 
 def test_highlights_leave_the_text_exactly_as_it_was(review):
@@ -53,52 +60,80 @@ def test_highlights_leave_the_text_exactly_as_it_was(review):
 
 
 def test_the_report_and_the_map_show_markup_as_text(review):
-    report = Parsed(corpus_report(review))
+    report = Parsed(corpus_report(review, "run"))
     assert not report.tags & {"img", "b", "script", "a", "link"} and "<script>.csv" in report.text
-    column = Lookup(review.result).column("channel")
-    figure = corpus_map(review, np.arange(311), column.codes, column.values)
+    assert "channel: <i>fax</i>" in report.text
+    figure = corpus_map(under(review, colour=1), np.arange(311))
     assert "&lt;i&gt;fax&lt;/i&gt;" in [trace.name for trace in figure.data]
     assert not any("<" in text for trace in figure.data for text in trace.hovertext)
 
 
-def test_order_lists_duplicates_once_and_unscored_rows_last(review):
-    everything = np.ones(312, bool)
-    order = review.order(everything)
+def test_the_list_has_duplicates_once_and_unscored_rows_last(review):
+    order = review.listed
     assert len(order) == 310 and order[-1] == 311 and (np.diff(review.scores[order[:-1]]) <= 0).all()
-    assert review.order(everything, normal_first=True)[0] == order[-2]
-    assert replace(review, marks={int(order[0]): FINE}).order(everything, learn=True)[-1] == order[0]
+    assert under(review, normal_first=True).listed[0] == order[-2]
+    assert under(review, {int(order[0]): FINE}, learn=True).listed[-1] == order[0]
 
 
 def test_weights_pick_contexts(review):
     distances = review.result.scored.scores.distances
-    assert replace(review, method="cvdd").scores[:9] == pytest.approx(distances[:9].mean(axis=1))
-    assert replace(review, method="cvdd", weights=[0, 2, 0, 0, 0]).scores[:9] == pytest.approx(
-        distances[:9, 1]
+    assert under(review, rank="cvdd").scores[:9] == pytest.approx(distances[:9].mean(axis=1))
+    assert under(review, weights=(0, 2, 0, 0, 0)).scores[:9] == pytest.approx(distances[:9, 1])
+
+
+def test_search_and_column_filters(review):
+    assert under(review, search="üNÏ").listed.tolist() == [310] and not under(review, search=".*").shown.any()
+    last_two = {"ranges": ((0, (311.0, 312.0)),)}
+    assert under(review, columns=(0,), **last_two).listed.tolist() == [310, 311]
+    assert under(review, columns=(0, 1), contains=((1, "FAX"),), **last_two).listed.tolist() == [310]
+    assert under(review, **last_two).shown.all()
+
+
+def test_what_a_run_lacks_is_dropped_from_a_view(review):
+    foreign = CorpusView(
+        rank="7",
+        weights=(1.0,),
+        rate=0.05,
+        finding="gone",
+        theme=5,
+        columns=(9,),
+        picked=(999,),
+        row=-1,
+        colour=9,
     )
+    assert settled(foreign, review.result) == CorpusView()
 
 
-def test_search_and_columns(review):
-    lookup = Lookup(review.result)
-    assert np.flatnonzero(lookup.containing("üNÏ")).tolist() == [310] and not lookup.containing(".*").any()
-    assert lookup.column("ticket").numbers[311] == 312 and lookup.column("channel").numbers is None
+def test_more_like_these_finds_the_unmarked_texts_on_the_same_subject(review):
+    texts = review.result.corpus.texts
+    first, second, *rest = [row for row, text in enumerate(texts) if "password" in text.lower()]
+    listed = under(review, {first: PROBLEM, second: PROBLEM}, alike=True).listed.tolist()
+    assert len(set(rest) & set(listed)) > len(rest) / 2 and first not in listed and len(listed) < 50
+    assert not under(review, {first: FINE}, alike=True).shown.any()
 
 
-def test_like_flags_are_grouped_and_named(review):
+def test_the_maps_regions_are_named_by_words_found_there(review):
     result = review.result
-    groups = group_flagged(
-        result.model, result.scored, result.corpus.texts, review.order(review.scores > 1.5)
-    )
-    assert any("football" in group.name and 2 <= group.size <= 3 for group in groups)
+    assert len(result.regions) >= 5
+    for region in result.regions:
+        near = np.argsort(np.hypot(*(result.places - (region.x, region.y)).T))[:40]
+        assert sum(region.name.split(", ")[0] in result.corpus.texts[row].lower() for row in near) >= 2
+
+
+def test_a_share_that_hardly_moved_has_no_sign(review):
+    themes = [replace(theme, share=0.2) for theme in review.result.model.themes]
+    moves = shares_chart(themes, np.array([0.199, 0.21, 0.1, 0.2, 0.291])).data[1].text
+    assert moves[:3] == ("20% (no change)", "21% (up 1 point)", "10% (down 10 points)")
 
 
 def test_exports(review):
     marked = replace(review, marks={0: PROBLEM, 1: FINE})
     assert marked.table()["anomaly_mark"].tolist()[:3] == [PROBLEM, FINE, ""]
-    assert len(marked.table(FLAGGED_ROWS)) == review.flagged.sum() > 0
-    assert marked.table(CLEANED_ROWS).equals(review.result.corpus.table.iloc[1:].reset_index(drop=True))
+    assert len(marked.table("flagged")) == review.flagged.sum() > 0
+    assert marked.table("cleaned").equals(review.result.corpus.table.iloc[1:].reset_index(drop=True))
 
 
 def test_a_lasso_and_a_box():
     places = np.array([[0.2, 0.2], [0.9, 0.9], [5, 5], [np.nan, np.nan]])
-    assert inside(places, [{"x": [0, 1, 0], "y": [0, 0, 1]}]).tolist() == [True, False, False, False]
-    assert inside(places, [{"x": [1, 0], "y": [0, 1]}]).tolist() == [True, True, False, False]
+    assert inside(places, [outline([0, 1, 0], [0, 0, 1])]).tolist() == [True, False, False, False]
+    assert inside(places, [outline([1, 0], [0, 1])]).tolist() == [True, True, False, False]

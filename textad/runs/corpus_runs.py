@@ -1,24 +1,19 @@
 """Asking for a corpus run, and opening a finished one."""
 
 import tempfile
-from dataclasses import asdict, dataclass
-from functools import cached_property
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
-import numpy as np
 from safetensors.numpy import load_file
 
-from textad.anomaly.model import Model
-from textad.anomaly.review import feedback
-from textad.anomaly.scored import Scored
+from textad.anomaly.review.analysed import AnalysedCorpus
 from textad.anomaly.settings import CorpusSettings
 from textad.anomaly.storage import load_model, load_scored
-from textad.encoders.base import CORPUS_ENCODER
 from textad.files import file_stamp
-from textad.reading import Corpus, load_corpus, save_corpus
-from textad.runs.store import INPUT, Request, Run
+from textad.reading import Corpus, Upload, load_corpus, save_corpus
+from textad.runs.store import CORPUS, INPUT, Request, Run
 
-CORPUS, REFERENCE, DETECTOR = "corpus.parquet", "reference.parquet", "detector.textad"
+REFERENCE, DETECTOR = "reference.parquet", "detector.textad"
 FINDINGS, MAP = "findings.safetensors", "map.safetensors"
 
 
@@ -32,18 +27,31 @@ def corpus_request(
     corpus: Corpus,
     settings: CorpusSettings | None,
     reference: Corpus | None = None,
-    detector: bytes | None = None,
+    detector: Upload | None = None,
 ) -> Request:
     """Fit with `settings` on the corpus or on a known-normal `reference`, or use a saved `detector`."""
     files = {CORPUS: corpus_bytes(corpus)}
     if detector is not None:
-        return Request("corpus", corpus.name, {}, files | {DETECTOR: detector})
+        return Request("corpus", corpus.name, {}, files | {DETECTOR: detector.data}, detector.name)
     if reference is not None:
         files[REFERENCE] = corpus_bytes(reference)
     settings = settings or CorpusSettings()
-    return Request(
-        "corpus", corpus.name, {"fit": asdict(settings), "encoder_file": file_stamp(settings.encoder)}, files
-    )
+    described = {"fit": asdict(settings), "encoder_file": file_stamp(settings.encoder)}
+    return Request("corpus", corpus.name, described, files, reference.name if reference else "")
+
+
+def compared_with(run: Run) -> str:
+    """The name of what the run's texts were compared with, or "" if with each other."""
+    if name := Request.read(run.folder, with_files=False).compared_with:
+        return name
+    if (run.folder / INPUT / REFERENCE).exists():
+        return load_corpus(run.folder / INPUT / REFERENCE).name
+    return "a saved detector" if (run.folder / INPUT / DETECTOR).exists() else ""
+
+
+def baseline_of(run: Run) -> str:
+    """The name of what the run's detector takes as normal. That needn't be the run's own texts."""
+    return compared_with(run) or run.name or run.title
 
 
 def detector_of(run: Run) -> Path:
@@ -52,31 +60,20 @@ def detector_of(run: Run) -> Path:
 
 
 @dataclass(frozen=True)
-class CorpusRun:
+class CorpusRun(AnalysedCorpus):
     run: Run
-    corpus: Corpus
-    model: Model
-    scored: Scored
-    places: np.ndarray  # (rows, 2), on the map
     asked_for: CorpusSettings | None  # None where a saved detector was used
 
-    @property
-    def is_new_batch(self) -> bool:
-        """Whether the model was fitted on other texts than these."""
-        return self.model.known_normal or self.asked_for is None
-
-    @property
-    def fell_back(self) -> bool:
-        return bool(self.asked_for and self.asked_for.encoder != CORPUS_ENCODER and self.model.word_table)
-
-    @cached_property
-    def centred_vectors(self) -> np.ndarray:
-        return feedback.centred(self.scored.vectors)
-
-    @cached_property
-    def theme_shares(self) -> np.ndarray:
-        counts = self.scored.theme_counts()
-        return counts / max(counts.sum(), 1)
+    def again(self, corpus: Corpus, settings: CorpusSettings | None) -> Request:
+        """Other settings, or a part of the texts, against the same reference. The marks follow."""
+        reference = self.run.folder / INPUT / REFERENCE
+        request = corpus_request(
+            corpus,
+            settings,
+            load_corpus(reference) if reference.exists() else None,
+            None if self.asked_for else Upload(self.compared_with, detector_of(self.run).read_bytes()),
+        )
+        return replace(request, follows=self.run.id)
 
 
 def open_corpus_run(run: Run) -> CorpusRun:
@@ -89,4 +86,5 @@ def open_corpus_run(run: Run) -> CorpusRun:
         scored=load_scored(run.folder / FINDINGS),
         places=load_file(run.folder / MAP)["places"],
         asked_for=CorpusSettings(**settings) if settings else None,
+        compared_with=compared_with(run),
     )

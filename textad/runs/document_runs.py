@@ -1,6 +1,7 @@
 """Runs over one or more documents: asking, doing and opening."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -18,19 +19,12 @@ DOCUMENTS, PROBLEMS = "documents.json", "problems.json"
 
 
 def documents_bytes(documents: DocumentSet) -> bytes:
-    return json.dumps(asdict(documents)).encode()
+    return json.dumps(vars(documents) | {"documents": [one.stored() for one in documents.documents]}).encode()
 
 
 def load_documents(inputs: Path) -> DocumentSet:
     stored = json.loads((inputs / DOCUMENTS).read_bytes())
-    documents = [
-        Document(
-            **fields
-            | {name: tuple(fields[name]) for name in ("page_starts", "notes")}
-            | {name: tuple(map(tuple, fields[name])) for name in ("headings", "quotations")}
-        )
-        for fields in stored["documents"]
-    ]
+    documents = [Document.restored(fields) for fields in stored["documents"]]
     return DocumentSet(documents, stored["truths"], stored["problems"])
 
 
@@ -42,6 +36,12 @@ def title_of(documents: DocumentSet) -> str:
 def documents_request(documents: DocumentSet, settings: BreachSettings) -> Request:
     described = {"analyse": asdict(settings), "encoder_file": file_stamp(settings.encoder)}
     return Request("documents", title_of(documents), described, {DOCUMENTS: documents_bytes(documents)})
+
+
+def class_answer(verdicts: Sequence[Verdict]) -> str:
+    if len(verdicts) == 1:
+        return verdicts[0].answer
+    return f"Changes found in {sum(bool(verdict.borders) for verdict in verdicts):,} of {len(verdicts):,} documents"
 
 
 def execute(task: Task) -> str:
@@ -63,9 +63,7 @@ def execute(task: Task) -> str:
     if not verdicts:
         raise LimitError(problems[0])
     write_json(task.output / PROBLEMS, problems)
-    if len(verdicts) == 1:
-        return verdicts[0].answer
-    return f"Borders in {sum(bool(verdict.borders) for verdict in verdicts)} of {len(verdicts)} documents"
+    return class_answer(verdicts)
 
 
 @dataclass(frozen=True)
@@ -74,6 +72,10 @@ class DocumentRun:
     given: DocumentSet
     analyses: list[Analysis]
     problems: list[str]
+
+    @property
+    def settings(self) -> BreachSettings:
+        return self.analyses[0].settings
 
 
 def open_document_run(run: Run) -> DocumentRun:

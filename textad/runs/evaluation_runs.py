@@ -54,7 +54,7 @@ def execute(task: Task) -> str:
         curves = evaluate_thresholds(given.documents, truths, candidates, task.progress)
         curves.notes.extend(given.problems)
         write_json(task.output / RESULT, asdict(curves))
-        return f"Best WinF {max(curve.metrics[curve.best][3] for curve in curves.curves):.2f}"
+        return f"Best WinF {curves.best_curve.best_metrics.win_f:.2f}"
     settings = OneClassSettings(**asked["protocol"])
     if "dataset" in asked:
         corpus = load_dataset(

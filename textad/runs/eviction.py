@@ -30,6 +30,8 @@ def _may_go(run: Run) -> bool:
 def evict(spare: Run) -> None:
     """Drop cached encodings and runs, least recently used first; never a run with marks or a name, or `spare`."""
     workspaces = Workspace.every()
+    for workspace in workspaces:
+        workspace.erase_deleted()
     paths = [run.folder for workspace in workspaces for run in workspace.runs()]
     paths += [workspace.encodings for workspace in workspaces if workspace.encodings.exists()]
     sizes = {path: size_of(path) for path in paths}

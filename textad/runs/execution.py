@@ -12,8 +12,9 @@ from typing import Any
 from textad.files import remove, storage_error
 from textad.progress import Progress
 from textad.runs.eviction import evict
+from textad.runs.following import carry_over
 from textad.runs.marks import marks_lock
-from textad.runs.store import INPUT, MARKS, NAME, REQUEST, Request, Run, Workspace, write_manifest
+from textad.runs.store import ADDED, INPUT, REQUEST, Request, Run, Workspace, write_manifest
 
 # Each module has `execute(task) -> str`, which returns a one-line summary.
 TASKS = {
@@ -46,7 +47,7 @@ def _publish(output: Path, run: Run) -> None:
             target = run.folder / path.relative_to(output)
             if path.is_dir():
                 target.mkdir(exist_ok=True)
-            elif path.name not in (MARKS, NAME):
+            elif path.name not in ADDED:
                 path.replace(target)
 
 
@@ -60,6 +61,7 @@ def complete(source: Path, run: Run, task: Task) -> None:
         task.progress("Saving", 0, 1)
         write_manifest(task.output, request, summary)
         _publish(task.output, run)
+        carry_over(request, run)
     except OSError as error:
         raise storage_error(error, Path("the run")) from error
     finally:

@@ -6,7 +6,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 import psutil
@@ -15,10 +15,11 @@ from filelock import FileLock
 from textad import limits
 from textad.errors import LimitError, StorageError
 from textad.files import home, remove, replacing, storage_error, write_json
+from textad.runs.following import carry_over
 from textad.runs.store import DAMAGED_INPUT, INPUT, NewerFormatError, Request, Workspace
 from textad.threads import rest_idle_threads
 
-STATE, PROCESS, PREVIEW, LOG = "state.json", "process.json", "preview.json", "worker.log"
+STATE, PROCESS, PREVIEW = "state.json", "process.json", "preview.json"
 EXIT_DISK_FULL = 28
 _children: dict[Path, subprocess.Popen[bytes]] = {}
 
@@ -55,6 +56,11 @@ class Job:
     @property
     def folder(self) -> Path:
         return self.workspace.folder("jobs", self.id)
+
+    @property
+    def log(self) -> Path:
+        """Beside the folder, not in it: Windows can't rename a folder while a file in it is open."""
+        return self.folder.with_suffix(".log")
 
     @property
     def exists(self) -> bool:
@@ -102,8 +108,13 @@ class Job:
             return error
         if self.folder not in _children:
             return "This run was interrupted when textad stopped. Your input is safe: start it again."
-        if _children[self.folder].poll() == EXIT_DISK_FULL:
+        code = _children[self.folder].poll()
+        if code == EXIT_DISK_FULL:
             return "The disk is full, so the run could not be saved. Free some space and start it again."
+        if code is not None and code >= 0:  # it ended by itself, not by a signal
+            return (
+                f"The worker stopped unexpectedly. Start it again, or see {self.log.name} beside its folder."
+            )
         return (
             "The worker was killed, which most often means that the computer ran out of memory. "
             "Close other programs and start it again, or use fewer texts."
@@ -122,6 +133,8 @@ class Job:
     def discard(self) -> None:
         self.cancel()
         remove(self.folder)
+        with suppress(OSError):
+            remove(self.log)
 
     def restart(self) -> None:
         _enqueue(self, Request.read(self.folder))
@@ -161,7 +174,7 @@ def _spawn(job: Job) -> None:
         environment["PYTHONPATH"] = os.pathsep.join(
             filter(None, [str(package_parent), os.getenv("PYTHONPATH")])
         )
-    with (job.folder / LOG).open("wb") as log:
+    with job.log.open("wb") as log:
         child = subprocess.Popen(
             command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, env=environment, start_new_session=True
         )
@@ -185,6 +198,10 @@ def _enqueue(job: Job, request: Request) -> None:
                 )
             for leftover in job.folder.parent.glob(".tmp-*"):
                 remove(leftover)
+            for log in job.folder.parent.glob("*.log"):
+                if not log.with_suffix("").exists():
+                    with suppress(OSError):
+                        remove(log)
             with replacing(job.folder) as temporary:
                 request.write(temporary)
                 remove(job.folder)
@@ -206,7 +223,9 @@ def is_finished(workspace: Workspace, run_id: str) -> bool:
 def submit(workspace: Workspace, request: Request) -> str:
     """The run's id. Nothing is started if it is already finished, waiting or running."""
     run_id = request.id
-    if not is_finished(workspace, run_id):
+    if is_finished(workspace, run_id):
+        carry_over(request, workspace.run(run_id))
+    else:
         _enqueue(Job(workspace, run_id), request)
     return run_id
 
@@ -222,4 +241,4 @@ def redo(workspace: Workspace, run_id: str) -> None:
             raise
         except StorageError as error:
             raise StorageError(DAMAGED_INPUT) from error
-    _enqueue(Job(workspace, run_id), request)
+    _enqueue(Job(workspace, run_id), replace(request, follows=""))

@@ -1,7 +1,8 @@
 """A reviewer's marks, saved with the run: row number to "real problem" or "fine", oldest first."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
 
 from filelock import FileLock
 
@@ -9,12 +10,14 @@ from textad.errors import StorageError
 from textad.files import remove, storage_error, write_json
 from textad.runs.store import MARKS, Run
 
+Marks = dict[int, str]
+
 
 def marks_lock(run: Run) -> FileLock:
     return FileLock(run.folder.parent / ".marks.lock")
 
 
-def read_marks(run: Run) -> dict[int, str]:
+def read_marks(run: Run) -> Marks:
     try:
         return {int(row): str(mark) for row, mark in json.loads((run.folder / MARKS).read_bytes()).items()}
     except FileNotFoundError:
@@ -25,20 +28,49 @@ def read_marks(run: Run) -> dict[int, str]:
         ) from error
 
 
-def set_marks(run: Run, rows: Iterable[int], mark: str | None) -> None:
-    """None clears. Marks are read again under a lock, so two tabs don't undo each other."""
+def change_marks(run: Run, change: Callable[[Marks], Mapping[int, str | None]]) -> Marks:
+    """Apply what `change` asks for, given the present marks; None clears one. Returns the marks before.
+
+    Marks are read again under a lock, so two tabs don't undo each other.
+    """
     try:
         with marks_lock(run):
             if not run.exists:
                 raise StorageError("This run has been deleted, so the mark was not saved.")
-            marks = read_marks(run)
-            for row in map(int, rows):
-                marks.pop(row, None)
-                if mark:
-                    marks[row] = mark
-            if marks:
+            before = read_marks(run)
+            changes = change(before)
+            marks = {row: mark for row, mark in before.items() if row not in changes}
+            if marks := marks | {row: mark for row, mark in changes.items() if mark}:
                 write_json(run.folder / MARKS, marks)
             else:
                 remove(run.folder / MARKS)
+            return before
     except OSError as error:
         raise storage_error(error, run.folder / MARKS) from error
+
+
+@dataclass(frozen=True)
+class Marking:
+    """One change of marks, which can be undone."""
+
+    run: Run
+    mark: str | None
+    replaced: Mapping[int, str | None]  # each changed row's earlier mark
+
+    def undo(self) -> None:
+        """A row that has been marked anew since keeps its new mark."""
+        change_marks(
+            self.run,
+            lambda now: {row: old for row, old in self.replaced.items() if now.get(row) == self.mark},
+        )
+
+
+def set_marks(run: Run, rows: Iterable[int], mark: str | None, overwrite: bool = True) -> Marking:
+    """None clears. Without `overwrite`, rows that have a mark keep it."""
+    wanted = list(map(int, rows))
+
+    def changes(marks: Marks) -> dict[int, str | None]:
+        return {row: mark for row in wanted if marks.get(row) != mark and (overwrite or row not in marks)}
+
+    before = change_marks(run, changes)
+    return Marking(run, mark, {row: before.get(row) for row in changes(before)})

@@ -12,25 +12,31 @@ from pathlib import Path
 from typing import Any
 
 from textad.errors import InputError, StorageError
-from textad.files import home, remove, write_json
+from textad.files import home, remove, storage_error, write_json
 from textad.version import __version__
 
-FORMAT = 1
+FORMAT = 2
 # Raise it when a change gives other results, so that an old run isn't served as the answer to a new request.
-ENGINE_REVISION = 2
-MANIFEST, REQUEST, INPUT, MARKS, NAME = "manifest.json", "request.json", "input", "marks.json", "name.json"
+ENGINE_REVISION = 3
+MANIFEST, REQUEST, INPUT = "manifest.json", "request.json", "input"
+CORPUS = "corpus.parquet"  # among the inputs
+# What a person adds to a run. These have no checksum, outlast a redo, and keep the run from being evicted.
+MARKS, NAME, TRUTHS = ADDED = ("marks.json", "name.json", "truths.json")
+UNDO_SECONDS = 600
 DAMAGED_INPUT = "This run's copy of its input is damaged. Upload the same file again; its marks are kept."
 _RUN_ID = re.compile(r"[0-9a-f]{24}")
 
 
 @dataclass(frozen=True)
 class Request:
-    """Everything a worker needs."""
+    """Everything a worker needs. `title`, `compared_with` and `follows` don't change the result, nor the id."""
 
     kind: str
     title: str
     settings: dict[str, Any]
     files: Mapping[str, bytes] = field(default_factory=dict, repr=False)
+    compared_with: str = ""  # the name of the texts or the detector that say what is normal
+    follows: str = ""  # the id of a run on the same texts, whose marks and truth files carry over
 
     @property
     def id(self) -> str:
@@ -42,7 +48,7 @@ class Request:
         (folder / INPUT).mkdir(parents=True)
         for name, data in self.files.items():
             (folder / INPUT / name).write_bytes(data)
-        write_json(folder / REQUEST, {"kind": self.kind, "title": self.title, "settings": self.settings})
+        write_json(folder / REQUEST, {name: value for name, value in vars(self).items() if name != "files"})
 
     @classmethod
     def read(cls, folder: Path, with_files: bool = True) -> "Request":
@@ -138,6 +144,8 @@ class Run:
             return ""
 
     def rename(self, name: str) -> None:
+        if not self.exists:
+            raise StorageError("This run has been deleted, so the name was not saved.")
         if name.strip():
             write_json(self.folder / NAME, name.strip())
         else:
@@ -145,12 +153,31 @@ class Run:
 
     @property
     def is_kept(self) -> bool:
-        return (self.folder / MARKS).exists() or (self.folder / NAME).exists()
+        return any((self.folder / file).exists() for file in ADDED)
+
+    def set_aside(self) -> Path:
+        """Take the run off the list. `bring_back` can undo that for `UNDO_SECONDS`; then it is erased."""
+        self.touch()
+        try:
+            return self.folder.rename(self.folder.with_name(f".deleted-{self.id}-{time.time_ns()}"))
+        except FileNotFoundError as error:
+            raise StorageError("This run has been deleted already.") from error
+        except OSError as error:
+            raise storage_error(error, self.folder) from error
+
+    def bring_back(self, aside: Path) -> None:
+        if not aside.exists():
+            raise StorageError("This run has been erased, so it can't be brought back.")
+        if not self.exists:
+            aside.rename(self.folder)
+            return
+        for file in ADDED:  # the same run was made again meanwhile
+            if (aside / file).exists() and not (self.folder / file).exists():
+                (aside / file).rename(self.folder / file)
 
     def delete(self) -> None:
-        """Renamed first, so that half of a run is never listed."""
         if self.exists:
-            remove(self.folder.rename(self.folder.with_name(f".deleted-{self.id}-{time.time_ns()}")))
+            remove(self.set_aside())
 
 
 @dataclass(frozen=True)
@@ -187,3 +214,9 @@ class Workspace:
 
     def runs(self) -> list[Run]:
         return [self.run(run_id) for run_id in self.ids("runs")]
+
+    def erase_deleted(self) -> None:
+        for aside in (self.root / "runs").glob(".deleted-*"):
+            with suppress(OSError):
+                if time.time() - aside.stat().st_mtime > UNDO_SECONDS:
+                    remove(aside)

@@ -17,7 +17,7 @@ from textad.runs import jobs
 from textad.runs.execution import Task, complete
 from textad.runs.store import INPUT, Request, Workspace
 
-REPORT_SECONDS = 0.2
+REPORT_SECONDS, RENAME_SECONDS = 0.2, 10
 CURVE_POINTS = 400
 OUT_OF_MEMORY = "The worker ran out of memory. Close other programs and start it again, or use fewer texts."
 
@@ -65,7 +65,7 @@ def _end_with(server: psutil.Process) -> None:
     os._exit(1)
 
 
-def _explain(error: Exception) -> str:
+def _explain(error: Exception, job: jobs.Job) -> str:
     if isinstance(error, TextadError):
         return str(error)
     # torch and onnxruntime report it as their own exception types.
@@ -74,7 +74,23 @@ def _explain(error: Exception) -> str:
         for sign in ("allocate memory", "bad_alloc", "out of memory", "failed to map segment")
     ):
         return OUT_OF_MEMORY
-    return f"The run failed unexpectedly ({type(error).__name__}). Start it again, or see its {jobs.LOG}."
+    return (
+        f"textad failed unexpectedly ({type(error).__name__}). "
+        f"Start the run again, or see {job.log.name} beside its folder."
+    )
+
+
+def _clear_away(job: jobs.Job) -> None:
+    """Renamed first, so that half a job is never listed. Windows refuses that while a page reads its state."""
+    done, deadline = job.folder.with_name(f".tmp-done-{job.id}"), time.monotonic() + RENAME_SECONDS
+    while job.exists:
+        try:
+            job.folder.rename(done)
+        except PermissionError:
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(0.05)
+    remove(done)
 
 
 def work(job: jobs.Job) -> int:
@@ -91,15 +107,15 @@ def work(job: jobs.Job) -> int:
             job.workspace.run(job.id),
             Task(settings, *folders, reporter, reporter.note, reporter.preview),
         )
+        _clear_away(job)
     except Exception as error:
         with suppress(OSError):
             traceback.print_exc()
         try:
-            write_json(job.folder / jobs.STATE, asdict(jobs.State(error=_explain(error))))
+            write_json(job.folder / jobs.STATE, asdict(jobs.State(error=_explain(error, job))))
         except StorageError:
             return jobs.EXIT_DISK_FULL
         return 1
-    remove(job.folder.rename(job.folder.with_name(f".tmp-done-{job.id}")))
     return 0
 
 

@@ -7,9 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from textad.errors import InputError
-from textad.reading import Corpus, NoTextColumnError, Upload, read_corpus
-from textad.reading.cell_text import cell_text
-from textad.reading.frames import cells
+from textad.reading import Corpus, NoTextColumnError, Upload, cell_text, cells, read_corpus
 from textad.surrogates import encodable
 from textad.ui import literal
 from textad.ui.uploads import encoding_choice, take_input
@@ -52,7 +50,21 @@ def _corrections(key: str, sheets: Sequence[str], failed: bool) -> None:
 
 
 def _forget_columns(key: str) -> None:
-    st.session_state[f"text_column {key}"] = []
+    st.session_state.pop(f"text_column {key}", None)
+
+
+def _text_columns(key: str, columns: Sequence[str], chosen: Sequence[str]) -> None:
+    choices = list(dict.fromkeys([*columns, *chosen]))
+    if not choices or (len(choices) == 1 and chosen and f"text_column {key}" not in st.session_state):
+        return
+    widget = f"text columns {key} {abs(hash(tuple(choices)))}"
+
+    def hold() -> None:
+        st.session_state[f"text_column {key}"] = st.session_state[widget]
+
+    st.multiselect(
+        "Text column", choices, chosen, key=widget, on_change=hold, help="Choose several to join them."
+    )
 
 
 def _preview(corpus: Corpus) -> None:
@@ -74,31 +86,22 @@ def corpus_input(name: str, label: str, paste: bool = True) -> Corpus | None:
         return None
     key = f"{name}#{abs(hash(identity))}"  # a new file starts from detection again
     options = {option: st.session_state.get(f"{option} {key}") for option in _OPTIONS}
-    options["text_column"] = options["text_column"] or None
+    chosen, options["text_column"] = options["text_column"], options["text_column"] or None
     if isinstance(identity, str):  # pasted
         options["split"] = options["split"] or ("paragraph" if str(identity).count("\n\n") >= 4 else "line")
     outcome = _read(key, uploads, options)
 
-    columns, guessed = [], None
     if isinstance(outcome, Corpus):
-        literal.notes([how_read(outcome), *outcome.notes[:20]])
-        columns, guessed = list(outcome.table.columns), ", ".join(outcome.text_columns)
         st.session_state[f"sheets {key}"] = outcome.detected.sheets
-    else:
-        literal.notice(str(outcome), "error")
-        columns = list(outcome.columns) if isinstance(outcome, NoTextColumnError) else []
-    if len(columns) > 1 or (columns and not guessed) or options["text_column"]:
-        if guessed and not options["text_column"]:
-            st.session_state[f"text_column {key}"] = options["text_column"] = list(outcome.text_columns)  # type: ignore[union-attr]
-        choices = list(dict.fromkeys([*columns, *(options["text_column"] or [])]))
-        st.multiselect(
-            "Text column",
-            choices,
-            key=f"text_column {key}",
-            help="Choose several to join them.",
-            persist_state="session",
+        corpus = None if chosen == [] else outcome  # [] is a guess that the user has taken away
+        literal.notes(
+            [how_read(outcome), *outcome.notes[:20]] if corpus else ["Choose the column with the texts."]
         )
-    if isinstance(outcome, Corpus):
+        _text_columns(key, list(outcome.table.columns), outcome.text_columns if chosen is None else chosen)
         _preview(outcome)
+    else:
+        corpus = None
+        literal.notice(str(outcome), "error")
+        _text_columns(key, outcome.columns if isinstance(outcome, NoTextColumnError) else [], chosen or [])
     _corrections(key, st.session_state.get(f"sheets {key}", ()), isinstance(outcome, InputError))
-    return outcome if isinstance(outcome, Corpus) else None
+    return corpus

@@ -23,8 +23,9 @@ def headline(answer: str, about: str) -> None:
     st.html(f'<div class="ta-over">{_escaped(about)}</div><h1 class="ta-answer">{_escaped(answer)}</h1>')
 
 
-def line(text: str, style: Literal["small", "strong", "lead", "text"] = "text") -> None:
-    st.html(f'<div class="ta-{style}">{_escaped(text)}</div>')
+def line(text: str, style: Literal["small", "strong", "lead", "setting", "text"] = "text") -> None:
+    width: Any = "content" if style == "setting" else "stretch"
+    st.html(f'<div class="ta-{style}">{_escaped(text)}</div>', width=width)
 
 
 def notes(texts: Iterable[Note | str]) -> None:

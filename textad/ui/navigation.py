@@ -9,6 +9,7 @@ import streamlit as st
 from textad.app_files import APP_FOLDER, ASSETS
 from textad.errors import TextadError
 from textad.ui import literal
+from textad.ui.view_state import query_of
 from textad.ui.visitors import identify
 
 # The names are the pages' URLs, which are promised to stay.
@@ -24,13 +25,20 @@ PAGE_OF_KIND = {
 def page(name: str) -> Any:
     # No icons: Streamlit would fetch one from Google for the browser's tab.
     return st.Page(
-        APP_FOLDER / "pages" / f"{name}.py", title=name.capitalize(), url_path=name, default=name == "home"
+        APP_FOLDER / "pages" / f"{name}.py",
+        title=name.capitalize(),
+        url_path="start" if name == "home" else name,
+        default=name == "home",
     )
 
 
 def _navigation() -> Any:
     st.session_state["navigated"] = True
-    return st.navigation([page(name) for name in PAGES], position="top")
+    # The default page answers only at "/", whatever its path.
+    at_home = st.Page(
+        lambda: st.switch_page(page("home")), title="Home", url_path="home", visibility="hidden"
+    )
+    return st.navigation([*map(page, PAGES), at_home], position="top")
 
 
 def run_app() -> None:
@@ -62,7 +70,7 @@ def showing_errors() -> Iterator[None]:
 def open_run(page_name: str, run_id: str | None) -> NoReturn:
     """Go to a page, showing a run or else its form."""
     st.session_state[f"open run {page_name}"] = run_id
-    st.switch_page(page(page_name), query_params={"run": run_id} if run_id else {})
+    st.switch_page(page(page_name), query_params=query_of(run_id) if run_id else {})
 
 
 def current_run(page_name: str) -> str | None:
@@ -70,5 +78,5 @@ def current_run(page_name: str) -> str | None:
     key = f"open run {page_name}"
     run_id = st.session_state[key] = st.query_params.get("run") or st.session_state.get(key)
     if run_id and "run" not in st.query_params:
-        st.query_params["run"] = run_id
+        st.query_params.from_dict(query_of(run_id))
     return run_id

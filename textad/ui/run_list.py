@@ -1,19 +1,37 @@
 """The list of runs: open, name and delete."""
 
 import time
+from dataclasses import dataclass
+from pathlib import Path
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from textad import limits
 from textad.errors import StorageError
 from textad.runs import jobs
 from textad.runs.eviction import size_of
-from textad.runs.store import MARKS, Request, Run
+from textad.runs.store import MARKS, UNDO_SECONDS, Request, Run
 from textad.ui import literal
-from textad.ui.navigation import PAGE_OF_KIND, PAGES, open_run, page
+from textad.ui.corpus import results as corpus_results
+from textad.ui.document import results as document_results
+from textad.ui.navigation import PAGE_OF_KIND, PAGES, open_run, page, showing_errors
 from textad.ui.visitors import workspace
 
 SHOWN_AT_FIRST = 30
+# These depend on the threshold in use.
+_SUMMARIES = {"corpus": corpus_results.summary, "documents": document_results.summary}
+
+
+@dataclass(frozen=True)
+class _Deleted:
+    run: Run
+    title: str
+    aside: Path
+
+
+def _deleted() -> list[_Deleted]:
+    return st.session_state.setdefault("deleted runs", [])
 
 
 def _kind_and_title(job_or_run: jobs.Job | Run) -> tuple[str, str]:
@@ -24,9 +42,11 @@ def _kind_and_title(job_or_run: jobs.Job | Run) -> tuple[str, str]:
     return request.kind, request.title
 
 
-def _row(title: str, details: str, kind: str, run_id: str, key: str) -> st.delta_generator.DeltaGenerator:
-    """Returns the place for more buttons."""
-    text, buttons = st.container(border=True).columns([3, 2], vertical_alignment="center")
+def _row(title: str, details: str, kind: str, run_id: str, key: str) -> DeltaGenerator:
+    """Returns the place for more buttons. All is keyed by the run, so nothing passes to a row that moves up."""
+    text, buttons = st.container(border=True, key=f"{key}-{run_id}").columns(
+        [3, 2], vertical_alignment="center"
+    )
     with text.container(gap=None):
         literal.line(title, "strong")
         literal.line(details, "small")
@@ -48,8 +68,11 @@ def _unfinished(known: list[jobs.Job]) -> None:
         actions = _row(title, status, kind, job.id, "job")
         if place is not None:
             actions.button("Cancel", key=f"cancel {job.id}", on_click=job.cancel)
-        else:
-            actions.button("Discard", key=f"discard {job.id}", on_click=job.discard)
+            continue
+        if actions.button("Start again", key=f"again {job.id}"):
+            with showing_errors():
+                job.restart()
+        actions.button("Discard", key=f"discard {job.id}", on_click=job.discard)
 
 
 def _created(run: Run) -> float:
@@ -59,39 +82,76 @@ def _created(run: Run) -> float:
         return 0.0
 
 
-def _finished(run: Run) -> None:
-    kind, title = _kind_and_title(run)
+def _details(run: Run, kind: str) -> str:
     try:
-        facts = [run.manifest()["summary"], time.strftime("%d %b %Y, %H:%M", time.localtime(_created(run)))]
+        summary = _SUMMARIES[kind](run) if kind in _SUMMARIES else run.manifest()["summary"]
+        facts = [summary, time.strftime("%d %b %Y, %H:%M", time.localtime(_created(run)))]
     except StorageError as error:
         facts = [str(error)]
-    has_marks = (run.folder / MARKS).exists()
-    facts = [
-        PAGE_OF_KIND.get(kind, "corpus").capitalize(),
-        *facts,
+    facts += [
         f"{size_of(run.folder) / limits.MEGABYTE:.1f} MB",
+        *["has marks"] * (run.folder / MARKS).exists(),
     ]
-    with _row(run.name or title, " · ".join([*facts, *["has marks"] * has_marks]), kind, run.id, "run"):
-        with st.popover("Name"):
-            name = st.text_input("A run with a name is kept for good", run.name, 200, key=f"name {run.id}")
-            if name.strip() != run.name:
-                run.rename(name)
-                st.rerun()
-        with st.popover("Delete"):
-            st.write(
-                "This deletes the run" + (" and its marks" if has_marks else "") + ". It can't be undone."
+    return " · ".join([PAGE_OF_KIND.get(kind, "corpus").capitalize(), *facts])
+
+
+def _rename(run: Run, key: str) -> None:
+    with showing_errors():
+        run.rename(st.session_state[key])
+
+
+@st.dialog("Delete this run?")
+def _confirm_deletion(run: Run, title: str, details: str) -> None:
+    literal.line(title, "strong")
+    literal.line(details, "small")
+    st.write(f"Its marks go with it. You can undo this for {UNDO_SECONDS // 60} minutes.")
+    with st.container(horizontal=True):
+        delete, keep = st.button("Delete it", key=f"delete it {run.id}", type="primary"), st.button("Keep it")
+    with showing_errors():
+        if delete:
+            _deleted().append(_Deleted(run, title, run.set_aside()))
+            for name in PAGES:
+                if st.session_state.get(f"open run {name}") == run.id:
+                    st.session_state[f"open run {name}"] = None
+        if delete or keep:
+            st.rerun()
+
+
+def _finished(run: Run) -> None:
+    kind, title = _kind_and_title(run)
+    title, details = run.name or title, _details(run, kind)
+    with _row(title, details, kind, run.id, "run"):
+        with st.popover("Name", key=f"naming-{run.id}"):
+            # Saved only when typed in, and drawn anew when another tab has changed it.
+            key = f"name {run.id} {abs(hash(run.name))}"
+            st.text_input(
+                "A run with a name is kept for good", run.name, 200, key, on_change=_rename, args=(run, key)
             )
-            st.button("Delete it", key=f"delete {run.id}", type="primary", on_click=_delete, args=(run,))
+        delete = st.button("Delete", key=f"delete {run.id}")
+    if delete:
+        _confirm_deletion(run, title, details)
 
 
-def _delete(run: Run) -> None:
-    run.delete()
-    for name in PAGES:
-        if st.session_state.get(f"open run {name}") == run.id:
-            st.session_state[f"open run {name}"] = None
+def _undo(deleted: _Deleted) -> None:
+    with showing_errors():
+        deleted.run.bring_back(deleted.aside)
+    _deleted().remove(deleted)
+
+
+def _undo_offers() -> None:
+    if offers := [deleted for deleted in _deleted() if deleted.aside.exists()]:
+        with st.bottom:
+            for deleted in offers:
+                with st.container(horizontal=True, vertical_alignment="center"):
+                    literal.line(f"Deleted {deleted.title}.", "setting")
+                    st.button(
+                        "Undo", deleted.aside.name, on_click=_undo, args=(deleted,), icon=":material/undo:"
+                    )
 
 
 def show_runs() -> None:
+    workspace().erase_deleted()
+    _undo_offers()
     unfinished, runs = jobs.jobs_of(workspace()), sorted(workspace().runs(), key=_created, reverse=True)
     if not unfinished and not runs:
         literal.notice("There are no runs yet. Start one, and it is kept here.")

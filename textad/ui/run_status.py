@@ -11,11 +11,16 @@ from textad.runs.store import MANIFEST, NewerFormatError, Request, Run
 from textad.ui import literal
 from textad.ui.loss_curve import show_loss_curve
 from textad.ui.navigation import PAGE_OF_KIND, current_run, open_run, showing_errors
+from textad.ui.view_state import hold_view
 from textad.ui.visitors import workspace
+from textad.view import View
 
 
-def start(request: Request) -> NoReturn:
-    open_run(PAGE_OF_KIND[request.kind], jobs.submit(workspace(), request))
+def start(request: Request, view: View | None = None) -> NoReturn:
+    """Opens at the default `view`, even where this tab has seen the same run before."""
+    run_id = jobs.submit(workspace(), request)
+    hold_view(run_id, view)
+    open_run(PAGE_OF_KIND[request.kind], run_id)
 
 
 def stamp(run: Run) -> int:
@@ -60,8 +65,9 @@ def _stopped(job: jobs.Job, failure: str, page_name: str) -> None:
         again = st.button("Start again", type="primary", icon=":material/refresh:")
         discard = st.button("Discard", icon=":material/delete:")
     if again:
-        job.restart()
-        st.rerun()
+        with showing_errors():
+            job.restart()
+            st.rerun()
     if discard:
         job.discard()
         open_run(page_name, job.id if job.workspace.run(job.id).exists else None)

@@ -27,6 +27,11 @@ def _hold(key: str, widget: str) -> None:
     st.session_state[f"held id {key}"] = tuple(file.file_id for file in files)
 
 
+def forget_input(key: str) -> None:
+    for name in ("held", "pasted"):
+        st.session_state.pop(f"{name} {key}", None)
+
+
 def take_input(
     key: str, label: str, formats: str, paste_hint: str | None = None
 ) -> tuple[Sequence[Upload], object]:
@@ -60,7 +65,7 @@ def take_input(
             literal.line(
                 f"Still here from before: {held[0].name}" + f" and {len(held) - 1:,} more" * (len(held) > 1)
             )
-            st.button("Remove", key=f"remove {key}", on_click=st.session_state.pop, args=(f"held {key}",))
+            st.button("Remove", key=f"remove {key}", on_click=forget_input, args=(key,))
     return held, st.session_state.get(f"held id {key}")
 
 

@@ -44,12 +44,12 @@ def score_histogram(scores: np.ndarray, threshold: float) -> str:
         for count, centre in zip(counts, centres, strict=True)
     ]
     ticks = [
-        f'<span class="ta-tick" style="left:{across(score):.1%}">{score:g}</span>'
+        f'<span class="ta-tick" style="left:{across(score):.1%}">{score:zg}</span>'
         for score in _round_values(edges[0], edges[-1])
     ]
     side = "right" if across(threshold) > 0.75 else "left"
     cut = (
-        f'<span class="ta-cut" style="left:{across(threshold):.2%};color:{FLAGGED}">'
+        f'<span class="ta-cut" style="left:{across(threshold):.2%};border-color:{FLAGGED}">'
         f'<span style="{side}:0.4rem">{flagged:,} flagged →</span></span>'
     )
     return (

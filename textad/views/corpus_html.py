@@ -7,11 +7,14 @@ import numpy as np
 
 from textad.anomaly.model import Model
 from textad.anomaly.reasons import one_line
+from textad.anomaly.review.analysed import AnalysedCorpus
+from textad.anomaly.review.review import Review
 from textad.anomaly.scored import Scored
+from textad.reading import cell_text, cells
+from textad.surrogates import encodable
 from textad.views.palette import series_colour, translucent
-from textad.views.review import Review
 
-LONGEST_SHOWN = 20_000
+LONGEST_SHOWN, MOST_COLUMNS = 20_000, 30
 
 
 def _decorated(text: str, spans: Iterable[tuple[int, int, str]], first: int, last: int) -> str:
@@ -54,12 +57,32 @@ def nearest_html(model: Model, scored: Scored, row: int, count: int, limit: int)
     return items or '<div class="ta-near">No normal text resembles it.</div>'
 
 
+def chip_row(labels: Iterable[tuple[str, str]]) -> str:
+    """From pairs of a style and a text."""
+    spans = "".join(f'<span class="ta-chip {style}">{escape(text)}</span>' for style, text in labels)
+    return f'<div class="ta-chips">{spans}</div>'
+
+
+def other_cells(result: AnalysedCorpus, row: int) -> str:
+    """What the table's other columns say of a row."""
+    columns = list(result.other_columns.items())[:MOST_COLUMNS]
+    filled = (
+        (name, cell_text(cell)) for at, name in columns for cell in cells(result.corpus.table.iloc[[row], at])
+    )
+    items = "".join(
+        f"<span>{escape(encodable(one_line(name, 60)))}: {escape(encodable(one_line(value, 200)))}</span>"
+        for name, value in filled
+        if value.strip()
+    )
+    return items and f'<div class="ta-cells" dir="auto">{items}</div>'
+
+
 def chips(review: Review, row: int) -> str:
     scored = review.result.scored
     labels = [("", f"Row {row + 1:,}")]
     if scored.contexts[row] >= 0:
         flagged = bool(review.flagged[row])
-        labels.append(("flagged" * flagged, f"{'⚑ ' * flagged}score {review.scores[row]:.2f}"))
+        labels.append(("flagged" * flagged, f"{'⚑ ' * flagged}score {review.scores[row]:z.2f}"))
     if label := review.label(row):
         labels.append(("", label))
     if scored.copies[row] > 1:
@@ -68,15 +91,15 @@ def chips(review: Review, row: int) -> str:
         labels.append(("", f"theme {review.result.model.themes[scored.contexts[row]].name}"))
     if row in review.marks:
         labels.append(("marked", f"marked: {review.marks[row]}"))
-    spans = "".join(f'<span class="ta-chip {style}">{escape(text)}</span>' for style, text in labels)
-    return f'<div class="ta-chips">{spans}</div>'
+    return chip_row(labels)
 
 
-def text_card(review: Review, row: int, explained: bool = True) -> str:
+def text_card(review: Review, row: int, explained: bool = True, with_cells: bool = False) -> str:
     result = review.result
     explained = explained and result.scored.contexts[row] >= 0
     body = marked_text(result.scored, row, result.corpus.texts[row], 320, explained)
     nearest = nearest_html(result.model, result.scored, row, 1, 140) if explained else ""
     if explained and result.scored.nearest[row, 0] >= 0:
         nearest = f'<div class="ta-why"><span>Nearest normal text</span>{nearest}</div>'
-    return f'<div class="ta-card">{chips(review, row)}<div class="ta-excerpt">{body}</div>{nearest}</div>'
+    columns = other_cells(result, row) if with_cells else ""
+    return f'<div class="ta-card">{chips(review, row)}<div class="ta-excerpt">{body}</div>{nearest}{columns}</div>'

@@ -1,86 +1,124 @@
 """The map of a corpus."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
 from textad.anomaly.ranking.blend import sample
-from textad.views.figures import figure, plain
-from textad.views.palette import MUTED, SERIES, series_colour
-from textad.views.review import Review
+from textad.anomaly.review.review import Review
+from textad.views.figures import figure, legend_below, plain
+from textad.views.palette import FLAGGED, MUTED, SERIES, series_colour
 
 MOST_POINTS, MOST_FLAGGED = 3_000, 1_000
+_CIRCLE, _CROSS = 0, 4  # Plotly's numbers for the symbols
+_ON_WHITE = {"bgcolor": "#FFFFFF", "font": {"color": "#1D2530", "size": 13}}  # legible in either theme
+_TOOLS = {"Select": "lasso", "Zoom in": "zoom", "Move": "pan"}
 
 
-def mapped_rows(review: Review, ordered: np.ndarray) -> np.ndarray:
-    """The top of the flagged rows and a sample of the rest: a browser can't follow a slider with more."""
-    ordered = ordered[np.isfinite(review.scores[ordered])]
-    flagged = ordered[review.flagged[ordered]][:MOST_FLAGGED]
-    others = np.setdiff1d(ordered, flagged, assume_unique=True)
-    return np.concatenate([sample(np.sort(others), MOST_POINTS - len(flagged), 0), flagged])
+def mapped_rows(review: Review) -> np.ndarray:
+    """The top of the flagged rows or of a finding, and a sample of the rest: a browser can't follow more."""
+    ordered = review.order(review.filtered & np.isfinite(review.scores))
+    leading = ordered[(review.in_finding if review.finding else review.flagged)[ordered]][:MOST_FLAGGED]
+    others = np.setdiff1d(ordered, leading, assume_unique=True)
+    return np.concatenate([sample(np.sort(others), MOST_POINTS - len(leading), 0), leading])
 
 
 def _points(review: Review, rows: np.ndarray, name: str, **marker: object) -> go.Scattergl:
-    flagged, places = review.flagged[rows], review.result.places[rows]
+    flagged, (x, y) = review.flagged[rows], review.result.places[rows].T
+    shape = {"symbol": np.where(flagged, _CROSS, _CIRCLE), "size": np.where(flagged, 11, 6), "opacity": 0.8}
     return go.Scattergl(
-        x=places[:, 0],
-        y=places[:, 1],
+        x=x,
+        y=y,
         mode="markers",
         name=name,
+        showlegend=bool(name),
         customdata=rows[:, None].tolist(),
         hovertext=[plain(review.result.corpus.texts[row], 90) for row in rows],
         hoverinfo="text",
-        marker={
-            "symbol": np.where(flagged, 4, 0),
-            "size": np.where(flagged, 11, 6),
-            "opacity": 0.8,
-            **marker,
-        },
+        marker=shape | marker,
     )
 
 
-def corpus_map(
-    review: Review, rows: np.ndarray, values: np.ndarray, names: Sequence[str] | None
-) -> go.Figure:
-    """Coloured by `values`: numbers, or with `names` positions in it. Flagged texts are crosses."""
-    if names is None:
-        traces = [_points(review, rows, "", color=values[rows], colorscale="Viridis", showscale=True)]
-    else:
-        counts = np.bincount(values[rows], minlength=len(names))
-        named = np.arange(len(names)) if len(names) <= len(SERIES) else np.argsort(-counts)[: len(SERIES)]
-        traces = [
-            _points(
-                review,
-                rows[values[rows] == value],
-                plain(names[value], 36) or "(empty)",
-                color=series_colour(at),
-            )
-            for at, value in enumerate(named)
-            if counts[value]
+def _by_name(review: Review, rows: np.ndarray, codes: np.ndarray, names: Sequence[str]) -> list[go.Scattergl]:
+    counts = np.bincount(codes[rows], minlength=len(names))
+    named = np.arange(len(names)) if len(names) <= len(SERIES) else np.argsort(-counts)[: len(SERIES)]
+    traces = [
+        _points(
+            review, rows[codes[rows] == code], plain(names[code], 36) or "(empty)", color=series_colour(at)
+        )
+        for at, code in enumerate(named)
+        if counts[code]
+    ]
+    if len(rest := rows[~np.isin(codes[rows], named)]):
+        traces.append(_points(review, rest, "(others)", color=MUTED))
+    return traces
+
+
+def _traces(review: Review, rows: np.ndarray) -> list[go.Scattergl]:
+    result, colour = review.result, review.view.colour
+    if review.finding:
+        found = review.in_finding[rows]
+        return [
+            _points(review, rows[~found], "The other texts", color=MUTED, opacity=0.35),
+            _points(review, rows[found], plain(review.finding.title, 60), color=FLAGGED, size=11),
         ]
-        if len(rest := rows[~np.isin(values[rows], named)]):
-            traces.append(_points(review, rest, "(others)", color=MUTED))
+    if colour == "theme":
+        return _by_name(review, rows, result.scored.contexts, [theme.name for theme in result.model.themes])
+    numbers = review.scores
+    if colour != "score":
+        column = result.column(colour)
+        if column.numbers is None or len(column.values) <= len(SERIES):
+            return _by_name(review, rows, column.codes, column.values)
+        numbers = column.numbers
+    return [_points(review, rows, "", color=numbers[rows], colorscale="Viridis", showscale=True)]
+
+
+def _tools() -> list[dict[str, Any]]:
+    """Named buttons that act in the browser, so that a change of tool keeps the zoom."""
+    place = {
+        "type": "buttons",
+        "direction": "right",
+        "y": 1,
+        "yanchor": "bottom",
+        "pad": {"b": 6},
+    } | _ON_WHITE
+    modes = [
+        {"label": label, "method": "relayout", "args": ["dragmode", mode]} for label, mode in _TOOLS.items()
+    ]
+    whole = {
+        "label": "Zoom out",
+        "method": "relayout",
+        "args": [{"xaxis.autorange": True, "yaxis.autorange": True}],
+    }
+    return [
+        place | {"buttons": modes, "x": 0, "xanchor": "left"},
+        place | {"buttons": [whole], "x": 1, "xanchor": "right", "showactive": False},
+    ]
+
+
+def corpus_map(review: Review, rows: np.ndarray) -> go.Figure:
+    """Flagged texts are crosses."""
+    labels = [
+        {"x": region.x, "y": region.y, "text": plain(region.name, 30), "showarrow": False, "opacity": 0.88}
+        | _ON_WHITE
+        for region in review.result.regions
+    ]
+    drawn = [
+        {"type": "path", "path": f"M{'L'.join(f'{x},{y}' for x, y in corners)}Z", "line": {"color": FLAGGED}}
+        for corners in review.view.outlines
+    ]
     hidden = {"visible": False}
-    legend = {"itemsizing": "constant"}
     return figure(
-        traces, 520, xaxis=hidden, yaxis=hidden, dragmode="lasso", showlegend=names is not None, legend=legend
+        _traces(review, rows),
+        560,
+        xaxis=hidden,
+        yaxis=hidden,
+        dragmode="lasso",
+        margin={"l": 4, "r": 4, "t": 44, "b": 4},
+        annotations=labels,
+        selections=drawn,
+        updatemenus=_tools(),
+        **legend_below(),
     )
-
-
-def inside(places: np.ndarray, shapes: Sequence[dict[str, list[float]]]) -> np.ndarray:
-    """Which places lie in any of Plotly's lassos or boxes."""
-    x, y = places.T
-    found = np.zeros(len(places), bool)
-    for shape in shapes:
-        xs, ys = np.array(shape["x"]), np.array(shape["y"])
-        near = np.flatnonzero((x >= xs.min()) & (x <= xs.max()) & (y >= ys.min()) & (y <= ys.max()))
-        # A box has two corners. For a lasso, count the edges crossed on the way out to the right.
-        odd = np.full(len(near), len(xs) == 2)
-        for x1, y1, x2, y2 in zip(xs, ys, np.roll(xs, 1), np.roll(ys, 1), strict=True) if len(xs) > 2 else ():
-            if y1 != y2:
-                odd ^= ((y1 > y[near]) != (y2 > y[near])) & (
-                    x[near] < x1 + (y[near] - y1) * (x2 - x1) / (y2 - y1)
-                )
-        found[near[odd]] = True
-    return found

@@ -5,16 +5,18 @@ from html import escape
 
 import numpy as np
 
-from textad.anomaly.flag_groups import group_flagged
+from textad.anomaly.review.review import Review
 from textad.app_files import ASSETS
+from textad.notes import worded
 from textad.version import __version__
+from textad.views.corpus_findings import checks_html, finding_card
 from textad.views.corpus_html import text_card
-from textad.views.review import Review
+from textad.views.corpus_settings import rankings
 
 MOST_TEXTS, UNFLAGGED_TEXTS = 500, 10
 _PAGE_STYLE = """
 body{font:15px/1.5 system-ui,sans-serif;color:#1d2530;max-width:52rem;margin:2rem auto;padding:0 1rem}
-.ta-card{border-top:1px solid #ddd;padding:.7rem 0;break-inside:avoid}
+.ta-card,.ta-finding{border-top:1px solid #ddd;padding:.7rem 0;break-inside:avoid}
 td,th{text-align:left;padding:.25rem 1rem .25rem 0;vertical-align:top}*{print-color-adjust:exact}
 """
 
@@ -27,40 +29,50 @@ def _table(head: list[str], rows: list[list[object]]) -> str:
 
 def _themes(review: Review) -> str:
     result = review.result
-    head = ["Theme", "Share", "Top words", *["Share in the reference"] * result.is_new_batch]
+    head = ["Theme", "Share", "Top words", *["Share in the reference"] * bool(result.compared_with)]
     rows: list[list[object]] = [
-        [theme.name, f"{share:.0%}", ", ".join(theme.words), *[f"{theme.share:.0%}"] * result.is_new_batch]
+        [
+            theme.name,
+            f"{share:.0%}",
+            ", ".join(theme.words),
+            *[f"{theme.share:.0%}"] * bool(result.compared_with),
+        ]
         for theme, share in zip(result.model.themes, result.theme_shares, strict=True)
     ]
     return _table(head, rows)
 
 
-def corpus_report(review: Review) -> str:
-    result, name = review.result, escape(review.result.corpus.name)
+def corpus_report(review: Review, run_id: str) -> str:
+    result = review.result
+    name = escape(result.corpus.name + f", compared with {result.compared_with}" * bool(result.compared_with))
     flagged = review.order(review.flagged)
-    groups = group_flagged(result.model, result.scored, result.corpus.texts, flagged)
     listed = (
         flagged[:MOST_TEXTS] if len(flagged) else review.order(np.isfinite(review.scores))[:UNFLAGGED_TEXTS]
     )
-    marked = [row for row in review.order(~review.marked("unmarked")) if row not in listed][:MOST_TEXTS]
+    marked = [row for row in review.order(review.marked_rows) if row not in listed][:MOST_TEXTS]
     settings = {
         "textad": __version__,
-        "run": result.run.id,
-        "ranked by": review.ranked_by,
+        "run": run_id,
+        "ranked by": rankings(result)[review.view.rank or review.method],
+        "theme weights": ", ".join(f"{weight:g}" for weight in review.view.weights) or "all alike",
         "threshold": f"{review.threshold:.4f}",
         **asdict(result.model.settings),
     }
     sections = [
         f"<p>{name}</p><h1>{escape(review.answer)}</h1>",
-        *(f"<p>{escape(note)}</p>" for note in result.model.notes),
+        *(f"<p>{escape(note)}</p>" for note in worded(result.notes, "page")),
+        "<h2>Findings</h2>",
+        *(
+            [finding_card(review, finding) for finding in review.findings]
+            or ["<p>These checks found nothing.</p>"]
+        ),
+        checks_html(result),
         f"<h2>What the normal texts are about</h2>{_themes(review)}",
-        "<h2>Groups among the flagged texts</h2>" * bool(groups),
-        *(f"<div>{escape(group.name)}</div>" for group in groups),
         "<h2>Flagged texts</h2>" if len(flagged) else "<h2>The most unusual texts</h2>",
         f"<p>The first {MOST_TEXTS}; the table export has all.</p>" * (len(flagged) > MOST_TEXTS),
-        *(text_card(review, row) for row in listed),
+        *(text_card(review, row, with_cells=True) for row in listed),
         "<h2>Other marked texts</h2>" * bool(marked),
-        *(text_card(review, row) for row in marked),
+        *(text_card(review, row, with_cells=True) for row in marked),
         f"<h2>Settings</h2>{_table([], [[key.replace('_', ' '), value] for key, value in settings.items()])}",
     ]
     style = (ASSETS / "texts.css").read_text(encoding="utf-8") + _PAGE_STYLE

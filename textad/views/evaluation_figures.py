@@ -15,7 +15,9 @@ DASHES = ("solid", "dash", "dot", "dashdot", "longdash")
 
 def _line(number: int, **trace: object) -> go.Scatter:
     return go.Scatter(
-        mode="lines", line={"color": series_colour(number), "dash": DASHES[number % len(DASHES)]}, **trace
+        mode="lines",
+        line={"color": series_colour(number), "dash": DASHES[number % len(DASHES)], "width": 2.5},
+        **trace,
     )
 
 
@@ -43,26 +45,23 @@ def threshold_figure(curve: Curve, baselines: dict[str, list[float]]) -> go.Figu
         for number, (name, values) in enumerate(zip(METRICS, np.array(curve.metrics).T, strict=True))
     ]
     ends = [curve.thresholds[0], curve.thresholds[-1]]
-    for place, (name, metrics) in zip(("middle right", "middle left"), baselines.items(), strict=False):
+    # Named in the legend: a label in the plot would be crossed by the curves.
+    for dash, (name, metrics) in zip(DASHES, baselines.items(), strict=False):
         for metric in ("WindowDiff", "WinF"):
-            level = metrics[METRICS.index(metric)]
-            label = f"{name}: {metric} {level:.2f}"
+            number = METRICS.index(metric)
+            line = {"color": series_colour(number), "width": 1, "dash": dash}
+            label = f"{metric} of {name}: {metrics[number]:.2f}"
             lines.append(
-                go.Scatter(
-                    x=ends,
-                    y=[level, level],
-                    mode="lines+text",
-                    text=[label, ""] if place == "middle right" else ["", label],
-                    textposition=place.replace("middle", "top"),
-                    textfont={"color": MUTED, "size": 11},
-                    line={"color": MUTED, "width": 1},
-                    hoverinfo="skip",
-                    showlegend=False,
-                )
+                go.Scatter(x=ends, y=[metrics[number]] * 2, mode="lines", name=label, line=line, opacity=0.6)
             )
-    best = curve.thresholds[curve.best]
     star = {"symbol": "star", "size": 14, "color": series_colour(METRICS.index("WinF"))}
     lines.append(
-        go.Scatter(x=[best], y=[curve.metrics[curve.best][3]], mode="markers", marker=star, name="best WinF")
+        go.Scatter(
+            x=[curve.best_threshold],
+            y=[curve.best_metrics.win_f],
+            mode="markers",
+            marker=star,
+            name="best WinF",
+        )
     )
     return figure(lines, 420, xaxis={"title": "Threshold"}, yaxis={"range": [0, 1.03]}, **legend_above())

@@ -1,6 +1,8 @@
 """Evaluation results as tables, beside the papers' figures."""
 
+from collections.abc import Mapping
 from pathlib import PurePath
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,6 +19,27 @@ THRESHOLD_TUNED = (
     "The best threshold is chosen on these same documents, so expect less on new ones. The fitted parts of the "
     "style and any lenses have seen PAN 2017's training set."
 )
+
+
+def settings_of(asked: Mapping[str, Any]) -> dict[str, str]:
+    """A one-class evaluation's settings, from its stored request."""
+    protocol = asked["protocol"]
+    settings = {
+        "encoder for CVDD and the SVMs": PurePath(protocol["encoder"]).name,
+        "encoder for auto and neighbours": PurePath(protocol["auto_encoder"]).name,
+        "preset": protocol["preset"],
+        "seed": str(protocol["seed"]),
+    }
+    if "label_column" in asked:
+        settings |= {
+            "label column": asked["label_column"],
+            "split": asked["split_column"] or "60/40 at random",
+        }
+    return settings
+
+
+def settings_line(settings: Mapping[str, str]) -> str:
+    return f"Settings: {'; '.join(f'{name}: {value}' for name, value in settings.items())}."
 
 
 def auroc_table(result: OneClassResult) -> pd.DataFrame:
@@ -74,10 +97,7 @@ def curve_name(curve: Curve) -> str:
 
 
 def best_table(result: CurvesResult) -> pd.DataFrame:
-    rows = [
-        (curve_name(curve), curve.thresholds[curve.best], *curve.metrics[curve.best])
-        for curve in result.curves
-    ]
+    rows = [(curve_name(curve), curve.best_threshold, *curve.best_metrics) for curve in result.curves]
     rows += [(f"baseline: {name}", np.nan, *metrics) for name, metrics in result.baselines.items()]
     paper = (published.BREACH_WINDOW_DIFF, np.nan, np.nan, published.BREACH_WIN_F, np.nan)
     rows.append(("the paper, on PAN 2017's training set", np.nan, *paper))

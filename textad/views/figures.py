@@ -27,3 +27,8 @@ def figure(traces: list[Any], height: int, **layout: Any) -> go.Figure:
 
 def legend_above() -> dict[str, Any]:
     return {"showlegend": True, "legend": {"orientation": "h", "y": 1.0, "yanchor": "bottom", "x": 0}}
+
+
+def legend_below() -> dict[str, Any]:
+    place = {"orientation": "h", "y": 0, "yanchor": "top", "x": 0, "itemsizing": "constant"}
+    return {"showlegend": True, "legend": place}

@@ -4,12 +4,13 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from textad.anomaly.ranking.cutoff import centre_and_spread
+from textad.anomaly.ranking.cutoff import centre_and_spread, threshold_from_scores
 
 PROBLEM, FINE = "real problem", "fine"
 MOST_MARKS = 300  # the latest ones; bounds the time on a large corpus
 STRENGTH = 3.0
 NOISE = 1.0
+FEWEST_ALIKE = 10
 
 
 def centred(vectors: np.ndarray) -> np.ndarray:
@@ -20,13 +21,40 @@ def centred(vectors: np.ndarray) -> np.ndarray:
     return floats
 
 
+def _regression(centred_vectors: np.ndarray, verdicts: Mapping[int, float]) -> np.ndarray:
+    """Kernel ridge regression on some rows' verdicts. It fades to nothing far from all of them."""
+    known = centred_vectors[list(verdicts)]
+    weights = np.linalg.solve(
+        known @ known.T + NOISE * np.eye(len(known)), np.fromiter(verdicts.values(), float)
+    )
+    return centred_vectors @ (weights.astype(np.float32) @ known)
+
+
+def _verdicts(scores: np.ndarray, marks: Mapping[int, str]) -> dict[int, float]:
+    rows = [row for row in marks if np.isfinite(scores[row])][-MOST_MARKS:]
+    return {row: 1.0 if marks[row] == PROBLEM else -1.0 for row in rows}
+
+
 def adjust(scores: np.ndarray, centred_vectors: np.ndarray, marks: Mapping[int, str]) -> np.ndarray:
-    """Scores plus a kernel ridge regression on the marks, which fades to nothing far from any of them."""
-    rows = np.array([row for row in marks if np.isfinite(scores[row])][-MOST_MARKS:], np.int64)
-    if not len(rows):
+    if not (verdicts := _verdicts(scores, marks)):
         return scores
-    verdicts = np.array([1.0 if marks[row] == PROBLEM else -1.0 for row in rows])
-    likeness = centred_vectors @ centred_vectors[rows].T
-    weights = np.linalg.solve(likeness[rows] + NOISE * np.eye(len(rows)), verdicts).astype(np.float32)
-    spread = centre_and_spread(scores[np.isfinite(scores)])[1]
-    return scores + np.float32(STRENGTH * spread) * (likeness @ weights)
+    _, spread = centre_and_spread(scores[np.isfinite(scores)])
+    return scores + np.float32(STRENGTH * spread) * _regression(centred_vectors, verdicts)
+
+
+def likeness(scores: np.ndarray, centred_vectors: np.ndarray, marks: Mapping[int, str]) -> np.ndarray:
+    """How much each text resembles the real problems rather than the fine texts; NaN if there is no telling."""
+    verdicts = _verdicts(scores, marks)
+    if not any(verdict > 0 for verdict in verdicts.values()):
+        return np.full(len(scores), np.nan)
+    return np.where(np.isfinite(scores), _regression(centred_vectors, verdicts), np.nan)
+
+
+def clearly_alike(likenesses: np.ndarray, unmarked: np.ndarray) -> np.ndarray:
+    """The unmarked rows whose likeness is out of the usual range, or else the few likest."""
+    candidates = unmarked & np.isfinite(likenesses)
+    if not candidates.any():
+        return candidates
+    values = likenesses[candidates]
+    few = np.sort(values)[-FEWEST_ALIKE:].min()
+    return candidates & (likenesses >= min(threshold_from_scores(values), few))

@@ -2,49 +2,62 @@
 
 import streamlit as st
 
-from textad.runs.corpus_runs import detector_of
-from textad.ui.corpus.form import CHOSEN_RUN, COMPARE_WITH, EARLIER_RUN
+from textad.runs.corpus_runs import baseline_of, detector_of
+from textad.ui import literal
+from textad.ui.corpus.form import compare_with_run
+from textad.ui.corpus.page import CorpusPage
 from textad.ui.downloads import download, file_stem, format_choice, table_download
-from textad.ui.navigation import open_run
 from textad.views.corpus_report import corpus_report
-from textad.views.review import ALL_ROWS, CLEANED_ROWS, FLAGGED_ROWS, Review
+from textad.wording import counted
 
-_ENDINGS = {ALL_ROWS: "scored", FLAGGED_ROWS: "flagged", CLEANED_ROWS: "cleaned"}
-_CONTENTS = (
-    "With every original column, plus score, flag, theme, reason and mark.",
-    "The same, for the rows above the threshold.",
-    "The original columns, without the rows that you marked as real problems.",
-)
+_ROWS = {
+    "all": "All rows",
+    "flagged": "Flagged rows",
+    "shown": "The rows shown",
+    "cleaned": "All but the real problems",
+}
 
 
-def show(review: Review) -> None:
-    result = review.result
+def _table(page: CorpusPage, stem: str) -> None:
+    review, which = page.review, page.view.export
+    st.subheader("Table", anchor=False)
+    contents = (
+        "With every original column, plus score, flag, theme, reason and mark.",
+        f"The same, for the {counted(int(review.flagged.sum()), 'row')} above the threshold.",
+        f"The same, for the {counted(int(review.shown.sum()), 'row')} on the Texts tab.",
+        "The original columns, without the rows that you marked as real problems.",
+    )
+    page.state.choice("Rows", "export", _ROWS, widget=st.radio, captions=contents)
+    name = f"{stem}-{'scored' if which == 'all' else which}"
+    table_download(
+        "Download the table", name, format_choice(page.state), lambda: review.table(which), type="primary"
+    )
+
+
+def show(page: CorpusPage) -> None:
+    result = page.result
     stem = file_stem(result.corpus.name)
     table, report, detector = (column.container(border=True, height="stretch") for column in st.columns(3))
     with table:
-        st.subheader("Table", anchor=False)
-        which = st.radio("Rows", list(_ENDINGS), captions=_CONTENTS)
-        table_download(
-            "Download the table",
-            f"{stem}-{_ENDINGS[which]}",
-            format_choice(),
-            lambda: review.table(which),
-            True,
-        )
+        _table(page, stem)
     with report:
         st.subheader("Report", anchor=False)
         st.write(
-            "One HTML file to print or send: the themes, the flagged texts with their reasons, and your marks."
+            "One HTML file to print or send: the findings, the flagged texts with their reasons, and your marks."
         )
-        download("Download the report", f"{stem}-report.html", lambda: corpus_report(review))
+        download(
+            "Download the report", f"{stem}-report.html", lambda: corpus_report(page.review, result.run.id)
+        )
     with detector:
         st.subheader("The next batch", anchor=False)
-        st.write("Compare new texts with what is normal here, to see what is new and how the themes moved.")
+        as_these = ", as these texts were" * bool(result.compared_with)
+        literal.line(
+            f"A new batch is compared with {baseline_of(result.run)}{as_these}, to show what is new."
+        )
         if st.button("Score a new batch", icon=":material/upload:"):
-            st.session_state.update({COMPARE_WITH: EARLIER_RUN, CHOSEN_RUN: result.run.id})
-            st.session_state.pop("held corpus", None)
-            open_run("corpus", None)
+            compare_with_run(result.run)
         download("Download the detector", f"{stem}.textad", detector_of(result.run).read_bytes)
         st.caption(
-            "For `textad score --model`. It holds the opening of up to 10,000 texts, so share it as you would them."
+            "To score batches on another computer or from the command line. "
+            "It holds the opening of up to 10,000 texts, so share it as you would them."
         )

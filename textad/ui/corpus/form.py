@@ -1,7 +1,9 @@
 """Starting a corpus run."""
 
 import tempfile
+from dataclasses import replace
 from pathlib import Path
+from typing import NoReturn
 
 import streamlit as st
 
@@ -10,15 +12,18 @@ from textad.anomaly.preparing.passages import prepare
 from textad.anomaly.settings import CorpusSettings
 from textad.anomaly.storage import load_model
 from textad.encoders.base import DEFAULT_ENCODER, MULTILINGUAL_ENCODER
-from textad.reading import Corpus
-from textad.runs.corpus_runs import corpus_request, detector_of
+from textad.reading import Corpus, Upload
+from textad.runs.corpus_runs import baseline_of, corpus_request, detector_of
+from textad.runs.following import last_marked
 from textad.runs.store import Run
 from textad.text.languages import main_language
 from textad.ui import literal
 from textad.ui.corpus.advanced import advanced_settings
 from textad.ui.corpus_input import corpus_input
+from textad.ui.navigation import open_run
 from textad.ui.run_status import start
 from textad.ui.samples import open_sample_corpus
+from textad.ui.uploads import forget_input
 from textad.ui.visitors import check_encoder, workspace
 
 THEMSELVES, REFERENCE, EARLIER_RUN, DETECTOR = (
@@ -30,11 +35,18 @@ THEMSELVES, REFERENCE, EARLIER_RUN, DETECTOR = (
 COMPARE_WITH, CHOSEN_RUN = "compare with", "earlier run"
 
 
-def _checked(detector: bytes, name: str) -> bytes:
+def _checked(detector: Upload) -> Upload:
     with tempfile.TemporaryDirectory() as folder:
-        (Path(folder) / "detector").write_bytes(detector)
-        check_encoder(load_model(Path(folder) / "detector", name).settings.encoder)
+        (Path(folder) / "detector").write_bytes(detector.data)
+        check_encoder(load_model(Path(folder) / "detector", detector.name).settings.encoder)
     return detector
+
+
+def compare_with_run(run: Run) -> NoReturn:
+    """Open the form for a new batch."""
+    st.session_state.update({COMPARE_WITH: EARLIER_RUN, CHOSEN_RUN: run.id})
+    forget_input("corpus")
+    open_run("corpus", None)
 
 
 def _earlier_run() -> Run | None:
@@ -42,10 +54,21 @@ def _earlier_run() -> Run | None:
     if not runs:
         st.caption("There is no earlier corpus run yet.")
         return None
-    if st.session_state.get(CHOSEN_RUN) not in runs:
-        st.session_state.pop(CHOSEN_RUN, None)
     labels = {run_id: f"{run.name or run.title} ({run_id[:6]})" for run_id, run in runs.items()}
-    return runs[st.selectbox("Earlier run", list(runs), format_func=labels.__getitem__, key=CHOSEN_RUN)]
+    # Held apart from the widget, which forgets. No run is chosen unasked.
+    held = st.session_state.get(CHOSEN_RUN)
+    chosen = st.session_state[CHOSEN_RUN] = st.selectbox(
+        "Earlier run",
+        list(runs),
+        list(runs).index(held) if held in runs else None,
+        labels.__getitem__,
+        key="earlier run chosen",
+        placeholder="Choose a run",
+    )
+    if chosen is None:
+        return None
+    literal.line(f"Your texts will be compared with {baseline_of(runs[chosen])}.")
+    return runs[chosen]
 
 
 def _suggest_encoder(corpus: Corpus, settings: CorpusSettings) -> None:
@@ -92,9 +115,10 @@ def show_form() -> None:
     if go and corpus:
         detector = None
         if upload:
-            detector = _checked(upload.getvalue(), upload.name)
+            detector = _checked(Upload(upload.name, upload.getvalue()))
         elif run:
-            detector = _checked(detector_of(run).read_bytes(), "That run's detector")
+            detector = _checked(Upload(baseline_of(run), detector_of(run).read_bytes()))
         elif len(texts := (reference or corpus).texts) < 1000:  # a quick refusal; the worker checks the rest
             check_size(prepare(texts))
-        start(corpus_request(corpus, settings, reference, detector))
+        request = corpus_request(corpus, settings, reference, detector)
+        start(replace(request, follows=last_marked(workspace(), request)))

@@ -1,124 +1,89 @@
-"""The ranked texts, a page at a time, and one text in detail."""
+"""The ranked texts, a page at a time."""
 
 import math
 
-import numpy as np
 import streamlit as st
 
-from textad.anomaly.model import Model
-from textad.anomaly.scored import Scored
+from textad.anomaly.review.feedback import PROBLEM
 from textad.ui import literal
+from textad.ui.corpus.closer_look import closer_look
+from textad.ui.corpus.filters import filters
 from textad.ui.corpus.marking import mark_buttons
-from textad.ui.memory import Memory
-from textad.views.corpus_bars import distance_bars
-from textad.views.corpus_html import attention_text, chips, marked_text, nearest_html, text_card
-from textad.views.review import Review
+from textad.ui.corpus.page import CorpusPage
+from textad.ui.corpus.ranking_controls import ranking_controls
+from textad.views.corpus_html import text_card
+from textad.wording import counted
 
 PAGE_SIZE = 10
-UNUSUAL, NORMAL = "Most unusual", "Most normal"
+NO_MATCH = "No text matches. Clear the search or a filter, above the tabs."
 
 
-def explanation(model: Model, scored: Scored, row: int, text: str, memory: Memory) -> None:
-    if scored.contexts[row] < 0:
-        literal.line(text[:2000])
-        st.caption("This text has no words, so it has no score.")
+def cards(page: CorpusPage) -> None:
+    """A page of the list, beside the detail of one text."""
+    state, rows = page.state, page.review.listed
+    if not len(rows):
+        literal.notice(NO_MATCH)
         return
-    labels = {-1: "The words that make it unusual"}
-    labels |= {number: f"Attention of theme {theme.name}" for number, theme in enumerate(model.themes)}
-    context = memory.widget("highlight", -1, st.selectbox, "Highlight", list(labels), format_func=labels.get)
-    body = marked_text(scored, row, text) if context < 0 else attention_text(scored, row, text, context)
-    st.html(f'<div class="ta-whole">{body}</div>')
-    if scored.cut[row]:
-        st.caption("Only the opening of this text was read by the encoder, so only that is highlighted.")
-    st.html(f'<div class="ta-strong">Nearest normal texts</div>{nearest_html(model, scored, row, 3, 200)}')
-    bars = distance_bars(scored.scores.distances[row], model.themes)
-    st.html(f'<div class="ta-strong">Distance to each theme</div>{bars}')
-
-
-def _detail(review: Review, first: int, memory: Memory) -> None:
-    result = review.result
-    with st.container(border=True):
-        typed = memory.widget(
-            "row",
-            None,
-            st.number_input,
-            "Look closer at row",
-            1,
-            len(review.scores),
-            value=None,
-            placeholder=f"{first + 1}, the first in the list",
-        )
-        row = first if typed is None else typed - 1
-        st.html(chips(review, row))
-        explanation(result.model, result.scored, row, result.corpus.texts[row], memory)
-        others = [name for name in result.corpus.table.columns if name not in result.corpus.text_columns]
-        literal.notes(f"{name}: {str(result.corpus.table[name].iloc[row])[:200]}" for name in others[:12])
-
-
-def cards(review: Review, rows: np.ndarray, memory: Memory, explained: bool = True) -> None:
-    """Paged cards beside the detail of one. A list that starts with other rows goes back to its first page."""
     pages = math.ceil(len(rows) / PAGE_SIZE)
-    identity = (len(rows), rows[:3].tolist())
-    if memory.values.get("listing") != identity:
-        memory.values |= {"listing": identity, "page": 0}
-        memory.set("row", None)
-    page = min(memory.values["page"], pages - 1)
+    number = min(max(page.view.page, 0), pages - 1)
+    on_page = rows[number * PAGE_SIZE : (number + 1) * PAGE_SIZE].tolist()
     listed, detail = st.columns([3, 2], gap="medium")
     with listed:
         # Buttons are keyed by row, so a click that arrives late can't mark the text that has moved up.
-        for row in rows[page * PAGE_SIZE : (page + 1) * PAGE_SIZE].tolist():
+        for row in on_page:
             with st.container(border=True, gap="xsmall"):
-                st.html(text_card(review, row, explained))
+                st.html(text_card(page.review, row, explained=not page.view.normal_first))
                 with st.container(horizontal=True, gap="xsmall"):
-                    mark_buttons(review, [row], str(row))
-                    st.button(
+                    mark_buttons(page, [row], str(row))
+                    state.button(
                         "Look closer",
+                        {"row": row},
                         key=f"closer {row}",
                         type="tertiary",
                         size="small",
                         icon=":material/zoom_in:",
-                        on_click=memory.set,
-                        args=("row", row + 1),
                     )
         with st.container(horizontal=True, vertical_alignment="center"):
-            for label, target in (("Previous", page - 1), ("Next", page + 1)):
-                st.button(
-                    label,
-                    disabled=not 0 <= target < pages,
-                    on_click=memory.values.update,
-                    kwargs={"page": target},
-                )
-            st.caption(f"Page {page + 1:,} of {pages:,}")
-    with detail, st.container(key="detail"):
-        _detail(review, int(rows[page * PAGE_SIZE]), memory)
+            for label, target in (("Previous", number - 1), ("Next", number + 1)):
+                state.button(label, {"page": target, "row": None}, disabled=not 0 <= target < pages)
+            st.caption(f"Page {number + 1:,} of {pages:,}")
+    with detail:
+        closer_look(page, on_page[0])
 
 
-def show(review: Review, shown: np.ndarray, memory: Memory) -> None:
+def count_and_bulk_marks(page: CorpusPage) -> None:
+    review = page.review
+    st.caption(
+        f"{counted(int(review.shown.sum()), 'text')} shown · {len(review.marks):,} marked", width="content"
+    )
+    if len(review.listed) and not review.shown.all():
+        mark_buttons(page, review.listed, "shown", "All shown: ")
+
+
+def show(page: CorpusPage) -> None:
+    state, view, review = page.state, page.view, page.review
+    ranking_controls(page)
+    filters(page)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
-        end = memory.widget(
-            "end",
-            UNUSUAL,
-            st.segmented_control,
+        state.segments(
             "Order",
-            (UNUSUAL, NORMAL),
-            required=True,
+            "normal_first",
+            {False: "Most unusual", True: "Most normal"},
             label_visibility="collapsed",
         )
-        learn = memory.widget(
-            "learn",
-            False,
-            st.toggle,
+        state.toggle(
             "Re-rank by my marks",
-            disabled=not review.marks,
+            "learn",
+            disabled=not (review.marks or view.learn),
             help="Unread texts like your real problems move up, and those like the fine ones move down.",
         )
-        rows = review.order(shown, normal_first=end == NORMAL, learn=learn)
-        st.caption(f"{shown.sum():,} texts shown · {len(review.marks):,} marked", width="content")
-        if len(rows) and not shown.all():
-            mark_buttons(review, rows, "shown", "All shown: ")
-    if not len(rows):
-        literal.notice("No text matches. Clear the search or a filter.")
-        return
-    if end == UNUSUAL and not review.flagged.any():
+        state.toggle(
+            "More like these",
+            "alike",
+            disabled=not (PROBLEM in review.marks.values() or view.alike),
+            help="Only unmarked texts that resemble those you marked as real problems. Each mark refines the choice.",
+        )
+        count_and_bulk_marks(page)
+    if not view.normal_first and not review.flagged.any() and review.shown.all():
         literal.notice("Nothing is above the threshold. These are the most unusual texts all the same.")
-    cards(review, rows, memory, explained=end == UNUSUAL)
+    cards(page)

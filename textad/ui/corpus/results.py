@@ -1,91 +1,73 @@
-"""A finished corpus run: the answer, the cut-off, and a tab for each way of looking."""
+"""A finished corpus run: the answer, and a tab for each way of looking."""
 
-from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import streamlit as st
 
-from textad.anomaly.reasons import cut_note
+from textad.anomaly.notes import EncoderFallback
+from textad.anomaly.review.review import Review
+from textad.anomaly.review.settling import settled
+from textad.anomaly.review.view import CorpusView
 from textad.runs.corpus_runs import CorpusRun, open_corpus_run
 from textad.runs.marks import read_marks
 from textad.runs.store import Run
 from textad.ui import literal
-from textad.ui.corpus import export, groups, reading_list, refit, text_map, themes, try_text
-from textad.ui.corpus.filters import filters
-from textad.ui.corpus.ranking_controls import choose_ranking
-from textad.ui.memory import Memory
+from textad.ui.corpus import export, findings, reading_list, refit, text_map, themes, try_text
+from textad.ui.corpus.marking import marking_bar
+from textad.ui.corpus.page import CorpusPage
+from textad.ui.differences import show_differences
 from textad.ui.navigation import showing_errors
 from textad.ui.run_status import header, redo_button, stamp
-from textad.views.corpus_bars import score_histogram
-from textad.views.review import Lookup, Review
+from textad.ui.view_state import ViewState, held_view
+from textad.views.corpus_settings import differences, ranking_differences
 
-TABS = ("Texts", "Themes", "Groups", "Map", "Try a text", "Export", "Settings")
+TABS = {
+    "Findings": findings.show,
+    "Texts": reading_list.show,
+    "Themes": themes.show,
+    "Map": text_map.show,
+    "Try a text": try_text.show,
+    "Export": export.show,
+    "Settings": refit.show,
+}
 
 
 @st.cache_resource(max_entries=4, show_spinner="Opening the run")
-def _open(folder: str, version: int) -> tuple[CorpusRun, Lookup]:
-    result = open_corpus_run(Run(Path(folder)))
-    return result, Lookup(result)
+def _open(folder: str, version: int) -> CorpusRun:
+    return open_corpus_run(Run(Path(folder)))
+
+
+def summary(run: Run) -> str:
+    """What the run's page says in this tab."""
+    view = held_view(run.id, CorpusView())
+    if (view.rank, view.weights, view.threshold, view.rate) == ("", (), None, None):
+        return run.manifest()["summary"]
+    review = Review(_open(str(run.folder), stamp(run)), view)
+    return " · ".join([review.answer, *(difference.text for difference in ranking_differences(review))])
 
 
 def _notes(result: CorpusRun) -> None:
-    notes = list(result.model.notes)
-    if result.fell_back:
-        literal.notice(notes.pop(0), "warning")
-        redo_button(result.run, "Try the download again")
-    scored = result.scored
-    if cut := int(scored.cut.sum()):
-        remedy = (
-            "" if result.model.settings.read_everything else " “Read everything”, under Settings, reads all."
-        )
-        notes.append(cut_note(cut, len(scored), result.model.tokens) + remedy)
-    if repeats := int((scored.leaders != np.arange(len(scored))).sum()):
-        notes.append(
-            f"Duplicates and near-duplicates ({repeats:,} repeats) are listed once, with their count."
-        )
-    if unscored := int((scored.contexts < 0).sum()):
-        notes.append(f"Rows with no words, and so no score: {unscored:,}.")
-    literal.notes(notes)
+    for note in result.notes:
+        if isinstance(note, EncoderFallback):
+            literal.notice(note.worded("page"), "warning")
+            if result.asked_for:
+                redo_button(result.run, "Try the download again")
+    literal.notes(note for note in result.notes if not isinstance(note, EncoderFallback))
 
 
 def show_results(run: Run) -> None:
-    result, lookup = _open(str(run.folder), stamp(run))
-    memory = Memory((run.folder, stamp(run)))
-    top = st.container()
-    chart, controls = st.columns([3, 2], gap="large", vertical_alignment="center")
-    with controls:
-        review = choose_ranking(result, memory)
-    with top:
-        compared = ", compared with the reference" * result.is_new_batch
-        header(review.answer, (run.name or result.corpus.name) + compared, "corpus")
+    result = _open(str(run.folder), stamp(run))
+    state = ViewState(run.id, CorpusView(), lambda view: settled(view, result))
+    marks = {}
+    # Containers keep the tabs in their place, whatever comes and goes above them.
+    with st.container(), showing_errors():
+        marks = read_marks(run)
+    page = CorpusPage(result, Review(result, state.view, marks), state)
+    with st.container():
+        compared = f", compared with {result.compared_with}" * bool(result.compared_with)
+        header(page.review.answer, (run.name or result.corpus.name) + compared, "corpus")
         _notes(result)
-    with chart:
-        st.html(score_histogram(review.scores, review.threshold))
-
-    tabs = dict(zip(TABS, st.tabs(TABS, key="tab", on_change="rerun", bind="query-params"), strict=True))
-    name = next((name for name, tab in tabs.items() if tab.open), TABS[0])
-    with tabs[name]:
-        _tab(name, review, lookup, memory)
-
-
-@st.fragment
-def _tab(name: str, review: Review, lookup: Lookup, memory: Memory) -> None:
-    """A fragment, so that a filter or a mark doesn't redraw the top of the page."""
-    with showing_errors():
-        review = replace(review, marks=read_marks(review.result.run))
-    with showing_errors():
-        if name == "Texts":
-            reading_list.show(review, filters(review, lookup, memory), memory)
-        elif name == "Themes":
-            themes.show(review)
-        elif name == "Groups":
-            groups.show(review, filters(review, lookup, memory), memory)
-        elif name == "Map":
-            text_map.show(review, filters(review, lookup, memory), lookup, memory)
-        elif name == "Try a text":
-            try_text.show(review, memory)
-        elif name == "Export":
-            export.show(review)
-        else:
-            refit.show(review.result)
+        show_differences(state, differences(page.review))
+    with state.tabs("tab", list(TABS)), showing_errors():
+        TABS[page.view.tab](page)
+    marking_bar(page)

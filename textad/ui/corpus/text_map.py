@@ -1,70 +1,86 @@
 """The map, where a click or a lasso selects texts."""
 
-from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
+from textad.anomaly.review.outlines import outline
 from textad.ui import literal
-from textad.ui.corpus.marking import mark_buttons
-from textad.ui.corpus.reading_list import cards
-from textad.ui.memory import Memory
-from textad.views.corpus_map import corpus_map, inside, mapped_rows
-from textad.views.palette import SERIES
-from textad.views.review import Lookup, Review
+from textad.ui.corpus.filters import filters
+from textad.ui.corpus.page import CorpusPage
+from textad.ui.corpus.reading_list import NO_MATCH, cards, count_and_bulk_marks
+from textad.views.corpus_map import corpus_map, mapped_rows
+
+MOST_PICKED = 100
 
 
-def _colours(review: Review, lookup: Lookup, memory: Memory) -> tuple[np.ndarray, Sequence[str] | None]:
-    result = review.result
-    others = [name for name in result.corpus.table.columns if name not in result.corpus.text_columns]
-    labels = ["Theme", "Score", *(f"Column: {name}" for name in others)]
-    chosen = memory.widget(
-        "colour", 0, st.selectbox, "Colour by", range(len(labels)), format_func=labels.__getitem__, width=320
+@dataclass
+class _Chart:
+    """Streamlit starts a changed figure afresh, without its zoom. So one is kept while it still tells the truth."""
+
+    key: str
+    figure: go.Figure
+    content: tuple[object, ...]
+    selection: tuple[object, ...]
+
+
+def _select(page: CorpusPage, chart: _Chart) -> None:
+    selection = st.session_state[chart.key].selection
+    outlines = tuple(outline(shape["x"], shape["y"]) for shape in (*selection.lasso, *selection.box))
+    points = [] if outlines else selection.points[:MOST_PICKED]
+    picked = tuple(int(row) for point in points for row in point.get("customdata", ()))
+    chart.selection = (outlines, picked)
+    page.state.change(outlines=outlines, picked=picked)
+
+
+def _chart(page: CorpusPage, rows: np.ndarray) -> _Chart:
+    review, view = page.review, page.view
+    scores = review.scores[rows].tobytes()
+    content = (
+        page.result.run.id,
+        rows.tobytes(),
+        review.flagged[rows].tobytes(),
+        scores,
+        view.colour,
+        view.finding,
     )
-    if chosen == 0:
-        return result.scored.contexts, [theme.name for theme in result.model.themes]
-    if chosen == 1:
-        return review.scores, None
-    column = lookup.column(others[chosen - 2])
-    if column.numbers is not None and len(column.values) > len(SERIES):
-        return column.numbers, None
-    return column.codes, column.values
+    selection = (view.outlines, view.picked)
+    chart: _Chart | None = st.session_state.get("map")
+    if (
+        not chart
+        or chart.key not in st.session_state
+        or (chart.content, chart.selection) != (content, selection)
+    ):
+        count = st.session_state["maps drawn"] = st.session_state.get("maps drawn", 0) + 1
+        chart = st.session_state["map"] = _Chart(f"map-{count}", corpus_map(review, rows), content, selection)
+    return chart
 
 
-def _figure(
-    review: Review, rows: np.ndarray, values: np.ndarray, names: Sequence[str] | None, memory: Memory
-) -> go.Figure:
-    """A lasso or a mark reruns the tab, but leaves the figure as it is."""
-    drawn = (rows.tobytes(), values[rows].tobytes(), review.flagged[rows].tobytes(), names)
-    last = memory.values.get("drawn map")
-    if last is None or last[0] != drawn:
-        last = memory.values["drawn map"] = (drawn, corpus_map(review, rows, values, names))
-    return last[1]
-
-
-def show(review: Review, shown: np.ndarray, lookup: Lookup, memory: Memory) -> None:
-    ordered = review.order(shown)
-    rows = mapped_rows(review, ordered)
+def show(page: CorpusPage) -> None:
+    review = page.review
+    filters(page)
+    rows = mapped_rows(review)
     if not len(rows):
-        literal.notice("No text matches. Clear the search or a filter.")
+        literal.notice(NO_MATCH)
         return
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        values, names = _colours(review, lookup, memory)
-        sampled = f" It shows {len(rows):,} of them; a lasso takes in the others too." * (
-            len(rows) < len(ordered)
+        labels: dict[Any, str] = {"theme": "Theme", "score": "Score"}
+        labels |= {at: f"Column: {name}" for at, name in page.result.other_columns.items()}
+        if not review.finding:
+            page.state.choice("Colour by", "colour", labels, width=320)
+        sampled = len(rows) < len(
+            review.once_each(np.flatnonzero(review.filtered & np.isfinite(review.scores)))
         )
         st.caption(
-            f"Similar texts lie close together, and crosses are flagged. Click one, or draw round several.{sampled}"
+            "Similar texts lie close together, and crosses are flagged. Click one, or draw round several."
+            + f" It shows {len(rows):,} of them; a lasso takes in the others too." * sampled
         )
-    config = {"displaylogo": False, "modeBarButtonsToRemove": ["toImage", "autoScale2d"]}
-    selection = literal.chart(
-        _figure(review, rows, values, names, memory), memory.key("map"), on_select="rerun", config=config
-    ).selection
-    selected = inside(review.result.places, [*selection.lasso, *selection.box])
-    selected[[point["customdata"][0] for point in selection.points if "customdata" in point]] = True
-    if len(chosen := review.order(selected & shown)):
+    chart = _chart(page, rows)
+    literal.chart(chart.figure, chart.key, on_select=lambda: _select(page, chart))
+    if review.selected is not None or review.finding:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.caption(f"{len(chosen):,} selected", width="content")
-            mark_buttons(review, chosen, "selected", "All selected: ")
-        cards(review, chosen, memory)
+            count_and_bulk_marks(page)
+        cards(page)

@@ -4,19 +4,22 @@ import streamlit as st
 
 from textad.anomaly.reasons import one_line
 from textad.ui import literal
+from textad.ui.corpus.page import CorpusPage
 from textad.views.corpus_figures import shares_chart, top_words_chart
-from textad.views.review import Review
 
 PER_ROW = 3
 
 
-def show(review: Review) -> None:
-    result = review.result
+def show(page: CorpusPage) -> None:
+    result, review = page.result, page.review
     themes, scored = result.model.themes, result.scored
-    if result.is_new_batch:
+    if result.compared_with:
         st.subheader("How the themes' shares moved", anchor=False)
         literal.chart(shares_chart(themes, result.theme_shares), "shares")
-    st.caption("Each theme is one of CVDD's contexts. To read all its texts, choose it on the Texts tab.")
+    st.caption(
+        "What the usual texts are about. To read a theme's texts, choose it on the Texts tab.",
+        help="Each theme is one of CVDD's contexts.",
+    )
     for first in range(0, len(themes), PER_ROW):
         for number, column in zip(range(first, len(themes)), st.columns(PER_ROW), strict=False):
             with column.container(border=True, gap="xsmall", height="stretch"):

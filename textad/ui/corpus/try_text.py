@@ -5,16 +5,14 @@ import unicodedata
 import streamlit as st
 
 from textad.anomaly.model import Model
-from textad.anomaly.preparing.passages import prepare
 from textad.anomaly.scored import Scored
 from textad.anomaly.scoring import score
 from textad.encoders.base import Encoder
 from textad.surrogates import encodable
 from textad.ui import literal
-from textad.ui.corpus.reading_list import explanation
-from textad.ui.memory import Memory
+from textad.ui.corpus.closer_look import explanation
+from textad.ui.corpus.page import CorpusPage
 from textad.ui.run_status import stamp
-from textad.views.review import Review
 
 
 @st.cache_resource(max_entries=2, show_spinner="Loading the encoder")
@@ -24,17 +22,16 @@ def _encoder(_model: Model, folder: str, version: int) -> Encoder:
 
 @st.cache_resource(max_entries=20, show_spinner="Scoring")
 def _scored(_model: Model, folder: str, version: int, text: str) -> Scored:
-    return score(_model, _encoder(_model, folder, version), prepare([text], _model.settings.read_everything))
+    return score(_model, _encoder(_model, folder, version), _model.prepare([text]))
 
 
-def show(review: Review, memory: Memory) -> None:
-    result = review.result
+def show(page: CorpusPage) -> None:
+    result, review, typed = page.result, page.review, page.view.new_text
     left, right = st.columns(2, gap="medium")
     with left:
-        typed = memory.widget(
-            "new text", "", st.text_area, "A new text", height=160, placeholder="Would this one belong?"
-        )
-        st.button("Score it", type="primary")  # leaving the box is what sends it
+        binding = page.state.bound("new_text", typed)
+        st.text_area("A new text", typed, 160, placeholder="Would this one belong?", **binding)
+        page.state.button("Score it", {}, type="primary")  # leaving the box is what sends it
     if not typed.strip():
         return
     text = unicodedata.normalize("NFC", encodable(typed))
@@ -44,6 +41,6 @@ def show(review: Review, memory: Memory) -> None:
             value = scored.scores.by(review.method, review.weights)[0]
             verdict = "It stands out" if value > review.threshold else "It fits in"
             literal.line(
-                f"{verdict}: score {value:.2f}, against a threshold of {review.threshold:.2f}.", "strong"
+                f"{verdict}: score {value:z.2f}, against a threshold of {review.threshold:.2f}.", "strong"
             )
-        explanation(result.model, scored, 0, text, memory)
+        explanation(page, scored, 0, text)

@@ -6,13 +6,14 @@ import streamlit as st
 
 from textad.anomaly.settings import PRESETS
 from textad.breach.analysis import BreachSettings
+from textad.breach.lenses import LENSES
 from textad.evaluation import published
 from textad.evaluation.datasets import from_corpus
 from textad.evaluation.one_class import METHODS, OneClassSettings
 from textad.runs.evaluation_runs import curves_request, dataset_request, labelled_request
 from textad.ui import literal
 from textad.ui.corpus_input import corpus_input
-from textad.ui.document.form import LENS_LABELS, documents_input
+from textad.ui.document.form import documents_input
 from textad.ui.encoder_choice import OWN_ENCODER_HELP, encoder_choice, offered
 from textad.ui.run_status import start
 from textad.ui.visitors import check_encoder, is_shared
@@ -72,7 +73,7 @@ def _documents_form() -> None:
         "truths", "Documents and their .truth files", "NAME.txt with NAME.truth, also zipped."
     )
     left, right = st.columns(2)
-    lenses = left.multiselect("Lenses", list(LENS_LABELS), list(LENS_LABELS), LENS_LABELS.__getitem__)
+    lenses = left.multiselect("Lenses", list(LENSES), list(LENSES), lambda name: LENSES[name].label)
     labels = offered(for_documents=True)
     encoders = right.multiselect(
         "Encoders",

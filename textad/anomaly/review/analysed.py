@@ -1,0 +1,90 @@
+"""A scored corpus, with what every review of it needs worked out once."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from textad.anomaly.findings.finding import Finding
+from textad.anomaly.model import Model
+from textad.anomaly.notes import Mixture
+from textad.anomaly.ranking.cutoff import DEFAULT_FALSE_ALARM_RATE
+from textad.anomaly.review import feedback
+from textad.anomaly.review.columns import Column, contains, lowered
+from textad.anomaly.review.regions import Region, map_regions
+from textad.anomaly.scored import Scored
+from textad.notes import Note
+from textad.reading import Corpus
+from textad.wording import counted
+
+REMEMBERED = 8
+
+
+@dataclass(frozen=True)
+class AnalysedCorpus:
+    corpus: Corpus
+    model: Model
+    scored: Scored
+    places: np.ndarray  # (rows, 2), on the map
+    compared_with: (
+        str  # the name of the reference or the saved detector; "" if the texts were compared with each other
+    )
+
+    def findings(self, scores: np.ndarray, threshold: float) -> list[Finding]:
+        rows = np.flatnonzero(scores > threshold)
+        rows = rows[np.argsort(-scores[rows])]
+        return [
+            Finding(
+                "off_subject", "off", f"{len(rows)} texts off the subject", "Far from all.", "likely", rows
+            )
+        ][: len(rows)]
+
+    @property
+    def default_rate(self) -> float:
+        return self.model.false_alarm_rate or DEFAULT_FALSE_ALARM_RATE
+
+    @cached_property
+    def notes(self) -> list[Note]:
+        # A mixture is what the fitted texts were, which says nothing of a new batch.
+        own = [note for note in self.model.notes if not (self.compared_with and isinstance(note, Mixture))]
+        return [*own, *self.model.cut_notes(int(self.scored.cut.sum()), len(self.scored))]
+
+    def without(self, rows: np.ndarray) -> Corpus:
+        corpus, kept = self.corpus, np.setdiff1d(np.arange(len(self.scored)), rows)
+        return replace(
+            corpus,
+            name=f"{corpus.name}, without {counted(len(rows), 'text')}",
+            table=corpus.table.iloc[kept].reset_index(drop=True),
+            texts=[corpus.texts[row] for row in kept],
+        )
+
+    @cached_property
+    def regions(self) -> list[Region]:
+        return map_regions(self.scored, self.corpus.texts, self.places)
+
+    @cached_property
+    def centred_vectors(self) -> np.ndarray:
+        return feedback.centred(self.scored.vectors)
+
+    @cached_property
+    def theme_shares(self) -> np.ndarray:
+        counts = self.scored.theme_counts()
+        return counts / max(counts.sum(), 1)
+
+    @cached_property
+    def other_columns(self) -> dict[int, str]:
+        """The columns that aren't the text, by position."""
+        names = enumerate(self.corpus.table.columns)
+        return {position: name for position, name in names if name not in self.corpus.text_columns}
+
+    @cached_property
+    def column(self) -> Callable[[int], Column]:
+        table = self.corpus.table
+        return lru_cache(REMEMBERED)(lambda position: Column.of(table.iloc[:, position]))
+
+    @cached_property
+    def containing(self) -> Callable[[str], np.ndarray]:
+        """Which rows have a piece of text, in any letter case."""
+        texts = lowered(self.corpus.texts)
+        return lru_cache(REMEMBERED)(lambda query: contains(texts, query))

@@ -1,0 +1,172 @@
+"""A corpus under one view: ranked, cut off, filtered. Each step takes milliseconds on 100,000 texts."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from textad.anomaly import reasons
+from textad.anomaly.findings.finding import Finding
+from textad.anomaly.review import feedback
+from textad.anomaly.review.analysed import AnalysedCorpus
+from textad.anomaly.review.outlines import inside
+from textad.anomaly.review.view import ALL_THEMES, UNMARKED, CorpusView, ExportedRows
+
+
+@dataclass(frozen=True)
+class Review:
+    result: AnalysedCorpus
+    view: CorpusView = field(default_factory=CorpusView)  # settled for `result`
+    marks: Mapping[int, str] = field(default_factory=dict)
+
+    @property
+    def method(self) -> str:
+        return "cvdd" if self.view.rank.isdecimal() else self.view.rank or self.result.model.settings.method
+
+    @property
+    def weights(self) -> Sequence[float] | None:
+        """Of CVDD's contexts. With all of them switched off, all count alike."""
+        if self.view.rank.isdecimal():
+            return [float(number == int(self.view.rank)) for number in range(len(self.result.model.themes))]
+        return self.view.weights if any(self.view.weights) else None
+
+    @cached_property
+    def scores(self) -> np.ndarray:
+        return self.result.scored.scores.by(self.method, self.weights)
+
+    @cached_property
+    def default_threshold(self) -> float:
+        return self.result.model.threshold(self.method, self.weights, self.view.rate)
+
+    @property
+    def threshold(self) -> float:
+        return self.default_threshold if self.view.threshold is None else self.view.threshold
+
+    @cached_property
+    def flagged(self) -> np.ndarray:
+        return self.scores > self.threshold
+
+    @property
+    def answer(self) -> str:
+        count, rows = int(self.flagged.sum()), len(self.scores)
+        if rows == 1:
+            return "The text stands out" if count else "The text doesn't stand out"
+        if not count:
+            return f"None of the {rows:,} texts stands out"
+        return f"{count:,} of {rows:,} texts {'stands' if count == 1 else 'stand'} out"
+
+    def label(self, row: int) -> str:
+        return reasons.label(self.result.scored, row, bool(self.flagged[row]))
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        return self.result.findings(self.scores, self.threshold)
+
+    @cached_property
+    def finding(self) -> Finding | None:
+        """The one being read."""
+        return (
+            next((one for one in self.findings if one.key == self.view.finding), None)
+            if self.view.finding
+            else None
+        )
+
+    def _mask(self, rows: np.ndarray | Sequence[int]) -> np.ndarray:
+        mask = np.zeros(len(self.scores), bool)
+        mask[np.asarray(rows, np.int64)] = True
+        return mask
+
+    @cached_property
+    def in_finding(self) -> np.ndarray:
+        return self._mask(self.finding.rows) if self.finding else np.ones(len(self.scores), bool)
+
+    @cached_property
+    def marked_rows(self) -> np.ndarray:
+        return self._mask(list(self.marks))
+
+    def marked(self, mark: str) -> np.ndarray:
+        if mark == UNMARKED:
+            return ~self.marked_rows
+        return self._mask([row for row, given in self.marks.items() if given == mark])
+
+    @cached_property
+    def _likeness(self) -> np.ndarray:
+        return feedback.likeness(self.scores, self.result.centred_vectors, self.marks)
+
+    @cached_property
+    def filtered(self) -> np.ndarray:
+        """The rows that pass the search and the filters."""
+        view, result = self.view, self.result
+        passing = [np.isin(result.column(at).codes, codes) for at, codes in view.values]
+        passing += [result.column(at).between(*ends) for at, ends in view.ranges]
+        passing += [result.column(at).containing(query) for at, query in view.contains]
+        if view.search.strip():
+            passing.append(result.containing(view.search.strip()))
+        if view.theme != ALL_THEMES:
+            passing.append(result.scored.contexts == view.theme)
+        if view.only_flagged:
+            passing.append(self.flagged)
+        if view.mark:
+            passing.append(self.marked(view.mark))
+        if view.alike:
+            passing.append(feedback.clearly_alike(self._likeness, ~self.marked_rows))
+        return np.logical_and.reduce([np.ones(len(self.scores), bool), *passing])
+
+    @cached_property
+    def selected(self) -> np.ndarray | None:
+        """The rows chosen on the map, if any choice was made."""
+        if not (self.view.outlines or self.view.picked):
+            return None
+        drawn = np.flatnonzero(inside(self.result.places, self.view.outlines))
+        return self._mask(self.duplicates_of([*drawn.tolist(), *self.view.picked]))
+
+    @cached_property
+    def shown(self) -> np.ndarray:
+        return self.filtered & self.in_finding & (True if self.selected is None else self.selected)
+
+    def once_each(self, rows: np.ndarray) -> np.ndarray:
+        """The first of each set of duplicates."""
+        return rows[~pd.Index(self.result.scored.leaders[rows]).duplicated()]
+
+    def duplicates_of(self, rows: np.ndarray | list[int]) -> list[int]:
+        """The rows themselves are among them."""
+        leaders = self.result.scored.leaders
+        return np.flatnonzero(np.isin(leaders, leaders[np.asarray(rows, np.int64)])).tolist()
+
+    def order(self, shown: np.ndarray, keys: np.ndarray | None = None) -> np.ndarray:
+        """The `shown` rows, highest score or key first, one for each set of duplicates; unscored ones last."""
+        rows = np.flatnonzero(shown)
+        return self.once_each(rows[np.argsort(-(self.scores if keys is None else keys)[rows], kind="stable")])
+
+    def _keys(self) -> np.ndarray:
+        if self.view.alike:
+            return self._likeness
+        if self.view.learn and self.marks:
+            return feedback.adjust(self.scores, self.result.centred_vectors, self.marks)
+        if self.finding:
+            keys = np.zeros(len(self.scores))
+            keys[self.finding.rows] = -np.arange(len(self.finding.rows))
+            return keys
+        return self.scores
+
+    @cached_property
+    def listed(self) -> np.ndarray:
+        """The reading list. Where the marks re-rank it, the marked rows follow the unread ones."""
+        rows = self.order(self.shown, -self._keys() if self.view.normal_first else self._keys())
+        return rows[np.argsort(self.marked_rows[rows], kind="stable")] if self.view.learn else rows
+
+    def table(self, which: ExportedRows = "all") -> pd.DataFrame:
+        result = self.result
+        if which == "cleaned":
+            return result.corpus.table[~self.marked(feedback.PROBLEM)].reset_index(drop=True)
+        added = reasons.result_columns(
+            result.model, result.scored, result.corpus.texts, self.scores, self.threshold
+        )
+        if self.marks:
+            added["anomaly_mark"] = [self.marks.get(row, "") for row in range(len(added))]
+        table = reasons.beside(result.corpus.table, added)
+        if which == "all":
+            return table
+        return table[self.flagged if which == "flagged" else self.shown].reset_index(drop=True)

@@ -1,0 +1,51 @@
+"""One text in detail."""
+
+import streamlit as st
+
+from textad.anomaly.review.view import ODD_WORDS
+from textad.anomaly.scored import Scored
+from textad.ui import literal
+from textad.ui.corpus.page import CorpusPage
+from textad.views.corpus_bars import distance_bars
+from textad.views.corpus_html import attention_text, chips, marked_text, nearest_html, other_cells
+
+
+def explanation(page: CorpusPage, scored: Scored, row: int, text: str) -> None:
+    model, context = page.result.model, page.view.highlight
+    if scored.contexts[row] < 0:
+        literal.line(text[:2000])
+        st.caption("This text has no words, so it has no score.")
+        return
+    labels = {number: f"Attention of theme {theme.name}" for number, theme in enumerate(model.themes)}
+    page.state.choice("Highlight", "highlight", {ODD_WORDS: "The words that make it unusual"} | labels)
+    body = (
+        marked_text(scored, row, text) if context == ODD_WORDS else attention_text(scored, row, text, context)
+    )
+    st.html(f'<div class="ta-whole">{body}</div>')
+    if scored.cut[row]:
+        st.caption("Only the opening of this text was read by the encoder, so only that is highlighted.")
+    st.html(f'<div class="ta-strong">Nearest normal texts</div>{nearest_html(model, scored, row, 3, 200)}')
+    bars = distance_bars(scored.scores.distances[row], model.themes)
+    st.html(f'<div class="ta-strong">Distance to each theme</div>{bars}')
+
+
+def closer_look(page: CorpusPage, first: int) -> None:
+    """Beside the list. On a narrow screen, app.css lays a chosen text over the list instead."""
+    result, chosen = page.result, page.view.row
+    row, number = (first, None) if chosen is None else (chosen, chosen + 1)
+    with st.container(border=True, key="detail"):
+        with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
+            st.number_input(
+                "Look closer at row",
+                1,
+                len(result.scored),
+                number,
+                placeholder=f"{first + 1}, the first in the list",
+                **page.state.bound("row", number, lambda new: {"row": None if new is None else new - 1}),
+            )
+            if chosen is not None:
+                page.state.button("Close", {"row": None}, key="close-detail", icon=":material/close:")
+        st.html(chips(page.review, row))
+        explanation(page, result.scored, row, result.corpus.texts[row])
+        if cells := other_cells(result, row):
+            st.html(cells)

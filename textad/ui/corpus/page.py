@@ -1,0 +1,19 @@
+"""What every part of a corpus's results page is drawn from."""
+
+from dataclasses import dataclass
+
+from textad.anomaly.review.review import Review
+from textad.anomaly.review.view import CorpusView
+from textad.runs.corpus_runs import CorpusRun
+from textad.ui.view_state import ViewState
+
+
+@dataclass(frozen=True)
+class CorpusPage:
+    result: CorpusRun
+    review: Review
+    state: ViewState[CorpusView]
+
+    @property
+    def view(self) -> CorpusView:
+        return self.review.view

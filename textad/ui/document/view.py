@@ -1,0 +1,45 @@
+"""What a reader has set on a document run's page."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from textad.breach.verdict import decide
+from textad.runs.document_runs import DocumentRun
+from textad.view import View
+
+
+@dataclass(frozen=True)
+class DocumentView(View):
+    threshold: float | None = None  # one for the whole class; None is the adopted one, or else the default
+    document: int | None = None  # None shows the class table
+    border: int | None = None  # the sentence that starts at it
+    sentence: int | None = None
+    zoom: tuple[int, int] | None = None  # the first and last sentence, from 1
+
+    def changed(self, **changes: Any) -> Self:
+        follows: dict[str, Any] = {}
+        if changes.get("document", self.document) != self.document:
+            follows = {"border": None, "sentence": None, "zoom": None}
+        if changes.get("border") is not None:
+            follows["sentence"] = changes["border"]
+        return replace(self, **follows | changes)
+
+    def opened(self, result: DocumentRun) -> int | None:
+        return 0 if len(result.analyses) == 1 else self.document
+
+
+def settled(view: DocumentView, result: DocumentRun, adopted: float | None) -> DocumentView:
+    if len(result.analyses) == 1 or view.document not in range(len(result.analyses)):
+        view = replace(view, document=None)
+    if (number := view.opened(result)) is None:
+        return DocumentView(view.threshold)
+    analysis = result.analyses[number]
+    count = len(analysis.sentences)
+    verdict = decide(analysis, adopted if view.threshold is None else view.threshold)
+    first, last = view.zoom or (1, count)
+    return replace(
+        view,
+        border=view.border if view.border in verdict.border_sentences else None,
+        sentence=view.sentence if view.sentence in range(count) else None,
+        zoom=view.zoom if 1 <= first <= last <= count and (first, last) != (1, count) else None,
+    )

@@ -1,0 +1,82 @@
+"""A view in words: whatever differs from the default, and how to clear it."""
+
+from textad.anomaly.reasons import one_line
+from textad.anomaly.review.analysed import AnalysedCorpus
+from textad.anomaly.review.review import Review
+from textad.anomaly.review.settling import methods_of
+from textad.anomaly.review.view import ALL_THEMES, cleared
+from textad.view import Difference
+
+_METHODS = {
+    "auto": "Best guess",
+    "neighbours": "Distance to the nearest texts",
+    "cvdd": "Distance to all themes (CVDD)",
+    "ocsvm": "One-class SVM",
+}
+
+
+def rankings(result: AnalysedCorpus) -> dict[str, str]:
+    themes = enumerate(result.model.themes)
+    return {method: _METHODS[method] for method in methods_of(result)} | {
+        str(number): f"Distance to theme {theme.name}" for number, theme in themes
+    }
+
+
+def ranking_differences(review: Review) -> list[Difference]:
+    view, found = review.view, []
+    if view.rank:
+        found.append(Difference(f"Ranked by: {rankings(review.result)[view.rank]}", cleared("rank")))
+    if view.weights:
+        weights = ", ".join(f"{weight:g}" for weight in view.weights)
+        found.append(Difference(f"Theme weights: {weights}", cleared("weights")))
+    if view.threshold is not None:
+        text = f"Threshold {view.threshold:zg} (default {review.default_threshold:z.3g})"
+        found.append(Difference(text, cleared("threshold")))
+    if view.rate is not None:
+        found.append(Difference(f"False-alarm rate {100 * view.rate:g}%", cleared("rate")))
+    return found
+
+
+def _column_differences(review: Review) -> list[Difference]:
+    view, result = review.view, review.result
+    conditions = {
+        at: " or ".join(result.column(at).values[code] or "(empty)" for code in codes)
+        for at, codes in view.values
+    }
+    conditions |= {at: f"{low:g} to {high:g}" for at, (low, high) in view.ranges}
+    conditions |= {at: f"contains “{query}”" for at, query in view.contains}
+    return [
+        Difference(
+            f"{one_line(result.other_columns[at], 40)}: {one_line(condition, 60)}",
+            {"columns": tuple(other for other in view.columns if other != at)},
+        )
+        for at, condition in conditions.items()
+    ]
+
+
+def filter_differences(review: Review) -> list[Difference]:
+    view, found = review.view, []
+    if review.finding:
+        found.append(Difference(f"Finding: {review.finding.title}", cleared("finding")))
+    if view.alike:
+        found.append(Difference("More like the real problems", cleared("alike")))
+    if view.search.strip():
+        found.append(Difference(f"Search: “{one_line(view.search, 60)}”", cleared("search")))
+    if view.theme != ALL_THEMES:
+        found.append(Difference(f"Theme {review.result.model.themes[view.theme].name}", cleared("theme")))
+    if view.only_flagged:
+        found.append(Difference("Only flagged", cleared("only_flagged")))
+    if view.mark:
+        found.append(Difference(f"Mark: {view.mark}", cleared("mark")))
+    if review.selected is not None:
+        found.append(
+            Difference(f"{review.selected.sum():,} selected on the map", cleared("outlines", "picked"))
+        )
+    return found + _column_differences(review)
+
+
+def differences(review: Review) -> list[Difference]:
+    view = review.view
+    ordering = [Difference("Most normal first", cleared("normal_first"))] * view.normal_first
+    ordering += [Difference("Re-ranked by marks", cleared("learn"))] * view.learn
+    return [*ranking_differences(review), *filter_differences(review), *ordering]
