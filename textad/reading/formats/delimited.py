@@ -79,4 +79,4 @@ def _read_rows(file: File, options: Options) -> Batches:
     return table
 
 
-DELIMITED = Format("CSV", ("csv", "tsv", "tab"), read_rows=_read_rows, streams=True)
+DELIMITED = Format("CSV, TSV", ("csv", "tsv", "tab"), read_rows=_read_rows, streams=True)

@@ -101,4 +101,4 @@ def _read_whole(file: File, encoding: Encoding, sheet: str | int | None) -> Batc
     return Batches(record_frames(tables[path], file.name), detected, notes)
 
 
-JSON = Format("JSON", ("json", *LINE_EXTENSIONS), _starts_with_json, _read_rows, streams=True)
+JSON = Format("JSON, JSONL", ("json", *LINE_EXTENSIONS), _starts_with_json, _read_rows, streams=True)

@@ -2,6 +2,7 @@
 
 import zipfile
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Literal
 from xml.sax.handler import ContentHandler
 from xml.sax.xmlreader import AttributesImpl
@@ -20,7 +21,10 @@ class _Recorder(ContentHandler):
         self.events: list[XmlEvent] = []
 
     def startElement(self, name: str, attrs: AttributesImpl) -> None:
-        self.events.append(("start", _local(name), {_local(key): value for key, value in attrs.items()}))
+        pairs = attrs.items()
+        self.events.append(
+            ("start", _local(name), {_local(key): value for key, value in pairs} if pairs else {})
+        )
 
     def characters(self, content: str) -> None:
         self.events.append(("text", content, {}))
@@ -29,6 +33,7 @@ class _Recorder(ContentHandler):
         self.events.append(("end", _local(name), {}))
 
 
+@lru_cache(maxsize=1024)
 def _local(name: str) -> str:
     return name[name.find(":") + 1 :]
 
