@@ -23,8 +23,8 @@ from textad.encoders.loading import portable_name
 from textad.errors import InputError
 from textad.notes import worded
 from textad.reading import Corpus
-from textad.reading.messages import counted
 from textad.surrogates import encodable
+from textad.wording import counted
 
 Texts = Iterable[str] | Corpus
 

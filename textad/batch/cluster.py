@@ -15,8 +15,7 @@ from textad.errors import InputError, TextadError
 from textad.export import write_table
 from textad.files import file_stamp, remove
 from textad.progress import Progress, silent
-from textad.reading import Corpus, iter_corpus, list_shards
-from textad.reading.frames import object_column
+from textad.reading import Corpus, iter_corpus, list_shards, object_column
 
 CONNECT_SECONDS = 15
 

@@ -20,9 +20,9 @@ from textad.errors import InputError
 from textad.export import write_table
 from textad.notes import Note, worded
 from textad.reading import Corpus, iter_corpus, read_corpus
-from textad.reading.messages import counted
 from textad.runs.store import Workspace
 from textad.views.detected import how_read
+from textad.wording import counted
 
 
 @dataclass(frozen=True)

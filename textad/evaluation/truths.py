@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from textad.errors import InputError
 from textad.evaluation.windows import read_truth
 from textad.reading import Document, Source, read_documents
-from textad.reading.messages import counted, stream_errors
+from textad.reading.messages import stream_errors
 from textad.reading.sources.files import File, extension, without_extension
 from textad.reading.sources.listing import listing
+from textad.wording import counted
 
 LARGEST_TRUTH_FILE = 1024 * 1024
 

@@ -7,7 +7,7 @@ from dataclasses import astuple, dataclass
 import numpy as np
 
 from textad.errors import InputError
-from textad.reading.messages import counted
+from textad.wording import counted
 
 WINDOW_METRICS = ("WindowDiff", "WinP", "WinR", "WinF")  # the titles of WindowScores' fields
 

@@ -1,6 +1,5 @@
 """Bytes to a Corpus or a Document."""
 
-from textad.reading.cell_text import cell_text
 from textad.reading.corpus import Corpus, Detected
 from textad.reading.corpus_reader import iter_corpus, read_corpus
 from textad.reading.document import Document
@@ -10,6 +9,7 @@ from textad.reading.selection import list_shards
 from textad.reading.sources.files import Upload
 from textad.reading.sources.listing import Source
 from textad.reading.storage import load_corpus, save_corpus
+from textad.reading.tables.cell_text import cell_text
 from textad.reading.tables.frames import cells, object_column
 from textad.reading.tables.text_columns import NoTextColumnError
 

@@ -14,11 +14,12 @@ from textad.reading.formats.catalogue import (
 )
 from textad.reading.formats.json_file import JSON
 from textad.reading.formats.plain_text import TEXT
-from textad.reading.messages import counted, stream_errors
+from textad.reading.messages import stream_errors
 from textad.reading.options import Options
 from textad.reading.selection import without_companions
 from textad.reading.sources.files import Allowance, File, blocks, extension
 from textad.reading.sources.listing import Listing, Source, listing
+from textad.wording import counted
 
 FORMAT_NAMES = titles(DOCUMENT_FORMATS)
 

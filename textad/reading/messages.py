@@ -12,10 +12,6 @@ LISTED = 5
 CHOICES_LISTED = 30
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def listed(names: Sequence[str], most: int = LISTED) -> str:
     shown = ", ".join(f'"{encodable(name[:80])}"' for name in names[:most])
     return shown if len(names) <= most else f"{shown} and {len(names) - most:,} more"

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from textad.notes import Note, Surface
-from textad.reading.messages import LISTED, counted
+from textad.reading.messages import LISTED
+from textad.wording import counted
 
 Unit = Literal["line", "row", "page"]
 # The keys are stored.

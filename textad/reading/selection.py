@@ -8,11 +8,12 @@ from pathlib import Path, PurePosixPath
 
 from textad.errors import InputError
 from textad.reading.formats.catalogue import DOCUMENT_SUFFIXES, FORMATS, TABLE_SUFFIXES, titles
-from textad.reading.messages import CHOICES_LISTED, counted, listed
+from textad.reading.messages import CHOICES_LISTED, listed
 from textad.reading.remarks import ReadingNote
 from textad.reading.sources.files import File, extension, without_extension
 from textad.reading.sources.listing import Listing, existing, walk
 from textad.surrogates import encodable
+from textad.wording import counted
 
 ABOUT_THE_DATA = re.compile(r"(readme|licen[cs]e|citation|changelog|dataset_infos?)(\.\w+)?", re.I)
 REPORT_SUFFIX = ".report.html"

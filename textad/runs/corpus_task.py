@@ -13,10 +13,10 @@ from textad.anomaly.settings import CorpusSettings
 from textad.anomaly.storage import load_model, save_model, save_scored
 from textad.encoders.cache import EncodingCache
 from textad.reading import load_corpus
-from textad.reading.messages import counted
 from textad.runs.corpus_runs import CORPUS, DETECTOR, FINDINGS, MAP, REFERENCE
 from textad.runs.execution import Task
 from textad.text.languages import main_language
+from textad.wording import counted
 
 PREVIEW_TEXTS = 20
 

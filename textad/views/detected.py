@@ -1,7 +1,7 @@
 """How a file was read, in a line of plain text."""
 
 from textad.reading import Corpus
-from textad.reading.messages import counted
+from textad.wording import counted
 
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe", " ": "space"}
 

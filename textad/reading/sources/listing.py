@@ -12,10 +12,11 @@ from typing import IO
 
 from textad import limits
 from textad.errors import InputError, LimitError
-from textad.reading.messages import counted, stream_errors
+from textad.reading.messages import stream_errors
 from textad.reading.sources import archives
 from textad.reading.sources.files import File, Upload, extension, without_extension
 from textad.surrogates import encodable
+from textad.wording import counted
 
 SYSTEM_FILES = {"__macosx", "thumbs.db", "desktop.ini", "_success", "_metadata", "_common_metadata"}
 Source = str | os.PathLike[str] | Upload | Sequence[str | os.PathLike[str] | Upload]
