@@ -22,7 +22,7 @@ class Watch:
 
 sys.meta_path.insert(0, Watch())
 from textad.encoders.transformer.backends import Int8Backend
-Int8Backend(None, {}, ())
+Int8Backend(None, {}, 1)
 """
 
 # The command as it is, but for the server's loop. In its place come the two things that look the address up.

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from filelock import FileLock, Timeout
 
-from textad.errors import ModelUnavailableError
+from textad.errors import InputError, LimitError, ModelUnavailableError
 from textad.files import remove, replacing, storage_error
 from textad.limits import MEGABYTE
 from textad.progress import Progress, silent
@@ -41,7 +41,7 @@ def sole_writer(path: Path, progress: Progress = silent) -> Iterator[None]:
         lock.release()
 
 
-def unavailable(url: str, path: Path, reason: object) -> ModelUnavailableError:
+def _unavailable(url: str, path: Path, reason: object) -> ModelUnavailableError:
     return ModelUnavailableError(
         f"{path.name} could not be downloaded ({reason}). Check the connection and try again, "
         f"or fetch {url} by hand and save it as {path}"
@@ -102,5 +102,20 @@ def download(url: str, path: Path, progress: Progress = silent) -> Path:
                 except (RequestException, TimeoutError) as error:
                     answer = getattr(error, "response", None)
                     reason = "no whole answer came" if answer is None else f"HTTP {answer.status_code}"
-                    raise unavailable(url, path, reason) from error
+                    raise _unavailable(url, path, reason) from error
     return path
+
+
+@contextmanager
+def downloaded(url: str, path: Path, progress: Progress) -> Iterator[bool]:
+    """For reading `path`; yields whether it was there already. A new one that proves unreadable is not kept."""
+    was_there = path.is_file()
+    if not was_there:
+        download(url, path, progress)
+    try:
+        yield was_there
+    except InputError as error:
+        if was_there or isinstance(error, LimitError):
+            raise
+        remove(path)
+        raise _unavailable(url, path, "what arrived is damaged, or a network's sign-in page") from error

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import numpy as np
 
-from textad.breach.features.space import SPACE, styles_recipe
-from textad.breach.fitted_parts import Part, Recipe, features_recipe, save_part
+from textad.breach.features.space import SPACE, features_recipe, styles_recipe
+from textad.breach.fitted_parts import Part, Recipe, save_part
 from textad.breach.lenses.any_change import ANY, any_recipe
 from textad.breach.lenses.base import part_name
 from textad.breach.lenses.outliers import OUTLIERS, outliers_recipe

@@ -138,9 +138,8 @@ class GapFit:
             styles = features.styles(prose, spaces[fold_without(frozenset({group}))], variant)
             measures = any_change.document_measures(prose, subject.astype(float), styles)
             self.measure_names = list(measures)
-            return as_matrix(
-                {name: np.round(values + 0.0, _DECIMALS) + 0 for name, values in measures.items()}
-            )
+            # Adding 0 turns truth values into numbers, and -0 into 0.
+            return as_matrix({name: np.round(it + 0.0, _DECIMALS) + 0 for name, it in measures.items()})
 
         random = np.random.default_rng(0)
         groups = np.arange(len(documents)) % GROUPS

@@ -13,7 +13,7 @@ from scipy.optimize import minimize
 from textad.breach.features.base import StyleFeature
 from textad.breach.fitted_parts import Part
 from textad.breach.lenses import scan, style
-from textad.breach.lenses.base import Measures, as_matrix, part_name
+from textad.breach.lenses.base import NamedMeasures, as_matrix, part_name
 from textad.breach.scores import unmeasured
 
 from .data import Data
@@ -32,12 +32,12 @@ _PENALTY = 0.3
 @dataclass(frozen=True)
 class _Example:
     groups: frozenset[int]
-    measures: Measures  # of the true run, if any, then runs drawn from the prior
+    measures: NamedMeasures  # of the true run, if any, then runs drawn from the prior
     offsets: np.ndarray  # log of the share of the prior that each stands for
     has_guest: bool
 
 
-def _example(splice: Splice, blocks: scan.Blocks, random: np.random.Generator) -> _Example | None:
+def _example(splice: Splice, blocks: scan.SentenceBlocks, random: np.random.Generator) -> _Example | None:
     first, end, prior = scan.candidate_runs(blocks)
     if not len(first):
         return None
@@ -93,7 +93,7 @@ class Trial:
     peaks: dict[tuple[str, Fold], float]
 
 
-def _trial(splice: Splice, blocks: scan.Blocks, weights: dict[tuple[str, Fold], Part]) -> Trial:
+def _trial(splice: Splice, blocks: scan.SentenceBlocks, weights: dict[tuple[str, Fold], Part]) -> Trial:
     first, end, prior = scan.candidate_runs(blocks)
     measures = scan.run_measures(blocks, first, end)
     peaks = {}
@@ -167,7 +167,7 @@ class StyleFit:
         self.variants = {part_name(style.STYLE, variant): variant for variant in features.variants}
         random = np.random.default_rng(0)
 
-        def blocks(splice: Splice) -> scan.Blocks:
+        def blocks(splice: Splice) -> scan.SentenceBlocks:
             styles = features.styles(splice.prose, spaces[fold_without(splice.groups)])
             return scan.make_blocks(styles, splice.prose.weights, splice.prose.starts_paragraph)
 

@@ -1,5 +1,6 @@
 import re
 from html.parser import HTMLParser
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -15,6 +16,7 @@ from textad.views.document_figure import breach_figure, numbered_borders
 from textad.views.document_heatmap import MOST_CELLS, pooled_distances
 from textad.views.document_html import document_html
 from textad.views.document_report import document_report
+from textad.views.document_svg import breach_svg
 
 MARKUP = "<script>x</script><img src=missing.png>"
 
@@ -162,20 +164,50 @@ def test_crowded_border_numbers_are_thinned(analysed, sample):
     assert np.diff(sentences).min() >= count / 50 and len(numbers) > 10
 
 
+def test_labels_lie_outside_the_area_in_which_lines_are_drawn(analysed, sample, true_borders):
+    analysis = analysed(sample)
+    verdict = decide(analysis)
+    figure = breach_figure(analysis, verdict, true_borders=true_borders)
+    assert {(it.y, it.yref, it.yanchor) for it in figure.layout.annotations} == {(1, "paper", "bottom")}
+    assert not any("text" in line.mode for line in figure.select_traces({"type": "scatter"}))
+
+    svg = ElementTree.fromstring(breach_svg(analysis, verdict, true_borders))
+    left, top = (float(svg.find("svg").get(side)) for side in "xy")
+    bottom = max(float(point.split(",")[1]) for point in svg.find("polyline").get("points").split())
+    assert len(svg.findall("text")) > 10
+    for label in svg.findall("text"):
+        x, y = float(label.get("x")), float(label.get("y"))
+        beside = x < left and (label.get("text-anchor") == "end" or label.get("transform"))
+        assert beside or y < top or y - float(svg.get("font-size")) > bottom, label.text
+
+
 def luminance(colour):
     channels = np.array(ImageColor.getrgb(colour)) / 255
     linear = np.where(channels <= 0.04045, channels / 12.92, ((channels + 0.055) / 1.055) ** 2.4)
     return linear @ [0.2126, 0.7152, 0.0722]
 
 
+def contrast(ink, paper):
+    darker, lighter = sorted([luminance(ink), luminance(paper)])
+    return (lighter + 0.05) / (darker + 0.05)
+
+
+def test_the_reports_text_has_enough_contrast(analysed, sample):
+    analysis = analysed(sample)
+    report = document_report(analysis, decide(analysis))
+    inks = re.findall(r'(?:[ ;"]color: ?|<text[^>]*fill=")(#\w+)', report)
+    assert min(contrast(ink, "#fff") for ink in inks) >= 4.5
+
+
 @pytest.mark.parametrize(("dark", "paper"), [(False, "#ffffff"), (True, "#0e1117")])
 def test_text_has_enough_contrast(analysed, sample, dark, paper):
     analysis = analysed(sample)
     verdict = decide(analysis)
-    layout = breach_figure(analysis, verdict, dark=dark).layout
-    for font in (layout.font, *(number.font for number in layout.annotations)):
-        darker, lighter = sorted([luminance(font.color), luminance(paper)])
-        assert (lighter + 0.05) / (darker + 0.05) >= 4.5
+    figure = breach_figure(analysis, verdict, dark=dark)
+    layout = figure.layout
+    axes = [layout.xaxis, layout.yaxis, layout.yaxis2, figure.data[0].colorbar]
+    fonts = [it.font for it in (layout, layout.legend, *layout.annotations, *(axis.title for axis in axes))]
+    assert min(contrast(font.color, paper) for font in (*fonts, *(axis.tickfont for axis in axes))) >= 4.5
     # The text keeps the page's own colour, at full strength.
     assert not re.search('opacity|[;"]color:', document_html(analysis, verdict))
 

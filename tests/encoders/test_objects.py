@@ -32,15 +32,20 @@ def test_any_model_with_encode_gives_text_and_word_vectors():
     assert encoded.words(TEXTS) == ["apple", "pear", "pear"] and encoder.notes == ()
     np.testing.assert_allclose(encoded.vectors, unit(np.array([[4, 3, 1], [1, 1, 1], [0, 0, 1]])), atol=1e-6)
     np.testing.assert_allclose(encoded.table[encoded.rows[0]], unit(np.array([1, 2, 1])), atol=1e-6)
-    np.testing.assert_array_equal(load_sentence_encoder(model, []).embed(TEXTS), encoded.vectors)
+    np.testing.assert_array_equal(load_sentence_encoder(model).embed(TEXTS), encoded.vectors)
     encoder.encode(["an apple"])
     assert model.asked.count("apple") == 1
     assert encoder.encode(["!"]).table.shape == (0, 3)
 
 
+def test_a_model_that_also_has_embed_is_not_taken_for_textads_own():
+    model = SimpleNamespace(encode=Letters().encode, embed=lambda tokens: None)
+    assert load_encoder(model, WordFilter()).encode(TEXTS).vectors.shape == (3, 3)
+
+
 def test_textads_own_encoders_are_used_as_they_are(tiny_model):
     encoder = load_encoder(tiny_model, WordFilter())
-    assert load_encoder(encoder, WordFilter()) is load_sentence_encoder(encoder, []) is encoder
+    assert load_encoder(encoder, WordFilter()) is load_sentence_encoder(encoder) is encoder
 
 
 @pytest.mark.parametrize(
@@ -48,7 +53,7 @@ def test_textads_own_encoders_are_used_as_they_are(tiny_model):
 )
 def test_a_wrong_answer_is_explained(answer, message):
     with pytest.raises(InputError, match=message):
-        load_sentence_encoder(SimpleNamespace(encode=lambda texts: answer), []).embed(["text"])
+        load_sentence_encoder(SimpleNamespace(encode=lambda texts: answer)).embed(["text"])
 
 
 def test_something_that_is_no_encoder_is_explained():

@@ -27,8 +27,8 @@ def test_the_lenses_read_the_same_states_under_every_setting(monkeypatch):
     found = []
     for precision in PRECISIONS:
         monkeypatch.setenv("TEXTAD_PRECISION", precision)
-        (inner,) = load_backend(model_folder(DEFAULT_ENCODER), layers=(1,)).states([[101, 2054, 102]])
-        found.append(np.append(inner, load_sentence_encoder(DEFAULT_ENCODER, []).embed(["Well, then."])))
+        (inner,) = load_backend(model_folder(DEFAULT_ENCODER), layer=1).states([[101, 2054, 102]])
+        found.append(np.append(inner, load_sentence_encoder(DEFAULT_ENCODER).embed(["Well, then."])))
     np.testing.assert_array_equal(found[1:], found[:-1])
 
 

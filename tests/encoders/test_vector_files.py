@@ -112,7 +112,7 @@ def test_words_may_hold_spaces(load):
 @pytest.mark.parametrize("header", [b"", b"3 2\r\n"])
 def test_bom_crlf_trailing_spaces_tabs_blank_lines_and_duplicates(load, header):
     vectors = load(b"\xef\xbb\xbf" + header + b"cat 1 2 \r\n\r\ndog\t3e0\t-.5\r\ncat 9 9")
-    assert vectors.words == ["cat", "dog"]
+    assert vectors.words == ["cat", "dog", "cat"]
     assert vectors.lookup(["cat", "dog"]).tolist() == [[1, 2], [3, -0.5]]
 
 

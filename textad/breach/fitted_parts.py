@@ -1,7 +1,6 @@
 """The small arrays in `fitted/`, and the recipes that say what each file was fitted on."""
 
 import json
-from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -10,7 +9,6 @@ import numpy as np
 from safetensors import safe_open
 from safetensors.numpy import save
 
-from textad.breach.features.base import StyleFeature
 from textad.errors import StorageError
 from textad.files import replacing
 
@@ -23,14 +21,6 @@ def pinned(model: str) -> str:
     from textad.encoders.transformer.hub import PINNED
 
     return f"{model}@{PINNED[model]}"
-
-
-def features_recipe(features: Iterable[StyleFeature]) -> Recipe:
-    described = [
-        {"name": feature.name, "version": feature.version, "model": feature.model and pinned(feature.model)}
-        for feature in features
-    ]
-    return {"features": described}
 
 
 def save_part(path: Path, part: Part, recipe: Recipe) -> None:

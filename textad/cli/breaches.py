@@ -41,7 +41,7 @@ def _write_report(analysis: "Analysis", verdict: "Verdict", source: Path, stem: 
 def breaches(
     source: Annotated[Path, Argument(metavar="DOCUMENT_OR_FOLDER", help="TXT, Markdown, HTML, DOCX or PDF.")],
     out: Annotated[Path, Option(help="The folder for NAME.truth files.")],
-    lens: Annotated[str, Option(help="style, any or outliers.")] = "style",
+    lens: Annotated[str | None, Option(help="style (the default), any or outliers.")] = None,
     encoder: Annotated[
         str | None, Option(help="A hub name, model folder, word vectors, skip-thought file, or 'corpus'.")
     ] = None,
@@ -56,6 +56,7 @@ def breaches(
 ) -> None:
     """Find where the style of each document changes."""
     from textad.breach.analysis import BreachSettings, analyse
+    from textad.breach.lenses import DEFAULT_LENS
     from textad.breach.verdict import check_threshold, decide
     from textad.cli.truth_files import write_truth
     from textad.encoders.base import DEFAULT_ENCODER
@@ -63,7 +64,7 @@ def breaches(
     from textad.notes import worded
     from textad.reading import read_documents
 
-    settings = BreachSettings(lens, encoder or DEFAULT_ENCODER, not keep_quoted)
+    settings = BreachSettings(lens or DEFAULT_LENS, encoder or DEFAULT_ENCODER, not keep_quoted)
     check_threshold(threshold)
     check_folder(out)
     documents, problems = read_documents(source, encoding=encoding)

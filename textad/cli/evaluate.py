@@ -111,7 +111,8 @@ def documents(
     encoding: Encoding = None,
 ) -> None:
     """WindowDiff and WinPR against the threshold."""
-    from textad.breach.analysis import LENSES, BreachSettings
+    from textad.breach.analysis import BreachSettings
+    from textad.breach.lenses import LENSES
     from textad.encoders.base import DEFAULT_ENCODER
     from textad.evaluation.threshold_curves import evaluate_thresholds
     from textad.evaluation.truths import read_with_truths

@@ -74,12 +74,8 @@ def _unsealed(key: bytes, value: object) -> Record | None:
 
 
 class EncodingCache:
-    """With no `path`, it holds the first `memory_texts` texts in memory instead."""
-
-    def __init__(self, path: Path | None = None, memory_texts: int = 10_000) -> None:
+    def __init__(self, path: Path) -> None:
         self._path = path
-        self._memory: dict[bytes, Record] = {}
-        self._memory_texts = 0 if path else memory_texts
 
     def fetch(
         self, identity: str, texts: Sequence[str], encode: Callable[[Sequence[str]], list[Record]]
@@ -87,7 +83,7 @@ class EncodingCache:
         """The record of each text under the encoder `identity`, calling `encode` for those not held."""
         salt = blake2b(identity.encode()).digest()
         keys = [blake2b(text.encode(), digest_size=16, key=salt).digest() for text in texts]
-        found = {key: self._memory[key] for key in keys if key in self._memory} | self._read(keys)
+        found = self._read(keys)
         missing = {key: text for key, text in zip(keys, texts, strict=True) if key not in found}
         if missing:
             fresh = dict(zip(missing, encode(list(missing.values())), strict=True))
@@ -95,9 +91,9 @@ class EncodingCache:
             self._write(fresh)
         return [found[key] for key in keys]
 
-    def _connect(self, path: Path) -> sqlite3.Connection:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        database = sqlite3.connect(path, timeout=10)
+    def _connect(self) -> sqlite3.Connection:
+        self._path.parent.mkdir(parents=True, exist_ok=True)
+        database = sqlite3.connect(self._path, timeout=10)
         try:
             database.executescript(
                 "PRAGMA auto_vacuum = FULL; PRAGMA synchronous = OFF;"
@@ -109,10 +105,8 @@ class EncodingCache:
         return database
 
     def _read(self, keys: list[bytes]) -> dict[bytes, Record]:
-        if self._path is None:
-            return {}
         try:
-            with closing(self._connect(self._path)) as database:
+            with closing(self._connect()) as database:
                 query = "SELECT record FROM encodings WHERE key = ?"
                 values = {key: value for key in keys for (value,) in database.execute(query, (key,))}
             return {key: record for key, value in values.items() if (record := _unsealed(key, value))}
@@ -124,13 +118,9 @@ class EncodingCache:
             return {}
 
     def _write(self, records: dict[bytes, Record]) -> None:
-        if len(self._memory) < self._memory_texts:
-            self._memory |= records
-        if self._path is None:
-            return
         rows = [(key, _sealed(key, record)) for key, record in records.items()]
         room = SHARE_OF_LIMIT * limits.CACHE_MB.value * limits.MEGABYTE
-        with suppress(sqlite3.Error, OSError), closing(self._connect(self._path)) as database:
+        with suppress(sqlite3.Error, OSError), closing(self._connect()) as database:
             with database:
                 database.executemany("INSERT OR REPLACE INTO encodings VALUES (?, ?)", rows)
             oldest = "SELECT rowid FROM encodings ORDER BY rowid LIMIT ?"

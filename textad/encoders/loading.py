@@ -1,16 +1,13 @@
 """From what the user typed to an encoder."""
 
-from collections.abc import Sequence
 from pathlib import Path
-from types import SimpleNamespace
-from typing import Any, cast
+from typing import Any
 
 from textad.encoders.adapted import AdaptedEncoder
 from textad.encoders.base import CORPUS_ENCODER, DEFAULT_ENCODER, Encoder, EncoderChoice, SentenceEncoder
 from textad.encoders.cache import EncodingCache
 from textad.encoders.skip_thoughts import is_skip_thoughts, load_skip_thoughts
 from textad.encoders.transformer.encoder import DEFAULT_TOKENS, TransformerEncoder
-from textad.encoders.vectors.corpus_vectors import train_word_vectors
 from textad.encoders.vectors.encoder import StaticEncoder
 from textad.encoders.vectors.vector_files import is_word_vectors, load_word_vectors
 from textad.errors import InputError
@@ -26,11 +23,9 @@ def portable_name(name: str) -> str:
 
 
 def _from_object(model: Any, word_filter: WordFilter) -> Encoder:
-    if hasattr(model, "embed") and hasattr(model, "encode"):
-        if hasattr(model, "notes"):
-            return model
-        return cast(Encoder, SimpleNamespace(embed=model.embed, encode=model.encode, notes=()))
-    vectorise = getattr(model, "embed", None) or getattr(model, "encode", None)
+    if all(hasattr(model, part) for part in ("embed", "encode", "notes")):  # one of textad's own
+        return model
+    vectorise = getattr(model, "encode", None) or getattr(model, "embed", None)
     if not callable(vectorise):
         raise InputError(
             f"The encoder is a {type(model).__name__}. Give a name, a path, or an object with encode(texts)."
@@ -61,17 +56,10 @@ def load_encoder(
     return TransformerEncoder(portable_name(name), tokens, word_filter, cache, progress, bare=bare)
 
 
-def load_sentence_encoder(
-    name: EncoderChoice | Path, sentences: Sequence[str], progress: Progress = silent
-) -> SentenceEncoder:
-    """`name` is as for `load_encoder`, a skip-thought model, or "corpus", which is fitted on `sentences`."""
-    if not isinstance(name, str | Path):
-        return _from_object(name, WordFilter())
-    name = str(name)
-    if name == CORPUS_ENCODER:
-        return StaticEncoder(train_word_vectors(sentences, WordFilter(), progress=progress))
-    if is_skip_thoughts(name):
+def load_sentence_encoder(name: EncoderChoice, progress: Progress = silent) -> SentenceEncoder:
+    """`name` is as for `load_encoder`, or a skip-thought model."""
+    if isinstance(name, str) and is_skip_thoughts(name):
         return load_skip_thoughts(name)
     if name == DEFAULT_ENCODER:  # the lenses are calibrated on its 8-bit states
-        return TransformerEncoder(name, progress=progress, precision="int8")
+        return TransformerEncoder(DEFAULT_ENCODER, progress=progress, precision="int8")
     return load_encoder(name, WordFilter(), progress=progress)

@@ -7,12 +7,12 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from textad.downloads import download, unavailable
-from textad.errors import InputError, LimitError
+from textad.downloads import downloaded
+from textad.errors import InputError
 from textad.evaluation.dataset_files import read_files
 from textad.evaluation.dataset_layouts import LAYOUTS
 from textad.evaluation.labelled_corpus import LabelledCorpus, from_corpus, stratified_split
-from textad.files import home, remove
+from textad.files import home
 from textad.progress import Progress, silent
 
 __all__ = ["DATASETS", "LabelledCorpus", "from_corpus", "load_dataset"]
@@ -57,30 +57,16 @@ def _from_original(name: str, source: Path, progress: Progress) -> LabelledCorpu
     return LabelledCorpus(layout.title, list(texts), list(labels), np.array(is_test), name)
 
 
-def _fetched(name: str, progress: Progress) -> LabelledCorpus:
-    layout = LAYOUTS[name]
-    archive = home() / "datasets" / layout.archive
-    if archive.is_file():
-        return _from_original(name, archive, progress)
-    download(layout.url, archive, progress)
-    try:
-        return _from_original(name, archive, progress)
-    except LimitError:
-        raise
-    except InputError as error:
-        remove(archive)
-        raise unavailable(
-            layout.url, archive, "what arrived is damaged, or a network's sign-in page"
-        ) from error
-
-
 def load_dataset(name: str, folder: Path | None = None, progress: Progress = silent) -> LabelledCorpus:
     """With no `folder`, the data set is downloaded on first use."""
     if name not in DATASETS:
         raise InputError(f"There is no data set called {name!r}. Choose from {', '.join(DATASETS)}.")
+    layout = LAYOUTS[name]
     if folder is None:
-        return _fetched(name, progress)
-    folder, layout = folder.expanduser(), LAYOUTS[name]
+        archive = home() / "datasets" / layout.archive
+        with downloaded(layout.url, archive, progress):
+            return _from_original(name, archive, progress)
+    folder = folder.expanduser()
     if not folder.exists():
         raise InputError(
             f"There is no folder {folder}. Check the path, or give none to download the data set."

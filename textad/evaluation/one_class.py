@@ -120,7 +120,7 @@ class _Trial:
                 settings = preset(
                     self.settings.preset, method="cvdd", contexts=int(variant), seed=self.settings.seed
                 )
-                networks[method] = train_cvdd(encoded, settings, self.progress)[0]
+                networks[method], _ = train_cvdd(encoded, settings, self.progress)
             elif family == "svm":
                 pooled = ocsvm.pool(texts, encoded, variant, weights)
                 boundaries[method] = [ocsvm.fit_boundary(pooled, nu) for nu in ocsvm.PAPER_NUS]
@@ -131,9 +131,10 @@ class _Trial:
             batch = self.test[start : start + TEXTS_PER_STEP]
             read = encoder.encode(batch)
             for method, network in networks.items():
-                parts[method].append(network.read(read)[0])
+                distances, _ = network.read(read)
+                parts[method].append(distances)
             for method, planes in boundaries.items():
-                pooled = ocsvm.pool(batch, read, method.partition("-")[2], weights)
+                pooled = ocsvm.pool(batch, read, method.removeprefix("svm-"), weights)
                 parts[method].append(
                     np.stack([ocsvm.boundary_scores(pooled, plane) for plane in planes], axis=1)
                 )

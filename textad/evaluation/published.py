@@ -1,5 +1,7 @@
 """The figures that the two papers report."""
 
+from textad.evaluation.dataset_layouts import NEWSGROUP_PREFIXES, REUTERS_CLASSES
+
 COLUMNS = ("svm-mean", "svm-tfidf", "svm-max", "cvdd-3", "cvdd-5", "cvdd-10", "c*")
 
 # Ruff et al. 2019, Table 1: AUROC in %, in the order of COLUMNS.
@@ -39,7 +41,7 @@ TABLE_1 = {"GloVe": _GLOVE, "fastText": _FASTTEXT}
 BREACH_WINDOW_DIFF, BREACH_WIN_F = 0.62, 0.24
 
 CLASSES = {
-    "reuters": ("earn", "acq", "crude", "trade", "money-fx", "interest", "ship"),
-    "newsgroups": ("comp", "rec", "sci", "misc", "pol", "rel"),
+    "reuters": REUTERS_CLASSES,
+    "newsgroups": tuple(NEWSGROUP_PREFIXES),
     "imdb": ("pos", "neg"),
 }

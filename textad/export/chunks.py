@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
@@ -15,7 +16,6 @@ from textad.reading.storage import pack, unpack
 from textad.reading.tables.frames import cells, unique_names
 
 SLICE_ROWS = 20_000
-LENGTH_BYTES = 8
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ def replayable(frames: pd.DataFrame | Iterable[pd.DataFrame], scratch: Path | No
         for frame in slices(frames):
             _merge_columns(columns, list(frame.columns))
             _append(spool, frame)
-        yield Chunks(columns, lambda: _replay(spool))
+        yield Chunks(columns, partial(_replay, spool, spool.tell()))
 
 
 def _merge_columns(known: list[str], names: list[str]) -> None:
@@ -68,16 +68,12 @@ def _merge_columns(known: list[str], names: list[str]) -> None:
 def _append(spool: IO[bytes], frame: pd.DataFrame) -> None:
     table, columns = pack(frame)
     table = table.replace_schema_metadata({"columns": json.dumps(columns)})
-    sink = pa.BufferOutputStream()
-    with pa.ipc.new_stream(sink, table.schema, options=pa.ipc.IpcWriteOptions(compression="lz4")) as writer:
+    with pa.ipc.new_stream(spool, table.schema, options=pa.ipc.IpcWriteOptions(compression="lz4")) as writer:
         writer.write_table(table)
-    data = sink.getvalue()
-    spool.write(data.size.to_bytes(LENGTH_BYTES))
-    spool.write(data)
 
 
-def _replay(spool: IO[bytes]) -> Iterator[pd.DataFrame]:
+def _replay(spool: IO[bytes], end: int) -> Iterator[pd.DataFrame]:
     spool.seek(0)
-    while length := spool.read(LENGTH_BYTES):
-        table = pa.ipc.open_stream(spool.read(int.from_bytes(length))).read_all()
+    while spool.tell() < end:
+        table = pa.ipc.open_stream(spool).read_all()
         yield unpack(table, json.loads(table.schema.metadata[b"columns"]))

@@ -23,7 +23,9 @@ SHEET_ROWS = 1_048_576
 SHEET_COLUMNS = 16_384
 EXACT_DIGITS = 15
 # No leading zero, which marks an id, and no long run after a plus, which marks a telephone number.
-NUMBER = re.compile(r"(?!\+\d{7})[-+]?(?:0|[1-9]\d*)(?:\.(\d+)([eE][-+]?\d\d?)?)?", re.ASCII)
+NUMBER = re.compile(
+    r"(?!\+\d{7})[-+]?(?:0|[1-9]\d*)(?:\.(?P<decimals>\d+)(?P<exponent>[eE][-+]?\d\d?)?)?", re.ASCII
+)
 
 
 def write_xlsx(chunks: Chunks, file: IO[bytes], scratch: Path | None) -> None:
@@ -105,7 +107,7 @@ class _Book:
         elif isinstance(value, float) and math.isfinite(value):
             self.sheet.write_number(self.row, column, value)
         elif isinstance(value, str | int | Decimal) and (number := NUMBER.fullmatch(str(value))):
-            decimals, exponent = number[1] or "", number[2] or ""
+            decimals, exponent = number["decimals"] or "", number["exponent"] or ""
             digits = re.sub(r"\D", "", number[0].removesuffix(exponent)).lstrip("0")
             # A computed fraction has 17 digits, and loses nothing that matters.
             if len(digits) > EXACT_DIGITS and not (decimals and repr(float(value)) == str(value)):

@@ -30,7 +30,7 @@ _MARKS = {
 }
 
 
-class Row(NamedTuple):
+class EvidenceRow(NamedTuple):
     measure: str
     before: float
     after: float
@@ -39,7 +39,7 @@ class Row(NamedTuple):
 @dataclass(frozen=True)
 class Evidence:
     summary: str
-    rows: tuple[Row, ...]
+    rows: tuple[EvidenceRow, ...]
     subject_changed: bool | None  # None where a side is too short to say
 
 
@@ -56,13 +56,13 @@ class _Side:
 
 
 class _Finding(NamedTuple):
-    row: Row
+    row: EvidenceRow
     errors: float  # the size of the difference, in standard errors
     phrase: str
 
 
 def _average(measure: str, noun: str, unit: str, before: np.ndarray, after: np.ndarray) -> _Finding:
-    row = Row(measure, round(float(before.mean()), 1), round(float(after.mean()), 1))
+    row = EvidenceRow(measure, round(float(before.mean()), 1), round(float(after.mean()), 1))
     error = np.concatenate([before, after]).std() * np.sqrt(1 / len(before) + 1 / len(after))
     direction = "longer" if row.after > row.before else "shorter"
     phrase = f"{noun} are {direction} ({row.after:g} {unit}{'s' * (row.after != 1)} against {row.before:g})"
@@ -71,7 +71,7 @@ def _average(measure: str, noun: str, unit: str, before: np.ndarray, after: np.n
 
 def _rate(name: str, counts: Sequence[int], sides: Sequence[_Side]) -> _Finding:
     before, after = (100 * count / side.size for count, side in zip(counts, sides, strict=True))
-    row = Row(f"{name[0].upper()}{name[1:]} per 100 words", round(before, 1), round(after, 1))
+    row = EvidenceRow(f"{name[0].upper()}{name[1:]} per 100 words", round(before, 1), round(after, 1))
     error = 100 * np.sqrt(sum(counts) / (sides[0].size * sides[1].size))
     direction = "more" if after > before else "fewer"
     phrase = f"there are {direction} {name} ({row.after:g} per 100 words against {row.before:g})"

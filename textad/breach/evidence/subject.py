@@ -7,7 +7,7 @@ _FEWEST_SENTENCES = 3
 _CHANGED = 0.5
 
 
-def subject_shift(before: np.ndarray, after: np.ndarray) -> float:
+def _shift(before: np.ndarray, after: np.ndarray) -> float:
     """How much more alike sentences are within the looser side than across, in standard deviations,
     which keeps the figure comparable between encoders."""
     before, after = before[-_NEARBY_SENTENCES:].astype(float), after[:_NEARBY_SENTENCES].astype(float)
@@ -20,4 +20,4 @@ def subject_shift(before: np.ndarray, after: np.ndarray) -> float:
 def subject_changed(before: np.ndarray, after: np.ndarray) -> bool | None:
     if min(len(before), len(after)) < _FEWEST_SENTENCES:
         return None
-    return subject_shift(before, after) > _CHANGED
+    return _shift(before, after) > _CHANGED

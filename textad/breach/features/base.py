@@ -29,9 +29,7 @@ class Whitening:
 @dataclass(frozen=True)
 class StyleFeature:
     name: str
-    version: (
-        int  # raised whenever `measure` gives other numbers; fitted files are then refused until refitted
-    )
+    version: int  # raised whenever `measure` gives other numbers, so that old fitted files are refused
     measure: Callable[[Sequence[str], Progress], FeatureRows]  # of levelled sentences
     # None for a few columns whose size is the signal, such as a rate: they become standard scores.
     whitening: Whitening | None

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from textad.progress import Progress
 
-Model = TypeVar("Model")
+Loaded = TypeVar("Loaded")
 
 
 @dataclass(frozen=True)
@@ -16,7 +16,7 @@ class _Request:
     progress: Progress = field(compare=False)  # so that it is no part of the cache's key
 
 
-def kept_loaded(load: Callable[[str, Progress], Model]) -> Callable[[str, Progress], Model]:
+def kept_loaded(load: Callable[[str, Progress], Loaded]) -> Callable[[str, Progress], Loaded]:
     """Remember the last two models that `load` gave, by name."""
     cached = lru_cache(maxsize=2)(lambda request: load(request.name, request.progress))
     return lambda name, progress: cached(_Request(name, progress))

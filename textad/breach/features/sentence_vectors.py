@@ -24,7 +24,7 @@ class Subjects:
 def _load(choice: EncoderChoice, progress: Progress) -> SentenceEncoder:
     from textad.encoders.loading import load_sentence_encoder
 
-    return load_sentence_encoder(choice, (), progress)
+    return load_sentence_encoder(choice, progress)
 
 
 _encoder = kept_loaded(_load)

@@ -7,10 +7,18 @@ import numpy as np
 
 from textad.breach.features import FEATURES
 from textad.breach.features.base import StyleFeature
-from textad.breach.fitted_parts import Part, Recipe, features_recipe, fitted_part
+from textad.breach.fitted_parts import Part, Recipe, fitted_part, pinned
 from textad.encoders.base import unit
 
 SPACE = "style_space"
+
+
+def features_recipe(features: Iterable[StyleFeature]) -> Recipe:
+    described = [
+        {"name": feature.name, "version": feature.version, "model": feature.model and pinned(feature.model)}
+        for feature in features
+    ]
+    return {"features": described}
 
 
 def fitted_space() -> Part:

@@ -26,7 +26,7 @@ def _load(name: str, progress: Progress) -> "Backend":
     from textad.encoders.transformer.backends import load_backend
     from textad.encoders.transformer.hub import model_folder
 
-    backend = load_backend(model_folder(name, progress), layers=(_LAYER,))
+    backend = load_backend(model_folder(name, progress), layer=_LAYER)
     backend.tokenizer.enable_truncation(_SENTENCE_TOKENS)
     return backend
 
@@ -52,8 +52,8 @@ def _measure(sentences: Sequence[str], progress: Progress) -> FeatureRows:
         progress("Reading the style", start, len(sentences))
         batch = [f" {sentence}" for sentence in sentences[start : start + _BATCH]]
         encoded = backend.tokenizer.encode_batch(batch)
-        layers = backend.states([tokens.ids for tokens in encoded])
-        for sentence, tokens, (states,) in zip(batch, encoded, layers, strict=True):
+        all_states = backend.states([tokens.ids for tokens in encoded])
+        for sentence, tokens, states in zip(batch, encoded, all_states, strict=True):
             pools = _token_kinds(sentence, tokens) == np.array([[_MARK], [_FUNCTION]])
             means = pools @ states / np.maximum(pools.sum(axis=1, keepdims=True), 1)
             rows.append(means.ravel().astype(np.float32))

@@ -11,10 +11,10 @@ from textad.breach.features.space import fitted_space, styles_recipe
 from textad.breach.fitted_parts import Part, Recipe, fitted_part, pinned
 from textad.breach.lenses.base import (
     Answers,
-    Comparison,
     Lens,
+    LensReading,
     Marks,
-    Measures,
+    NamedMeasures,
     as_matrix,
     has_model,
     part_name,
@@ -30,7 +30,7 @@ _STRETCH, _MARGIN = 160, 32
 _CLOSEST_BORDERS = 40  # words
 
 
-def document_measures(prose: Prose, subject: np.ndarray, styles: Styles) -> Measures:
+def document_measures(prose: Prose, subject: np.ndarray, styles: Styles) -> NamedMeasures:
     count = len(prose.sentences)
     stretches = []
     for gaps in np.array_split(np.arange(1, count), -(-count // _STRETCH)):
@@ -71,14 +71,14 @@ def any_recipe(features: Collection[StyleFeature], space: Part, measures: Iterab
     return ANY.recipe | styles_recipe(features, space) | {"encoder": encoder, "measures": list(measures)}
 
 
-def _compare(prose: Prose, subjects: Subjects, styles: Styles) -> Comparison:
+def _compare(prose: Prose, subjects: Subjects, styles: Styles) -> LensReading:
     measures = document_measures(prose, subjects.vectors, styles)
     part = fitted_part(part_name(ANY, styles), any_recipe(styles, fitted_space(), measures))
     strength = strongest_gaps(gap_chances(as_matrix(measures), part), prose.weights)
     calibrated = subjects.encoder == (DEFAULT_ENCODER if has_model(styles) else CORPUS_ENCODER)
     false_alarms = part["false_alarms"] if calibrated else unmeasured()
     scores = LensScores(strength, strength, part["threshold"].item(), THRESHOLD_RANGE, false_alarms)
-    return Comparison(scores, subjects.vectors)
+    return LensReading(scores, subjects.vectors)
 
 
 def _default_threshold() -> float:

@@ -15,7 +15,7 @@ from textad.breach.scores import LensScores, ThresholdRange
 from textad.notes import Note
 
 # By name, a value for each thing measured, such as a gap or a run of sentences.
-Measures = dict[str, np.ndarray]
+NamedMeasures = dict[str, np.ndarray]
 
 
 class Marks(Enum):
@@ -35,7 +35,7 @@ class Answers(NamedTuple):
         return f"{count:,} {self.one if count == 1 else self.several}" if count else self.none
 
 
-class Comparison(NamedTuple):
+class LensReading(NamedTuple):
     scores: LensScores
     vectors: np.ndarray  # (sentences, width): what the heatmap shows
     notes: tuple[Note, ...] = ()
@@ -50,7 +50,7 @@ class Lens:
     statistic: str  # the title of its axis
     marks: Marks
     answers: Answers
-    compare: Callable[[Prose, Subjects, Styles], Comparison]
+    compare: Callable[[Prose, Subjects, Styles], LensReading]
     # For a document with nothing to compare. Any other has its own, in its scores.
     default_threshold: Callable[[], float]
     threshold_range: ThresholdRange
@@ -77,6 +77,6 @@ def part_name(lens: Lens, features: Iterable[StyleFeature]) -> str:
     return lens.name if has_model(features) else f"{lens.name}_model_free"
 
 
-def as_matrix(measures: Measures, names: Iterable[str] | None = None) -> np.ndarray:
+def as_matrix(measures: NamedMeasures, names: Iterable[str] | None = None) -> np.ndarray:
     """A column for each of `names`, by default all."""
     return np.array([measures[name] for name in names or measures], np.float32).T

@@ -8,7 +8,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 
 from textad.breach.features.base import Styles
 from textad.breach.features.lexical import letter_groups, lexical_vectors
-from textad.breach.lenses.base import Measures, has_model
+from textad.breach.lenses.base import NamedMeasures, has_model
 from textad.breach.prose import Prose
 from textad.encoders.base import unit
 
@@ -28,7 +28,7 @@ def _table(similarity: np.ndarray) -> np.ndarray:
     return np.pad(similarity.astype(float).cumsum(axis=0).cumsum(axis=1), ((1, 0), (1, 0)))
 
 
-def _contrasts(similarity: np.ndarray) -> Measures:
+def _contrasts(similarity: np.ndarray) -> NamedMeasures:
     """Similarity across the gap against that within each side, for several sizes of side."""
     table = _table(similarity)
 
@@ -60,7 +60,7 @@ def _contrasts(similarity: np.ndarray) -> Measures:
     return measures
 
 
-def _links(similarity: np.ndarray) -> Measures:
+def _links(similarity: np.ndarray) -> NamedMeasures:
     """The closest pair of sentences across the gap: one shared name is enough to tie two sides."""
     gaps = range(1, len(similarity))
     return {
@@ -71,7 +71,7 @@ def _links(similarity: np.ndarray) -> Measures:
     }
 
 
-def _merge_costs(similarity: np.ndarray) -> Measures:
+def _merge_costs(similarity: np.ndarray) -> NamedMeasures:
     """Join the likest neighbouring runs until one is left: the cost, size and lateness of each gap's join."""
     count = len(similarity)
     centred = similarity - similarity.mean(axis=0) - similarity.mean(axis=1)[:, None] + similarity.mean()
@@ -90,7 +90,7 @@ def _merge_costs(similarity: np.ndarray) -> Measures:
     return dict(zip(("join cost", "join size", "join lateness"), joins, strict=True))
 
 
-def _layout(prose: Prose) -> Measures:
+def _layout(prose: Prose) -> NamedMeasures:
     position = np.cumsum(prose.weights)
     breaks = prose.starts_paragraph[1:]
     paragraph = np.concatenate([[0], np.cumsum(breaks)])
@@ -128,7 +128,7 @@ def _smoothed(vectors: np.ndarray) -> np.ndarray:
     return unit(likeness @ vectors)
 
 
-def gap_measures(prose: Prose, subject: np.ndarray, styles: Styles) -> Measures:
+def gap_measures(prose: Prose, subject: np.ndarray, styles: Styles) -> NamedMeasures:
     """Each measure, for the gap before every sentence but the first, in the precision of `subject`."""
     wording = {
         "subject": _cosines(subject),

@@ -8,7 +8,7 @@ import numpy as np
 from textad.breach.features.base import Styles
 from textad.breach.features.sentence_vectors import Subjects
 from textad.breach.fitted_parts import Part, Recipe, fitted_part, pinned
-from textad.breach.lenses.base import Answers, Comparison, Lens, Marks
+from textad.breach.lenses.base import Answers, Lens, LensReading, Marks
 from textad.breach.prose import Prose
 from textad.breach.scores import LensScores, ThresholdRange, unmeasured
 from textad.encoders.base import DEFAULT_ENCODER
@@ -54,9 +54,9 @@ def _part() -> Part:
     return fitted_part(OUTLIERS.name, outliers_recipe())
 
 
-def _compare(prose: Prose, subjects: Subjects, styles: Styles) -> Comparison:
+def _compare(prose: Prose, subjects: Subjects, styles: Styles) -> LensReading:
     scores = _scores(subjects.vectors, _part(), tuned=subjects.encoder == DEFAULT_ENCODER)
-    return Comparison(scores, subjects.vectors)
+    return LensReading(scores, subjects.vectors)
 
 
 OUTLIERS = Lens(

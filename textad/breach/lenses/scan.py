@@ -10,7 +10,7 @@ import numpy as np
 
 from textad.breach.features.base import Styles
 from textad.breach.fitted_parts import Part
-from textad.breach.lenses.base import Measures, as_matrix
+from textad.breach.lenses.base import NamedMeasures, as_matrix
 
 SHORTEST_RUN = 100  # words
 # The measures with which every measure's weight varies.
@@ -23,7 +23,7 @@ _TYPICAL_PARAGRAPH = 200
 
 
 @dataclass(frozen=True)
-class Blocks:
+class SentenceBlocks:
     """The units between which a border can fall: sentences, or short groups of them in a long document."""
 
     firsts: np.ndarray  # (blocks,): each block's first sentence
@@ -32,9 +32,9 @@ class Blocks:
     starts_paragraph: np.ndarray
     products: dict[str, np.ndarray]  # by feature, (blocks, blocks): dot products of the blocks' weighted sums
 
-    def take(self, kept: np.ndarray) -> "Blocks":
+    def take(self, kept: np.ndarray) -> "SentenceBlocks":
         products = {name: matrix[np.ix_(kept, kept)] for name, matrix in self.products.items()}
-        return Blocks(
+        return SentenceBlocks(
             self.firsts[kept], self.words[kept], self.sentences[kept], self.starts_paragraph[kept], products
         )
 
@@ -51,10 +51,10 @@ def _block_firsts(weights: np.ndarray, starts_paragraph: np.ndarray) -> np.ndarr
     return firsts
 
 
-def make_blocks(styles: Styles, weights: np.ndarray, starts_paragraph: np.ndarray) -> Blocks:
+def make_blocks(styles: Styles, weights: np.ndarray, starts_paragraph: np.ndarray) -> SentenceBlocks:
     firsts = _block_firsts(weights, starts_paragraph)
     sums = {it.name: np.add.reduceat(vectors * weights[:, None], firsts) for it, vectors in styles.items()}
-    return Blocks(
+    return SentenceBlocks(
         firsts,
         np.add.reduceat(weights.astype(float), firsts),
         np.diff(firsts, append=len(weights)),
@@ -67,7 +67,7 @@ def _running(values: np.ndarray) -> np.ndarray:
     return np.concatenate([[0], np.cumsum(values)])
 
 
-def candidate_runs(blocks: Blocks) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def candidate_runs(blocks: SentenceBlocks) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """First block, end block and log prior of each run that is long enough yet under half the document."""
     position = _running(blocks.words)
     lengths = position - position[:, None]
@@ -93,7 +93,7 @@ def _pair_sums(matrix: np.ndarray, first: np.ndarray, end: np.ndarray) -> _PairS
     return _PairSums(inside, between, table[-1, -1] - inside - 2 * between)
 
 
-def run_measures(blocks: Blocks, first: np.ndarray, end: np.ndarray) -> Measures:
+def run_measures(blocks: SentenceBlocks, first: np.ndarray, end: np.ndarray) -> NamedMeasures:
     """Each measure, for every run."""
     position, counted = _running(blocks.words), _running(blocks.sentences)
     total, count = position[-1], counted[-1]
@@ -137,7 +137,7 @@ def run_measures(blocks: Blocks, first: np.ndarray, end: np.ndarray) -> Measures
     return measures
 
 
-def run_odds(measures: Measures, weights: Part) -> np.ndarray:
+def run_odds(measures: NamedMeasures, weights: Part) -> np.ndarray:
     """Log odds that each run is by another writer. `weights` has, for each measure, one for each size."""
     weighted = as_matrix(measures, weights) @ np.array(list(weights.values()))
     return np.einsum("rk,rk->r", weighted, as_matrix(measures, SIZES))

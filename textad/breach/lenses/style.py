@@ -6,9 +6,9 @@ from textad.breach.features.base import Styles
 from textad.breach.features.sentence_vectors import Subjects
 from textad.breach.features.space import fitted_space, styles_recipe
 from textad.breach.fitted_parts import Part, fitted_part
-from textad.breach.lenses.base import Answers, Comparison, Lens, Marks, part_name
+from textad.breach.lenses.base import Answers, Lens, LensReading, Marks, part_name
 from textad.breach.lenses.scan import (
-    Blocks,
+    SentenceBlocks,
     candidate_runs,
     covering_odds,
     make_blocks,
@@ -34,7 +34,7 @@ def length_offset(words: float, part: Part) -> float:
     return DEFAULT_THRESHOLD - float(np.interp(np.log(words), *part["cutoffs"]))
 
 
-def _passage_scores(blocks: Blocks, part: Part) -> tuple[np.ndarray, np.ndarray]:
+def _passage_scores(blocks: SentenceBlocks, part: Part) -> tuple[np.ndarray, np.ndarray]:
     """Each block's score, and the number of its passage (0 for none).
 
     The oddest run is set aside and the rest scanned again. Two passages in one voice hide each other until
@@ -81,10 +81,10 @@ def _display_vectors(styles: Styles) -> np.ndarray:
     return unit(vectors @ unit(mixes[:, -_DISPLAY_WIDTH:].T @ sums).T)
 
 
-def _compare(prose: Prose, subjects: Subjects, styles: Styles) -> Comparison:
+def _compare(prose: Prose, subjects: Subjects, styles: Styles) -> LensReading:
     part = fitted_part(part_name(STYLE, styles), STYLE.recipe | styles_recipe(styles, fitted_space()))
     notes = (LongDocument(),) if prose.weights.sum() > _LONG_WORDS else ()
-    return Comparison(style_scores(prose, styles, part), _display_vectors(styles), notes)
+    return LensReading(style_scores(prose, styles, part), _display_vectors(styles), notes)
 
 
 STYLE = Lens(

@@ -7,7 +7,7 @@ from textad.errors import InputError
 
 SUFFIX = ".skipthoughts"
 VARIANTS = {"uni": ("uni",), "bi": ("bi",), "combined": ("uni", "bi")}
-_NAME = re.compile(rf"(.*{re.escape(SUFFIX)})(?::(\w*))?", re.IGNORECASE | re.DOTALL)
+_NAME = re.compile(rf"(?P<path>.*{re.escape(SUFFIX)})(?::(?P<variant>\w*))?", re.IGNORECASE | re.DOTALL)
 
 
 def is_skip_thoughts(name: str) -> bool:
@@ -19,10 +19,10 @@ def split_name(name: str) -> tuple[Path, str]:
     match = _NAME.fullmatch(name)
     if not match:
         raise InputError(f"{name} is not a skip-thought model. Give a file whose name ends in {SUFFIX}.")
-    variant = (match[2] or "combined").lower()
+    variant = (match["variant"] or "combined").lower()
     if variant not in VARIANTS:
         raise InputError(f"A skip-thought model has no {variant!r} encoder. Use :uni, :bi or :combined.")
-    return Path(match[1]).expanduser(), variant
+    return Path(match["path"]).expanduser(), variant
 
 
 def check_destination(path: Path) -> None:

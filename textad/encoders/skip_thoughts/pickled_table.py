@@ -53,9 +53,10 @@ def _row(array: _Inert) -> np.ndarray:
 def read_table(path: Path) -> np.ndarray:
     """A (words, width) table from a plain .npy file, or from one of objects, each a word's vector."""
     with path.open("rb") as file:
-        read_header = npy.read_array_header_1_0 if npy.read_magic(file)[0] == 1 else npy.read_array_header_2_0
-        if not read_header(file)[2].hasobject:
+        major, _ = npy.read_magic(file)
+        _, _, dtype = (npy.read_array_header_1_0 if major == 1 else npy.read_array_header_2_0)(file)
+        if not dtype.hasobject:
             table = np.load(path, mmap_mode="r", allow_pickle=False)
             return table.reshape(len(table), -1)
-        rows = _ArraysOnly(file, encoding="bytes").load().state[-1]
+        *_, rows = _ArraysOnly(file, encoding="bytes").load().state
     return np.stack([_row(row) for row in rows], dtype=np.float32)

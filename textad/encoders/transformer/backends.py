@@ -24,7 +24,7 @@ class Backend(Protocol):
     notes: tuple[Note, ...]
 
     def states(self, sequences: Sequence[Sequence[int]]) -> list[np.ndarray]:
-        """For each sequence of token ids, float32 states of shape (layers, tokens, width)."""
+        """For each sequence of token ids, float32 states of shape (tokens, width)."""
 
 
 def _is_bert_family(config: dict[str, Any], folder: Path) -> bool:
@@ -45,7 +45,7 @@ class Int8Backend:
     precision = "int8"
     notes: tuple[Note, ...] = ()
 
-    def __init__(self, folder: Path, config: dict[str, Any], layers: tuple[int, ...]) -> None:
+    def __init__(self, folder: Path, config: dict[str, Any], layer: int) -> None:
         import onnxruntime
 
         from textad.encoders.transformer import bert_graph
@@ -55,7 +55,7 @@ class Int8Backend:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(
-            bert_graph.build(config, weights, layers), options, providers=["CPUExecutionProvider"]
+            bert_graph.build(config, weights, layer), options, providers=["CPUExecutionProvider"]
         )
         first_position = 0 if config["model_type"] == "bert" else config["pad_token_id"] + 1
         positions = weights["embeddings.position_embeddings.weight"][first_position:]
@@ -65,7 +65,8 @@ class Int8Backend:
 
     def _run(self, ids: Sequence[int]) -> np.ndarray:
         embeddings = self._words[np.asarray(ids)] + self._positions[: len(ids)]
-        return np.concatenate(self._session.run(None, {"embeddings": embeddings[None]}))
+        ((states,),) = self._session.run(None, {"embeddings": embeddings[None]})
+        return states
 
     def states(self, sequences: Sequence[Sequence[int]]) -> list[np.ndarray]:
         with ThreadPoolExecutor(thread_count()) as pool:
@@ -120,28 +121,26 @@ class TorchBackend:
                 output = self._model(
                     input_ids=ids.to(self._device), attention_mask=mask.long().to(self._device)
                 )
-            stacked = output.last_hidden_state[:, None].float().cpu().numpy()
-            results |= {index: stacked[at, :, : len(rows[at])] for at, index in enumerate(batch)}
+            stacked = output.last_hidden_state.float().cpu().numpy()
+            results |= {index: stacked[at, : len(rows[at])] for at, index in enumerate(batch)}
         return [results[index] for index in range(len(sequences))]
 
 
-def _chosen_backend(folder: Path, layers: tuple[int, ...] | None, precision: str) -> Backend:
+def _chosen_backend(folder: Path, layer: int | None, precision: str) -> Backend:
     config = read_json(folder / "config.json")
-    if layers:
-        return Int8Backend(folder, config, layers)
+    if layer is not None:
+        return Int8Backend(folder, config, layer)
     if _is_bert_family(config, folder) and (precision == "int8" or (precision == "auto" and not gpu())):
-        backend = Int8Backend(folder, config, (config["num_hidden_layers"],))
+        backend = Int8Backend(folder, config, config["num_hidden_layers"])
         backend.notes = gpu_notes() if precision == "auto" else ()
         return backend
     return TorchBackend(folder, precision)
 
 
-def load_backend(
-    folder: Path, layers: tuple[int, ...] | None = None, precision: str | None = None
-) -> Backend:
+def load_backend(folder: Path, layer: int | None = None, precision: str | None = None) -> Backend:
     """`precision` defaults to TEXTAD_PRECISION, or else "auto".
 
-    `layers` picks inner states of a BERT-family model (0 is the embeddings), and later layers are not run.
+    `layer` picks inner states of a BERT-family model (0 is the embeddings), and later layers are not run.
     These are always 8-bit, whatever `precision`: rounding the weights shifts every state one way, by about
     as much as a writer's style does, so what was fitted on one path finds nothing on another.
     """
@@ -149,7 +148,7 @@ def load_backend(
     if precision not in PRECISIONS:
         raise InputError(f"TEXTAD_PRECISION is {precision!r}. Set it to one of {', '.join(PRECISIONS)}.")
     try:
-        backend = _chosen_backend(folder, layers, precision)
+        backend = _chosen_backend(folder, layer, precision)
     except (TextadError, MemoryError):
         raise
     except Exception as error:

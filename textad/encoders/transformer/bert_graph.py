@@ -70,17 +70,17 @@ class _Graph:
         return self.norm(self.add("Add", outer, states), f"{name}.output")
 
 
-def build(config: dict[str, Any], weights: dict[str, np.ndarray], layers: tuple[int, ...]) -> bytes:
-    """A graph from one text's summed embeddings (1, tokens, width) to its states after each of `layers`."""
+def build(config: dict[str, Any], weights: dict[str, np.ndarray], layers: int) -> bytes:
+    """A graph from one text's summed embeddings (1, tokens, width) to its states after so many `layers`."""
     graph = _Graph(weights, config.get("layer_norm_eps", 1e-12))
-    states = [graph.norm("embeddings", "embeddings")]
-    for index in range(max(layers)):
-        states.append(graph.layer(states[-1], f"encoder.layer.{index}", config["num_attention_heads"]))
+    states = graph.norm("embeddings", "embeddings")
+    for index in range(layers):
+        states = graph.layer(states, f"encoder.layer.{index}", config["num_attention_heads"])
 
     def described(name: str) -> Any:
         return helper.make_tensor_value_info(name, TensorProto.FLOAT, [1, "tokens", config["hidden_size"]])
 
-    outputs = [described(states[layer]) for layer in layers]
+    outputs = [described(states)]
     model = helper.make_model(
         helper.make_graph(graph.nodes, "encoder", [described("embeddings")], outputs, graph.constants),
         opset_imports=[helper.make_opsetid("", 17), helper.make_opsetid(RUNTIME_OPS, 1)],

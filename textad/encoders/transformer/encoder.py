@@ -101,8 +101,8 @@ class TransformerEncoder:
         tokenised = [self._tokenise(text) for text in texts]
         states = self._backend.states([ids for ids, _, _ in tokenised])
         return [
-            self._record(text, layers[0], spans, cut)
-            for text, layers, (_, spans, cut) in zip(texts, states, tokenised, strict=True)
+            self._record(text, own, spans, cut)
+            for text, own, (_, spans, cut) in zip(texts, states, tokenised, strict=True)
         ]
 
     def encode(self, texts: Sequence[str]) -> EncodedTexts:
@@ -120,9 +120,9 @@ class TransformerEncoder:
         )
 
     def embed(self, texts: Sequence[str], progress: Progress = silent) -> np.ndarray:
-        vectors = []
+        vectors: list[np.ndarray] = []
         for start in range(0, len(texts), TEXTS_PER_CALL):
             progress("Reading the sentences", start, len(texts))
-            ids = [self._tokenise(text)[0] for text in texts[start : start + TEXTS_PER_CALL]]
-            vectors += [self._pool(layers[0]) for layers in self._backend.states(ids)]
+            tokenised = map(self._tokenise, texts[start : start + TEXTS_PER_CALL])
+            vectors += map(self._pool, self._backend.states([ids for ids, _, _ in tokenised]))
         return np.array(vectors, np.float32) if vectors else np.zeros((0, 1), np.float32)

@@ -32,7 +32,7 @@ _USUAL_POOLING_FOLDER = "1_Pooling"
 
 
 @dataclass(frozen=True)
-class Recipe:
+class ModelRecipe:
     pooling: str = "mean"
     longest: int | None = None  # tokens, special ones included
     prompt: str = ""
@@ -53,7 +53,7 @@ def _pooling(name: str, settings: dict[str, Any]) -> str:
     return mode
 
 
-def read_recipe(name: str, folder: Path) -> Recipe:
+def read_recipe(name: str, folder: Path) -> ModelRecipe:
     modules = {
         module.get("type", "").rpartition(".")[-1]: module.get("path", "")
         for module in read_json(folder / "modules.json", list)
@@ -77,10 +77,10 @@ def read_recipe(name: str, folder: Path) -> Recipe:
     # Newer releases state the length as the tokenizer's.
     tokenizer = read_json(folder / "tokenizer_config.json") if modules else {}
     longest = reading.get("max_seq_length") or tokenizer.get("model_max_length")
-    return Recipe(_pooling(name, pooling), longest, prompt, bool(reading.get("do_lower_case")))
+    return ModelRecipe(_pooling(name, pooling), longest, prompt, bool(reading.get("do_lower_case")))
 
 
-def bare_recipe(folder: Path) -> Recipe:
+def bare_recipe(folder: Path) -> ModelRecipe:
     """All that detectors of format 1 knew of a model, and so all that they may be scored with."""
     pooling = read_json(folder / _USUAL_POOLING_FOLDER / "config.json")
-    return Recipe("cls" if pooling.get("pooling_mode_cls_token") else "mean")
+    return ModelRecipe("cls" if pooling.get("pooling_mode_cls_token") else "mean")

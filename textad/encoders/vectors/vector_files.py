@@ -1,13 +1,14 @@
 """Static word vectors, from a file or by name."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import sha256
 from os import fsencode
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
-from textad.downloads import download, sole_writer, unavailable
+from textad.downloads import downloaded, sole_writer
 from textad.encoders.skip_thoughts import is_skip_thoughts
 from textad.encoders.vectors.vector_formats import convert
 from textad.encoders.vectors.vector_store import FORMAT_VERSION, StoredVectors
@@ -61,33 +62,28 @@ def _opened(store: Path) -> StoredVectors | None:
         return None
 
 
-def _converted(source: Path, store: Path, progress: Progress, member: str | None = None) -> StoredVectors:
-    remove(store)
-    with replacing(store) as temporary:
-        convert(source, temporary, progress, member)
-    return StoredVectors(store)
-
-
-def _load_named(name: str, progress: Progress) -> StoredVectors:
-    named, store = NAMED_VECTORS[name], _store(name)
+def _made_once(store: Path, make: Callable[[Path], None], progress: Progress) -> StoredVectors:
     if vectors := _opened(store):
         return vectors
     with sole_writer(store, progress):
-        if vectors := _opened(store):
-            return vectors
-        source = home() / "models" / named.url.rpartition("/")[2]
-        if source.is_file():  # put there by hand, so not ours to delete
-            return _converted(source, store, progress, named.member)
-        download(named.url, source, progress)
-        try:
-            vectors = _converted(source, store, progress, named.member)
-        except InputError as error:
+        if not _opened(store):  # another process may have made it meanwhile
+            remove(store)
+            with replacing(store) as temporary:
+                make(temporary)
+        return StoredVectors(store)
+
+
+def _load_named(name: str, progress: Progress) -> StoredVectors:
+    named = NAMED_VECTORS[name]
+    source = home() / "models" / PurePosixPath(named.url).name
+
+    def make(folder: Path) -> None:
+        with downloaded(named.url, source, progress) as put_there_by_hand:
+            convert(source, folder, progress, named.member)
+        if not put_there_by_hand:
             remove(source)
-            raise unavailable(
-                named.url, source, "what arrived is damaged, or a network's sign-in page"
-            ) from error
-        remove(source)
-        return vectors
+
+    return _made_once(_store(name), make, progress)
 
 
 def _load_file(path: Path, progress: Progress) -> StoredVectors:
@@ -97,15 +93,13 @@ def _load_file(path: Path, progress: Progress) -> StoredVectors:
             convert(path, Path(scratch) / "store", progress)
             return StoredVectors(Path(scratch) / "store", mapped=False)
     place = sha256(fsencode(path.resolve())).hexdigest()[:20]
-    store = _store(f"{place}-{status.st_size}-{status.st_mtime_ns}")
-    if vectors := _opened(store):
-        return vectors
-    with sole_writer(store, progress):
-        if vectors := _opened(store):
-            return vectors
-        for outdated in store.parent.glob(f"{place}-*"):
+
+    def make(folder: Path) -> None:
+        for outdated in folder.parent.glob(f"{place}-*"):
             remove(outdated)
-        return _converted(path, store, progress)
+        convert(path, folder, progress)
+
+    return _made_once(_store(f"{place}-{status.st_size}-{status.st_mtime_ns}"), make, progress)
 
 
 def load_word_vectors(name: str, progress: Progress = silent) -> StoredVectors:

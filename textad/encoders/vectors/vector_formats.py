@@ -19,7 +19,7 @@ from textad.encoders.vectors.vector_text import HEADER, read_text, trailing_numb
 from textad.errors import InputError
 from textad.progress import Progress
 
-Rows = Iterable[tuple[str | None, np.ndarray]]
+VectorRows = Iterable[tuple[str | None, np.ndarray]]
 
 _STAGE = "Preparing the word vectors"
 _HEAD_BYTES = 65_536
@@ -57,7 +57,7 @@ def _is_word2vec_binary(head: bytes) -> bool:
     return bool(_CONTROL.search(rest)) or "\ufffd" in rest.decode(errors="replace")[:-1]
 
 
-def _read_binary(path: Path, name: str, fasttext: bool) -> tuple[Rows, Subwords | None]:
+def _read_binary(path: Path, name: str, fasttext: bool) -> tuple[VectorRows, Subwords | None]:
     from gensim.models import KeyedVectors
     from gensim.models.fasttext import load_facebook_vectors
 
@@ -79,7 +79,7 @@ def _read_binary(path: Path, name: str, fasttext: bool) -> tuple[Rows, Subwords 
     return chain(words, ngrams), Subwords(keyed.min_n, keyed.max_n, len(keyed.vectors_ngrams))
 
 
-def _reported(rows: Rows, raw: IO[bytes], size: int, progress: Progress) -> Iterator[Any]:
+def _reported(rows: VectorRows, raw: IO[bytes], size: int, progress: Progress) -> Iterator[Any]:
     for count, row in enumerate(rows, 1):
         if count % 2000 == 0:
             progress(_STAGE, raw.tell(), size)

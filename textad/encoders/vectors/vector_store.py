@@ -79,13 +79,9 @@ class StoredVectors:
         )
 
     @cached_property
-    def _word_of_row(self) -> list[str]:
-        return json.loads(b"[" + self._spellings.tobytes().rstrip().replace(b"\n", b",") + b"]")
-
-    @cached_property
     def words(self) -> list[str]:
-        """The file's words, as it spells them and in its order, each once."""
-        return list(dict.fromkeys(self._word_of_row))
+        """Each row's word, as the file spells it."""
+        return json.loads(b"[" + self._spellings.tobytes().rstrip().replace(b"\n", b",") + b"]")
 
     def lookup(self, words: Sequence[str]) -> np.ndarray:
         digests = np.fromiter(map(_digest, words), np.int64, len(words))
@@ -102,7 +98,7 @@ class StoredVectors:
         """fastText's vector: the mean of the word's own row, if it has one, and those of its n-grams."""
         from gensim.models.fasttext import ft_ngram_hashes
 
-        spelling = self._word_of_row[row] if row >= 0 else word.encode(errors="replace").decode()
+        spelling = self.words[row] if row >= 0 else word.encode(errors="replace").decode()
         hashes = ft_ngram_hashes(spelling, subwords.shortest, subwords.longest, subwords.buckets)
         rows = [self._word_count + bucket for bucket in hashes] + ([row] if row >= 0 else [])
         return self._vectors[rows].mean(axis=0) if rows else np.zeros(self.width, np.float32)
