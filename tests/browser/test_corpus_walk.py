@@ -97,7 +97,9 @@ class Walk:
                 [f"Row {row + 1}" for row in self.listed()[0]]
             )
         expect(page.locator(".ta-setting", has_text="Search")).to_have_count(int(bool(self.search)))
-        expect(page.locator(".ta-setting", has_text="Threshold")).to_have_count(int(self.threshold is not None))
+        expect(page.locator(".ta-setting", has_text="Threshold")).to_have_count(
+            int(self.threshold is not None)
+        )
         assert not self.search or self.search not in unquote_plus(page.url)
         assert read_marks(self.result.run) == self.marks
 

@@ -35,7 +35,9 @@ class DocumentWalk:
 
     def check(self):
         page = self.page
-        expect(page.locator(".ta-setting", has_text="instead of")).to_have_count(int(self.threshold is not None))
+        expect(page.locator(".ta-setting", has_text="instead of")).to_have_count(
+            int(self.threshold is not None)
+        )
         if self.number is None:
             ui.shows(ui.answer(page), self.class_answer())
             for row, verdict in enumerate(self.verdicts()):

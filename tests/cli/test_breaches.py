@@ -54,9 +54,9 @@ def test_reports_are_no_documents_and_answers_no_truth(run, folder):
     assert "WinF" not in (folder / "a.report.html").read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("out", ["essays", "elsewhere"])
-def test_the_report_is_scored_against_a_persons_truth_file(run, folder, out):
-    (folder / "a.truth").write_text(OWN)
+@pytest.mark.parametrize(("out", "content"), [("essays", OWN), ("elsewhere", '{"borders": [900]}')])
+def test_the_report_is_scored_against_a_persons_truth_file(run, folder, out, content):
+    (folder / "a.truth").write_text(content)
     for _ in range(2):
         assert "scored against" in run("--report", out=folder.with_name(out))
         report = (folder.with_name(out) / "a.report.html").read_text(encoding="utf-8")

@@ -31,7 +31,7 @@ def _write_report(analysis: "Analysis", verdict: "Verdict", source: Path, stem: 
     document, folder = analysis.document, source if source.is_dir() else source.parent
     true_borders = None
     on_disk = (folder / document.name).is_file()  # and not in an archive
-    if on_disk and (given := given_truth(folder / f"{stem}.truth", len(document.text))):
+    if on_disk and (given := given_truth(folder / f"{stem}.truth", len(document.text), out.samefile(folder))):
         file, true_borders = given
         say(f"The report on {document.name} is scored against {file}.")
     with replacing(out / f"{stem}{REPORT_SUFFIX}") as temporary:

@@ -42,13 +42,14 @@ def write_truth(path: Path, borders: Sequence[int], text_length: int) -> Path | 
     return kept
 
 
-def given_truth(path: Path, text_length: int) -> tuple[Path, list[int]] | None:
+def given_truth(path: Path, text_length: int, among_answers: bool) -> tuple[Path, list[int]] | None:
     """A person's truth file, at `path` or moved aside from there, and its borders.
 
-    One that is laid out to the byte as `write_truth` does may be an earlier answer, and so never counts.
+    `among_answers`, one that is laid out to the byte as `write_truth` does may be an answer, and never counts.
     """
     for file in (path, *reversed(list(takewhile(Path.exists, _kept_names(path))))):
         borders = _borders(file, text_length)
         if borders is not None and _content(file) != json.dumps({"borders": borders}).encode():
             return file, borders
-    return None
+    borders = None if among_answers else _borders(path, text_length)
+    return None if borders is None else (path, borders)
