@@ -28,7 +28,8 @@ FAINT = """() => {
         if (!text || !holder.checkVisibility({opacityProperty: true, visibilityProperty: true})) continue;
         if (holder.closest("svg, canvas, :disabled, [data-disabled], [data-testid=stIconMaterial]")) continue;
         const styles = [];
-        for (let node = holder; node; node = node.parentElement) styles.unshift(getComputedStyle(node));
+        const thumb = holder.closest("[data-testid=stSliderThumbValue]")?.parentElement;  // not behind its label
+        for (let node = holder; node; node = node.parentElement) if (node != thumb) styles.unshift(getComputedStyle(node));
         paint("white");
         styles.forEach(style => paint(style.backgroundColor));
         const behind = lightness();
@@ -155,6 +156,7 @@ def test_on_a_phone_text_is_legible_and_a_closer_look_is_on_screen(app, make, es
     for address in (
         f"document?run={essay.id}",
         f"corpus?run={run.id}",
+        f"corpus?run={run.id}&tab=Export",
         f"corpus?run={run.id}&tab=Texts&rank=neighbours",
     ):
         page.goto(f"{app.url}/{address}")

@@ -37,7 +37,7 @@ def _points(review: Review, rows: np.ndarray, name: str, **marker: object) -> go
         customdata=rows[:, None].tolist(),
         hovertext=[plain(review.result.corpus.texts[row], 90) for row in rows],
         hoverinfo="text",
-        marker=shape | marker,
+        marker=shape | {"line": {"width": 0}} | marker,
     )
 
 
