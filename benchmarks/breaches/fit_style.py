@@ -122,7 +122,7 @@ def _cutoffs(trials: list[Trial], variant: str, fold: Fold, fewest: int) -> np.n
             for kind, sample in samples.items()
             if len(sample) >= fewest
         ]
-        if band == len(LENGTH_BANDS) - 1:
+        if band == len(LENGTH_BANDS) - 1 and len(samples[PLAIN]):
             # Stretches this long overlap, so there are only as many cases as books: none may be marked.
             needed.append(samples[PLAIN].max())
         if needed:

@@ -15,16 +15,16 @@ from textad.breach.features import MODEL_FREE, space
 from textad.breach.features.base import FeatureRows, StyleFeature
 
 
-def test_the_order_in_which_a_processor_adds_does_not_change_the_trees(data, tmp_path, monkeypatch):
+def test_the_last_digits_of_the_features_do_not_change_the_trees(data, tmp_path, monkeypatch):
     documents = [it for it in Data(data).pan17 if len(it.text) < 4000][:18]
     features, spaces = FeatureCache(tmp_path, MODEL_FREE), defaultdict(space.fitted_space)
     first = save(GapFit(documents, features, spaces, MODEL_FREE).part)
 
-    def with_other_last_bits(self, sentences, get=CachedRows.get):
+    def with_other_last_digits(self, sentences, get=CachedRows.get):
         rows = get(self, sentences)
-        return rows * np.random.default_rng(0).normal(1, 1e-14, rows.shape)
+        return rows * np.random.default_rng(0).normal(1, 1e-8, rows.shape)
 
-    monkeypatch.setattr(CachedRows, "get", with_other_last_bits)
+    monkeypatch.setattr(CachedRows, "get", with_other_last_digits)
     assert save(GapFit(documents, features, spaces, MODEL_FREE).part) == first
 
 
