@@ -9,7 +9,7 @@ import pandas as pd
 
 from textad.evaluation import published
 from textad.evaluation.one_class import OneClassResult
-from textad.evaluation.threshold_curves import METRICS, Curve, CurvesResult
+from textad.evaluation.threshold_curves import METRICS, BorderMetrics, Curve, CurvesResult
 
 LABELS_USED = (
     "Chosen with the test labels, as in the paper: c* (the best single context of the CVDD with the most "
@@ -97,10 +97,12 @@ def curve_name(curve: Curve) -> str:
 
 
 def best_table(result: CurvesResult) -> pd.DataFrame:
-    rows = [(curve_name(curve), curve.best_threshold, *curve.best_metrics) for curve in result.curves]
-    rows += [(f"baseline: {name}", np.nan, *metrics) for name, metrics in result.baselines.items()]
-    paper = (published.BREACH_WINDOW_DIFF, np.nan, np.nan, published.BREACH_WIN_F, np.nan)
-    rows.append(("the paper, on PAN 2017's training set", np.nan, *paper))
+    paper = BorderMetrics(published.BREACH_WINDOW_DIFF, np.nan, np.nan, published.BREACH_WIN_F, np.nan)
+    rows = [
+        *((curve_name(curve), curve.best_threshold, *curve.best_metrics) for curve in result.curves),
+        *((f"baseline: {name}", np.nan, *metrics) for name, metrics in result.baselines.items()),
+        ("the paper, on PAN 2017's training set", np.nan, *paper),
+    ]
     return pd.DataFrame(rows, columns=["lens and encoder", "best threshold", *METRICS])
 
 
@@ -110,5 +112,5 @@ def curve_table(result: CurvesResult) -> pd.DataFrame:
         for curve in result.curves
         for threshold, metrics in zip(curve.thresholds, curve.metrics, strict=True)
     ]
-    rows += [(f"baseline: {name}", "", np.nan, *metrics) for name, metrics in result.baselines.items()]
-    return pd.DataFrame(rows, columns=["lens", "encoder", "threshold", *METRICS])
+    baselines = [(f"baseline: {name}", "", np.nan, *metrics) for name, metrics in result.baselines.items()]
+    return pd.DataFrame([*rows, *baselines], columns=["lens", "encoder", "threshold", *METRICS])

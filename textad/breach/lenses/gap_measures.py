@@ -3,6 +3,8 @@
 Similarities are in standard deviations of the document's own, so that every encoder gives a like scale.
 """
 
+from functools import reduce
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
@@ -136,7 +138,7 @@ def gap_measures(prose: Prose, subject: np.ndarray, styles: Styles) -> NamedMeas
         "letters": _cosines(lexical_vectors(prose.sentences, letter_groups).astype(subject.dtype)),
     }
     manner = {feature.name: _cosines(unit(vectors)) for feature, vectors in styles.items()}
-    blend = sum(wording.values()) + 2 * sum(manner.values())
+    blend = reduce(np.add, wording.values()) + 2 * reduce(np.add, manner.values())
     similarities = wording | {"smoothed": _cosines(_smoothed(subject))} | manner | {"blend": blend}
     # Joining is the slow measure, so of the styles only the strongest get it.
     strongest = [feature.name for feature in styles if feature.model or not has_model(styles)]
