@@ -14,6 +14,7 @@ from textad.reading import Upload, read_corpus
 INPUTS = Path(__file__).parents[1] / "fixtures" / "inputs"
 TEXTS = ["The lid was cracked", "Good value, fast delivery", "It never arrived at all"]
 WORD_NAMESPACE = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" xmlns:mc="mc"'
+ODS_NAMESPACES = " ".join(f'xmlns:{name}="urn:{name}"' for name in ("office", "table", "text"))
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=40)
 
 
@@ -47,7 +48,7 @@ def ods(rows):
         {
             "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
             "META-INF/manifest.xml": "<manifest:manifest/>",
-            "content.xml": f"<office:document-content>{table}</office:document-content>",
+            "content.xml": f"<office:document-content {ODS_NAMESPACES}>{table}</office:document-content>",
         }
     )
 

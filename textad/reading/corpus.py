@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
@@ -29,11 +29,11 @@ class Detected:
 
 @dataclass(frozen=True)
 class Batches:
-    """One file's rows. `notes` is complete once `frames` has been read to its end."""
+    """One file's rows. `notes` may be gone through once, after `frames` has been read to its end."""
 
     frames: Iterator[pd.DataFrame]
     detected: Detected
-    notes: list[ReadingNote] = field(default_factory=list)
+    notes: Iterable[ReadingNote] = ()
     text_columns: tuple[str, ...] = ()
 
 

@@ -8,10 +8,10 @@ from itertools import chain, compress, groupby
 from typing import TYPE_CHECKING
 
 from textad.errors import InputError
-from textad.reading.corpus import Corpus, Detected
+from textad.reading.corpus import Batches, Corpus, Detected
+from textad.reading.document import PARAGRAPH_BREAK
 from textad.reading.document_reader import extract_document
-from textad.reading.file_rows import read_rows
-from textad.reading.formats.catalogue import TABLE_SUFFIXES
+from textad.reading.formats.catalogue import TABLE_SUFFIXES, format_of
 from textad.reading.messages import CHOICES_LISTED, stream_errors
 from textad.reading.options import Options
 from textad.reading.remarks import MoreNotes, NotRead, ReadingNote
@@ -19,7 +19,15 @@ from textad.reading.selection import PassedOver, corpus_files, nothing_to_read, 
 from textad.reading.sources.decoding import GuessedEncoding
 from textad.reading.sources.files import Allowance, File, extension
 from textad.reading.sources.listing import Listing, Source, listing
-from textad.reading.tables.frames import BATCH_ROWS, batched, frame_of, object_column, stack, unique_names
+from textad.reading.tables.frames import (
+    BATCH_ROWS,
+    batched,
+    frame_of,
+    object_column,
+    stack,
+    text_frames,
+    unique_names,
+)
 from textad.reading.tables.text_columns import NoTextColumnError, guess_text_column, row_texts, select_columns
 
 if TYPE_CHECKING:
@@ -193,7 +201,7 @@ class _CorpusReader:
     def _file_pieces(self, file: File, notes: list[ReadingNote]) -> Iterator[Corpus]:
         count = 0
         with stream_errors(file.name):
-            batches = read_rows(file, self.options)
+            batches = _rows(file, self.options)
             columns: tuple[str, ...] = ()
             for table in batches.frames:
                 if not columns:
@@ -224,6 +232,21 @@ class _CorpusReader:
         if not self.guessed or self.guessed[0] not in table.columns:
             self.guessed = (guess_text_column(table, name),)
         return table, self.guessed
+
+
+def _rows(file: File, options: Options) -> Batches:
+    format = format_of(file)
+    read = None if format.read_document and options.split == "file" else format.read_rows
+    if options.streaming and not (read and format.streams):
+        Allowance().admit(file)
+    if read:
+        return read(file, options)
+    document, split = extract_document(file, options.encoding), options.split or "paragraph"
+    text = document.text
+    pieces = [text] if split == "file" else text.split("\n" if split == "line" else PARAGRAPH_BREAK)
+    notes = [note for note in document.remarks if isinstance(note, ReadingNote)]
+    detected = Detected(document.format, document.encoding, split=split)
+    return Batches(text_frames(filter(str.strip, pieces)), detected, notes, ("text",))
 
 
 def _with_nested_columns(table: pd.DataFrame, columns: tuple[str, ...], name: str) -> pd.DataFrame:

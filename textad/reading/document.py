@@ -1,7 +1,7 @@
 """One text, with what its format says about pages, headings and quotations."""
 
 from bisect import bisect_right
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -57,9 +57,8 @@ class Document:
 class DocumentBuilder:
     """Collects a format's pieces of text into paragraphs, and keeps their offsets."""
 
-    def __init__(self, name: str) -> None:
-        self.name = name
-        self.notes: list[Note] = []
+    def __init__(self, name: str, notes: Iterable[Note] = ()) -> None:
+        self.name, self.notes = name, list(notes)
         self._pieces: list[str] = []
         self._length = 0
         self._longest = limits.TEXT_CHARACTERS.value

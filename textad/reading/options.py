@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal, get_args
 
 from textad.errors import InputError
-from textad.reading.sources.decoding import canonical_name
+from textad.reading.sources.decoding import codec_name
 
 Split = Literal["line", "paragraph", "file"]
 NO_SEPARATOR = ""
@@ -31,7 +31,7 @@ class Options:
 
     def __post_init__(self) -> None:
         if self.encoding:
-            canonical_name(self.encoding)
+            codec_name(self.encoding)
         if self.separator:
             separator = SEPARATOR_NAMES.get(self.separator.lower(), self.separator)
             if len(separator) > 1 or separator in ('"', "\r", "\n"):

@@ -1,6 +1,8 @@
 """The notes that several readers make. A format's own notes are in its file."""
 
 from abc import abstractmethod
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -50,22 +52,20 @@ class OddPlaces(ReadingNote, kind="odd_places"):
         return f"{ODDITIES[self.oddity]}: {unit} {', '.join(map(str, self.first))}{more}."
 
 
-@dataclass
-class PlaceCounter:
-    """Counts the places that have one of `ODDITIES`, in constant memory."""
+class Oddities:
+    """Counts the places that have each of `ODDITIES`, in constant memory. Iterating gives the notes so far."""
 
-    oddity: str
-    unit: Unit = "line"
-    count: int = 0
-    first: tuple[int, ...] = ()
+    def __init__(self, unit: Unit = "line") -> None:
+        self.unit, self.counts, self.first = unit, Counter[str](), dict[str, tuple[int, ...]]()
 
-    def add(self, place: int) -> None:
-        self.count += 1
-        if len(self.first) < LISTED:
-            self.first += (place,)
+    def add(self, oddity: str, place: int) -> None:
+        self.counts[oddity] += 1
+        if self.counts[oddity] <= LISTED:
+            self.first[oddity] = (*self.first.get(oddity, ()), place)
 
-    def notes(self) -> list[ReadingNote]:
-        return [OddPlaces(self.oddity, self.unit, self.count, self.first)] if self.count else []
+    def __iter__(self) -> Iterator[ReadingNote]:
+        for oddity in filter(self.counts.get, ODDITIES):
+            yield OddPlaces(oddity, self.unit, self.counts[oddity], self.first[oddity])
 
 
 @dataclass(frozen=True)

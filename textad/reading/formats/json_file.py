@@ -2,23 +2,29 @@
 
 import json
 import re
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from textad import limits
-from textad.errors import InputError
+from textad.errors import InputError, LimitError
 from textad.reading.corpus import Batches, Detected
 from textad.reading.formats.format import HEAD_BYTES, Format, Glimpse
-from textad.reading.formats.json_tables import find_tables, weight
-from textad.reading.formats.json_values import DECODER, decode_all, record_frames
+from textad.reading.formats.json_tables import as_record, find_tables, weight
 from textad.reading.messages import CHOICES_LISTED, listed
 from textad.reading.options import Options
 from textad.reading.remarks import ReadingNote
-from textad.reading.sources.decoding import Encoding, find_encoding, open_text, read_lines, read_text
+from textad.reading.sources.decoding import TextFile
 from textad.reading.sources.files import Allowance, File, extension
+from textad.reading.tables.frames import record_frames
 
+# Not strict: a raw tab inside a string is a common slip with only one reading.
+DECODER = json.JSONDecoder(strict=False)
+VALUE_START = re.compile(r"[^\s,\x1a\ufeff]")
 JSON_START = re.compile(r'\{\s*"[^"\n]*"\s*:|\[\s*(\{\s*"|\[\s*["{\d]|"[^\n]*"\s*[,\]])')
+# Inside one value, a comma would stand between the two.
+VALUE_ON_EACH_LINE = re.compile(r'[^\r\n]*[}\]"][ \t]*[\r\n]\s*[{\["]')
 LINE_EXTENSIONS = ("jsonl", "ndjson")
 START_CHARACTERS = 1_000_000
 
@@ -34,71 +40,66 @@ class ListChosen(ReadingNote, kind="json_list_chosen"):
         return f"Read the list {listed([self.path])}.{advice}"
 
 
-def _starts_with_json(glimpse: Glimpse) -> bool:
-    text = glimpse.text
-    if not JSON_START.match(text):
-        return False
-    try:
-        _, end = DECODER.raw_decode(text)
-    except json.JSONDecodeError as error:
-        cut_off = error.pos > len(text) - 16 or error.msg.startswith("Unterminated")
-        return cut_off and len(glimpse.head) == HEAD_BYTES
-    except (ValueError, RecursionError):
-        return True
-    return text[end:].lstrip()[:1] in ("", "{", "[")
+def _recognises(glimpse: Glimpse) -> bool:
+    ended = len(glimpse.head) == HEAD_BYTES or glimpse.text.rstrip().endswith(("}", "]"))
+    return ended and bool(JSON_START.match(glimpse.text))
 
 
 def _read_rows(file: File, options: Options) -> Batches:
-    encoding = find_encoding(file, options.encoding)
-    if _has_json_lines(file, encoding):
-        frames = record_frames(_line_values(file, encoding), file.name)
-        return Batches(frames, Detected("jsonl", encoding.name), list(encoding.notes))
+    text, deepest = TextFile(file, options.encoding), limits.JSON_DEPTH.value
+    start = text.read(START_CHARACTERS).lstrip()
+    one_long_line = extension(file.name) in LINE_EXTENSIONS and re.match(r"\{[^\r\n]++\s*\Z", start)
+    if one_long_line or VALUE_ON_EACH_LINE.match(start):
+        lines = enumerate(text.lines(), 1)
+        values = (
+            value for number, line in lines for value in _values(line.rstrip(), file.name, number, deepest)
+        )
+        frames = record_frames(map(as_record, values), file.name)
+        return Batches(frames, Detected("jsonl", text.encoding), text.notes)
+
     if options.streaming:
         Allowance().admit(file)
-    return _read_whole(file, encoding, options.sheet)
-
-
-def _has_json_lines(file: File, encoding: Encoding) -> bool:
-    """Whether the first line is a whole value, and not the whole of a JSON file."""
-    named_so = extension(file.name) in LINE_EXTENSIONS
-    with open_text(file, encoding) as stream:
-        start = stream.read(START_CHARACTERS).removeprefix("\ufeff").lstrip()
-    first, ended, rest = start.replace("\r", "\n").partition("\n")
-    if not ended and len(first) > START_CHARACTERS / 2:
-        return named_so and not first.startswith("[")
-    try:
-        value, _ = DECODER.raw_decode(first)
-    except json.JSONDecodeError:
-        return named_so and rest.lstrip("\n").startswith("{") and not first.startswith("[")
-    except (ValueError, RecursionError):
-        return named_so
-    return bool(rest.strip()) or (named_so and not isinstance(value, list))
-
-
-def _line_values(file: File, encoding: Encoding) -> Iterator[Any]:
-    deepest = limits.JSON_DEPTH.value
-    for number, line in enumerate(read_lines(file, encoding), 1):
-        yield from decode_all(line.rstrip(), file.name, number, deepest)
-
-
-def _read_whole(file: File, encoding: Encoding, sheet: str | int | None) -> Batches:
-    text = read_text(file, encoding, texts=None)
-    values = list(
-        decode_all(text if "\n" in text else text.replace("\r", "\n"), file.name, 1, limits.JSON_DEPTH.value)
-    )
-    del text
-    tables = find_tables(values[0] if len(values) == 1 else values)
+    roots = list(_values(text.read(), file.name, 1, deepest))
+    tables = find_tables(roots[0] if len(roots) == 1 else roots)
     paths = tuple(tables) if len(tables) > 1 else ()
-    if paths and sheet is not None and sheet not in tables:
+    path = max(tables, key=lambda path: weight(tables[path]))
+    if paths and options.sheet is not None and (path := str(options.sheet)) not in tables:
         raise InputError(
-            f"{file.name} has no list {listed([str(sheet)])}. Choose from {listed(paths, CHOICES_LISTED)}."
+            f"{file.name} has no list {listed([path])}. Choose from {listed(paths, CHOICES_LISTED)}.",
+            "--sheet",
         )
-    path = str(sheet) if paths and sheet is not None else max(tables, key=lambda path: weight(tables[path]))
-    notes = list(encoding.notes)
-    if path or paths:
-        notes.append(ListChosen(path, tuple(other for other in paths if other != path)))
-    detected = Detected("json", encoding.name, sheet=path if paths else None, sheets=paths)
-    return Batches(record_frames(tables[path], file.name), detected, notes)
+    chosen = [ListChosen(path, tuple(other for other in paths if other != path))] if path else []
+    detected = Detected("json", text.encoding, sheet=path if paths else None, sheets=paths)
+    return Batches(record_frames(map(as_record, tables[path]), file.name), detected, [*text.notes, *chosen])
 
 
-JSON = Format("JSON, JSONL", ("json", *LINE_EXTENSIONS), _starts_with_json, _read_rows, streams=True)
+def _values(text: str, name: str, first_line: int, deepest: int) -> Iterator[Any]:
+    end = 0
+    while found := VALUE_START.search(text, end):
+        try:
+            value, end = DECODER.raw_decode(text, start := found.start())
+        except json.JSONDecodeError as error:
+            line = first_line + len(re.findall(r"\r\n?|\n", text.rstrip()[: error.pos]))
+            raise InputError(
+                f"{name}, line {line:,}, is not valid JSON ({error.msg.removesuffix(' at')} at character "
+                f"{error.colno:,}). Correct or remove that line."
+            ) from None
+        except RecursionError:
+            limits.JSON_DEPTH.check(sys.getrecursionlimit(), name)
+            raise LimitError(f"{name} is nested too deeply to be read. Flatten it.") from None
+        except ValueError:
+            raise InputError(f"{name} holds a number with thousands of digits. Put it in quotes.") from None
+        if text.count("[", start, end) + text.count("{", start, end) > deepest:
+            limits.JSON_DEPTH.check(_depth(value), f"{name}, from line {first_line:,},")
+        yield value
+
+
+def _depth(value: Any) -> int:
+    depth, level = 0, [value]
+    while level := [item for item in level if isinstance(item, dict | list)]:
+        depth += 1
+        level = [child for item in level for child in (item.values() if isinstance(item, dict) else item)]
+    return depth
+
+
+JSON = Format("JSON, JSONL", ("json", *LINE_EXTENSIONS), _recognises, _read_rows, streams=True)

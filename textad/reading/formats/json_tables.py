@@ -13,6 +13,16 @@ def find_tables(root: Any) -> dict[str, list[Any]]:
     return dict(_tables(root, "")) or {"": _keyed_rows(root)}
 
 
+def as_record(value: Any) -> dict[str, Any]:
+    if isinstance(value, dict):
+        return value
+    if isinstance(value, list):
+        if all(isinstance(item, dict) for item in value):
+            return {"messages": value}
+        return {f"column_{number}": item for number, item in enumerate(value, 1)}
+    return {} if value is None else {"text": value}
+
+
 def weight(rows: list[Any]) -> float:
     sample = rows[:20]
     return len(str(sample)) * len(rows) / max(len(sample), 1)

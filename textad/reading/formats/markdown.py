@@ -7,7 +7,7 @@ from textad.reading.formats.format import Format
 from textad.reading.formats.web_page import write_html
 from textad.reading.messages import library_errors
 from textad.reading.remarks import ReadingNote
-from textad.reading.sources.decoding import find_encoding, read_text
+from textad.reading.sources.decoding import TextFile
 from textad.reading.sources.files import File
 
 FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\r?\n(?=[\w-]+ *[:=]).*?\n\1[ \t]*(\r?\n|\Z)", re.S)
@@ -17,20 +17,18 @@ class FrontMatterLeftOut(ReadingNote, kind="front_matter_left_out"):
     sentence = "The front matter was left out."
 
 
-def _read_document(file: File, given_encoding: str | None) -> Document:
+def _read_document(file: File, encoding: str | None) -> Document:
     from markdown_it import MarkdownIt
 
-    encoding = find_encoding(file, given_encoding)
-    source = read_text(file, encoding)
-    builder = DocumentBuilder(file.name)
-    builder.notes += encoding.notes
+    text = TextFile(file, encoding)
+    source, builder = text.whole(), DocumentBuilder(file.name, text.notes)
     if front_matter := FRONT_MATTER.match(source):
         source = source[front_matter.end() :]
         builder.notes.append(FrontMatterLeftOut())
     with library_errors(file.name):
         markup = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(source)
     write_html(markup, builder)
-    return builder.build("markdown", encoding.name)
+    return builder.build("markdown", text.encoding)
 
 
 MARKDOWN = Format("Markdown", ("md", "markdown"), read_document=_read_document)

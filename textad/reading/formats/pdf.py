@@ -15,7 +15,7 @@ from textad.reading.formats.format import Format, Glimpse
 from textad.reading.formats.pdf_furniture import without_furniture
 from textad.reading.formats.pdf_layout import Line, write_pages
 from textad.reading.messages import damaged, locked
-from textad.reading.remarks import PlaceCounter, ReadingNote
+from textad.reading.remarks import Oddities, ReadingNote
 from textad.reading.sources.files import File, blocks
 
 if TYPE_CHECKING:
@@ -52,11 +52,11 @@ def _read_document(file: File, given_encoding: str | None) -> Document:
         raise InputError(f"The fonts of {file.name} don't say which letters they show. {OCR_ADVICE}")
 
     builder = DocumentBuilder(file.name)
-    scans = PlaceCounter("scanned", "page")
+    scans = Oddities("page")
     for number, page in enumerate(pages, 1):
         if not page:
-            scans.add(number)
-    builder.notes += scans.notes()
+            scans.add("scanned", number)
+    builder.notes += scans
     kept = without_furniture(pages)
     if kept != pages:
         builder.notes.append(FurnitureLeftOut())

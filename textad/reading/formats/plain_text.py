@@ -6,45 +6,49 @@ from itertools import chain, groupby, pairwise
 from textad import limits
 from textad.reading.corpus import Batches, Detected
 from textad.reading.document import Document
-from textad.reading.formats.delimited import read_delimited, sample_lines
+from textad.reading.formats.delimited import find_dialect, read_table, sample_lines
 from textad.reading.formats.format import Format
 from textad.reading.options import Options
-from textad.reading.remarks import PlaceCounter, ReadingNote
-from textad.reading.sources.decoding import find_encoding, read_lines, read_text
+from textad.reading.remarks import Oddities
+from textad.reading.sources.decoding import TextFile
 from textad.reading.sources.files import File
+from textad.reading.tables.cell_kinds import TEXT_NAMES
 from textad.reading.tables.frames import text_frames
 
 SENTENCE_ENDS = tuple('.!?"”)。！？')
 
 
-def _read_document(file: File, given_encoding: str | None) -> Document:
-    encoding = find_encoding(file, given_encoding)
-    return Document(file.name, read_text(file, encoding), encoding=encoding.name, remarks=encoding.notes)
+def _read_document(file: File, encoding: str | None) -> Document:
+    text = TextFile(file, encoding)
+    return Document(file.name, text.whole(), encoding=text.encoding, remarks=text.notes)
 
 
 def _read_rows(file: File, options: Options) -> Batches:
-    encoding = find_encoding(file, options.encoding)
-    if not options.split and (
-        table := read_delimited(file, encoding, options, surely_table=options.describes_table)
-    ):
-        return table
-    lines = read_lines(file, encoding)
-    sample = sample_lines(lines)
+    text, odd = TextFile(file, options.encoding), Oddities()
+    sample = sample_lines(text)
+    if not options.split:
+        dialect = find_dialect(sample, options, surely_table=options.describes_table)
+        if dialect.separator or options.describes_table or _is_named_column("".join(sample)):
+            return read_table(text, dialect, options.header)
     split = options.split or _guess_split([line.strip() for line in sample])
-    notes = list(encoding.notes)
-    bare = (line.rstrip("\r\n\x1a") for line in chain(sample, lines))
-    texts = _filled_lines(bare, notes) if split == "line" else _paragraphs(bare, file.name)
-    return Batches(text_frames(texts), Detected("text", encoding.name, split=split), notes, ("text",))
+    lines = (line.rstrip("\r\n\x1a") for line in text.lines())
+    texts = _filled_lines(lines, odd) if split == "line" else _paragraphs(lines, file.name)
+    detected = Detected("text", text.encoding, split=split)
+    return Batches(text_frames(texts), detected, chain(text.notes, odd), ("text",))
 
 
-def _filled_lines(lines: Iterable[str], notes: list[ReadingNote]) -> Iterator[str]:
-    blank = PlaceCounter("blank")
+def _is_named_column(start: str) -> bool:
+    """Whether this is a spreadsheet's only column, saved as text with its header."""
+    lines = start.rstrip().splitlines()
+    return len(lines) > 1 and lines[0].lower() in TEXT_NAMES and all(lines) and " " in lines[1]
+
+
+def _filled_lines(lines: Iterable[str], odd: Oddities) -> Iterator[str]:
     for number, line in enumerate(lines, 1):
         if line.strip():
             yield line
         else:
-            blank.add(number)
-    notes += blank.notes()
+            odd.add("blank", number)
 
 
 def _paragraphs(lines: Iterable[str], name: str) -> Iterator[str]:

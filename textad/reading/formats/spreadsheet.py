@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from textad.errors import InputError
 from textad.reading.corpus import Batches, Detected
 from textad.reading.formats.format import LOCKED_PART, OLE_SIGNATURE, Format, Glimpse
-from textad.reading.formats.leading_zeros import restore_leading_zeros
+from textad.reading.formats.leading_zeros import as_shown, padded_cells
 from textad.reading.formats.workbook_size import check_workbook_size
 from textad.reading.messages import CHOICES_LISTED, damaged, library_errors, listed, locked
 from textad.reading.options import Options
@@ -45,7 +45,10 @@ def _read_rows(format: str, file: File, options: Options) -> Batches:
     top, left = sheet.start or (0, 0)
     if format == "xlsx":
         with open_archive(file) as archive:
-            restore_leading_zeros(archive, sheet.name, rows, (top, left))
+            for down, across, code in padded_cells(archive, sheet.name):
+                row = rows[down - top] if 0 <= down - top < len(rows) else []
+                if 0 <= (at := across - left) < len(row) and type(row[at]) is int and row[at] >= 0:
+                    row[at] = as_shown(row[at], code)
     label = file.name if len(names) == 1 else f"{file.name}, sheet {listed([sheet.name])}"
     grid = Grid(enumerate(rows, top + 1), label, options.header)
     if len(names) > 1 and options.sheet is None:
@@ -85,7 +88,8 @@ def _named_sheet(names: tuple[str, ...], wanted: str, file_name: str) -> str:
     if wanted.isdecimal() and 1 <= int(wanted) <= len(names):
         return names[int(wanted) - 1]
     raise InputError(
-        f"{file_name} has no sheet {listed([wanted])}. Choose from {listed(names, CHOICES_LISTED)}."
+        f"{file_name} has no sheet {listed([wanted])}. Choose from {listed(names, CHOICES_LISTED)}.",
+        "--sheet",
     )
 
 

@@ -1,115 +1,85 @@
-"""HTML: the text a reader sees, without scripts and menus. Nothing that it links to is fetched.
-
-selectolax takes quadratic time on nested elements: 8 s for a page of 200 KB.
-"""
+"""HTML: the text a reader sees, without scripts and menus. Nothing that it links to is fetched."""
 
 import re
 from collections import Counter
-from html.parser import HTMLParser
+from typing import Any
 
+from textad.errors import LimitError
 from textad.reading.document import Document, DocumentBuilder, Role
 from textad.reading.formats.format import Format
-from textad.reading.sources.decoding import find_encoding, read_text
+from textad.reading.sources.decoding import TextFile
 from textad.reading.sources.files import File
 
-
-def _tags(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-HEADINGS = _tags("h1 h2 h3 h4 h5 h6")
-BLOCKS = HEADINGS | _tags(
-    """address article aside blockquote body caption center dd details div dl dt fieldset figcaption figure
-    footer form header hr li main nav ol p pre section summary table td th tr ul"""
+HEADING = re.compile(r"h[1-6]")
+BLOCK = re.compile(
+    "h[1-6]|address|article|aside|blockquote|caption|center|d[dlt]|details|div|fieldset|figcaption|figure|"
+    "footer|form|header|hr|li|main|nav|[ou]l|p|pre|section|summary|table|t[dhr]"
 )
-UNSEEN = _tags("script style title template noscript svg iframe object select button textarea nav rt rp del")
-VOID = _tags("area base br col embed hr img input link meta param source track wbr")
-CLOSED_BY_SIBLING = _tags("p li dd dt td th tr rt rp")
-PAGE_FURNITURE = _tags("header footer aside")
+UNSEEN = (
+    "script, style, title, template, noscript, svg, iframe, object, select, button, textarea, nav, rt, rp, del, "
+    "[role=navigation], body [hidden], body [style*='display:none' i], body [style*='display: none' i]"
+)
+BESIDE_MAIN = ":is(header, footer, aside):not(main *, article *)"
 HTML_START = re.compile(r"(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)?<(!doctype html|html[\s>])", re.I | re.S)
-# HTMLParser raises on a character number of thousands of digits.
-ENDLESS_NUMBER = re.compile(r"&(?=#\d{100})")
-HIDING_STYLE = re.compile(r"display\s*:\s*none", re.I)
-MAIN_CONTENT = re.compile(r"<(main|article)[\s>]", re.I)
+# The tags that nest, unless closed. The others are empty, or are closed by their next sibling.
+NESTING_TAG = re.compile(
+    r"<(/?)(?!(?:p|li|d[dt]|t[dhr]|option|w?br|hr|img|input|link|meta|col)\b)([a-z]\w*)", re.I
+)
+DEEPEST = 5000
 SPACES = re.compile(r"[ \t\r\n\f]+")
 # Markup, styles and embedded images take far more room than the text.
 MARKUP_PER_TEXT = 10
 
 
-def _read_document(file: File, given_encoding: str | None) -> Document:
-    encoding = find_encoding(file, given_encoding, markup=True)
-    builder = DocumentBuilder(file.name)
-    builder.notes += encoding.notes
-    write_html(read_text(file, encoding, texts=MARKUP_PER_TEXT), builder)
-    return builder.build("html", encoding.name)
+def _read_document(file: File, encoding: str | None) -> Document:
+    text = TextFile(file, encoding, markup=True)
+    builder = DocumentBuilder(file.name, text.notes)
+    write_html(text.whole(MARKUP_PER_TEXT), builder)
+    return builder.build("html", text.encoding)
 
 
 def write_html(markup: str, builder: DocumentBuilder) -> None:
-    # HTMLParser can take quadratic time on tags and comments that never end, so those are made plain text.
-    for opening, closing in (("<", ">"), ("<!--", "-->")):
-        end = markup.rfind(closing) + 1
-        markup = markup[:end] + markup[end:].replace(opening, f"&lt;{opening[1:]}")
-    parser = _PageParser(builder, has_main=bool(MAIN_CONTENT.search(markup)))
-    parser.feed(ENDLESS_NUMBER.sub("&amp;", markup).replace("<![", "<!_["))
-    parser.close()
-    builder.end_paragraph(parser.role)
+    from selectolax.lexbor import LexborHTMLParser
+
+    _check_nesting(markup, builder.name)
+    page = LexborHTMLParser(markup)
+    for unseen in reversed(
+        page.css(f"{UNSEEN}, {BESIDE_MAIN}" if page.css_first("main, article") else UNSEEN)
+    ):
+        unseen.decompose(recursive=False)
+    # The nodes still to write, last first. None stands for the end of a block.
+    waiting: list[tuple[Any, Role, bool]] = [(page.root, "body", False)]
+    while waiting:
+        node, role, preformatted = waiting.pop()
+        if node is None:
+            builder.end_paragraph(role)
+        elif node.is_text_node:
+            builder.write((node.text() if preformatted else SPACES.sub(" ", node.text())).replace("\xad", ""))
+        elif node.tag == "br":
+            builder.write("\n")
+        elif node.is_element_node:
+            if BLOCK.fullmatch(node.tag):
+                builder.end_paragraph(role)
+                role = (
+                    "heading"
+                    if HEADING.match(node.tag)
+                    else "quotation"
+                    if node.tag == "blockquote"
+                    else role
+                )
+                waiting.append((None, role, False))
+            children = reversed(list(node.iter(include_text=True)))
+            waiting += [(child, role, preformatted or node.tag == "pre") for child in children]
 
 
-class _PageParser(HTMLParser):
-    def __init__(self, builder: DocumentBuilder, has_main: bool) -> None:
-        super().__init__()
-        self.builder, self.has_main = builder, has_main
-        self.stack: list[str] = []
-        self.open: Counter[str] = Counter()
-        self.hidden_from: int | None = None
-
-    @property
-    def role(self) -> Role:
-        if any(self.open[tag] for tag in HEADINGS):
-            return "heading"
-        return "quotation" if self.open["blockquote"] else "body"
-
-    def _hides(self, tag: str, attributes: dict[str, str | None]) -> bool:
-        outside_main = self.has_main and not self.open["main"] and not self.open["article"]
-        return (
-            tag in UNSEEN
-            or (tag in PAGE_FURNITURE and outside_main)
-            or attributes.get("role") == "navigation"
-            or (tag not in ("html", "body") and "hidden" in attributes)
-            or (tag not in ("html", "body") and bool(HIDING_STYLE.search(attributes.get("style") or "")))
-        )
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        last = self.stack[-1] if self.stack else ""
-        if (tag == last and tag in CLOSED_BY_SIBLING) or (last == "p" and tag in BLOCKS):
-            self.handle_endtag(last)
-        if tag in BLOCKS and self.hidden_from is None:
-            self.builder.end_paragraph(self.role)
-        if tag == "br" and self.hidden_from is None:
-            self.builder.write("\n")
-        if tag not in VOID:
-            if self.hidden_from is None and self._hides(tag, dict(attrs)):
-                self.hidden_from = len(self.stack)
-            self.stack.append(tag)
-            self.open[tag] += 1
-
-    def handle_endtag(self, tag: str) -> None:
-        if tag in HEADINGS and not self.open[tag]:
-            tag = next((other for other in HEADINGS if self.open[other]), tag)
-        while self.open[tag]:
-            if self.stack[-1] in BLOCKS and self.hidden_from is None:
-                self.builder.end_paragraph(self.role)
-            closed = self.stack.pop()
-            self.open[closed] -= 1
-            if self.hidden_from == len(self.stack):
-                self.hidden_from = None
-            if closed == tag:
-                break
-
-    def handle_data(self, data: str) -> None:
-        if self.hidden_from is None:
-            text = data.replace("\r\n", "\n") if self.open["pre"] else SPACES.sub(" ", data)
-            self.builder.write(text.replace("\xad", ""))
+def _check_nesting(markup: str, name: str) -> None:
+    """The parser's time grows with the square of the depth: 4 s for 200 KB of nothing but <div>."""
+    unclosed = Counter[str]()
+    for match in NESTING_TAG.finditer(markup):
+        tag = match[2].lower()
+        unclosed[tag] = max(0, unclosed[tag] + (-1 if match[1] else 1))
+        if unclosed[tag] > DEEPEST:
+            raise LimitError(f"{name} has over {DEEPEST:,} <{tag}> inside each other. Save it as plain text.")
 
 
 HTML = Format(

@@ -7,10 +7,10 @@ and ends the whole process if memory runs out. A file of a few kilobytes can ask
 import re
 import zipfile
 from collections.abc import Iterator
+from typing import Any
 
 from textad import limits
-from textad.reading.formats.xml_parts import column_number, xml_events
-from textad.reading.messages import library_errors
+from textad.reading.formats.xml_parts import attribute, local, xml_elements
 from textad.reading.sources.archives import open_entry
 from textad.reading.sources.files import blocks
 
@@ -23,9 +23,14 @@ SHORT_TEXT = 100
 
 def check_workbook_size(archive: zipfile.ZipFile, format: str, name: str) -> None:
     most = limits.UNPACKED_MB.value * limits.MEGABYTE
-    for size in _ods_sizes(archive, name) if format == "ods" else _xlsx_sizes(archive):
+    for size in _ods_sizes(archive) if format == "ods" else _xlsx_sizes(archive):
         if size > most:
             limits.UNPACKED_MB.check(size / limits.MEGABYTE, f"{name}, up to its farthest filled cell,")
+
+
+def column_number(letters: bytes) -> int:
+    """A sheet's column, from 1: A is 1 and AA is 27."""
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters.upper()[:8])))
 
 
 def _blocks(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Iterator[bytes]:
@@ -62,37 +67,32 @@ def _long_shared_texts(archive: zipfile.ZipFile) -> dict[int, int]:
     return sizes
 
 
-def _ods_sizes(archive: zipfile.ZipFile, name: str) -> Iterator[int]:
+def _ods_sizes(archive: zipfile.ZipFile) -> Iterator[int]:
     """ODS writes a run of equal rows, cells or spaces once, with a count."""
 
-    def repeats(attributes: dict[str, str], key: str) -> int:
-        if key not in attributes:
-            return 1
-        with library_errors(name):
-            return abs(int(attributes[key]))
+    def repeats(element: Any, key: str) -> int:
+        return int(re.sub(r"\D", "", attribute(element, key)).lstrip("0")[:20] or 1)
 
     for entry in archive.infolist():
         if entry.filename != "content.xml":
             yield sum(map(len, _blocks(archive, entry)))
-    row = column = last_row = last_column = stored = 0
-    row_copies = copies = 1
-    for event, content, attributes in xml_events(archive, "content.xml"):
-        if event == "end":
-            continue
-        if event == "text":
-            stored += len(content.strip()) * copies
-        elif content == "table":
+    row = column = last_row = last_column = stored = in_cell = 0
+    for element in xml_elements(archive, "content.xml"):
+        tag, before = local(element.tag), element.getprevious()
+        in_cell += len("".join([*element.itertext(), "" if before is None else before.tail or ""]).strip())
+        if tag == "s":
+            in_cell += repeats(element, "c")
+        elif tag.endswith("table-cell"):
+            across = repeats(element, "number-columns-repeated")
+            down = repeats(element.getparent(), "number-rows-repeated")
+            column += across
+            if any("value" in key or local(key) == "formula" for key in element.attrib):
+                last_row, last_column = row + down, max(last_column, column)
+                in_cell += sum(map(len, element.values()))
+            stored, in_cell = stored + in_cell * across * down, 0
+            yield stored + last_row * last_column * BYTES_PER_CELL
+        elif tag == "table-row":
+            row, column = row + repeats(element, "number-rows-repeated"), 0
+        elif tag == "table":
             stored += last_row * last_column * BYTES_PER_CELL
             row = last_row = last_column = 0
-        elif content == "table-row":
-            row_copies = repeats(attributes, "number-rows-repeated")
-            row, column = row + row_copies, 0
-        elif content.endswith("table-cell"):
-            across = repeats(attributes, "number-columns-repeated")
-            column, copies = column + across, across * row_copies
-            if any("value" in key or key == "formula" for key in attributes):
-                last_row, last_column = row, max(last_column, column)
-                stored += sum(map(len, attributes.values())) * copies
-        elif content == "s":
-            stored += repeats(attributes, "c") * copies
-        yield stored + last_row * last_column * BYTES_PER_CELL

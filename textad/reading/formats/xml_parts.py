@@ -1,66 +1,56 @@
-"""The XML parts of office files, streamed."""
+"""The XML parts of office files, through lxml. Entities are never expanded."""
 
-import zipfile
 from collections.abc import Iterator
-from functools import lru_cache
-from typing import Literal
-from xml.sax.handler import ContentHandler
-from xml.sax.xmlreader import AttributesImpl
+from typing import Any
+from zipfile import ZipFile
 
-from textad.reading.messages import library_errors
+from textad import limits
+from textad.reading.messages import damaged, library_errors
 from textad.reading.sources.archives import open_entry
-from textad.reading.sources.files import blocks
 
-BLOCK_BYTES = 16 * 1024
-# What was met, an element's name or the text, and the attributes. Names have no namespace prefix.
-XmlEvent = tuple[Literal["start", "text", "end"], str, dict[str, str]]
-
-
-class _Recorder(ContentHandler):
-    def __init__(self) -> None:
-        self.events: list[XmlEvent] = []
-
-    def startElement(self, name: str, attrs: AttributesImpl) -> None:
-        pairs = attrs.items()
-        self.events.append(
-            ("start", _local(name), {_local(key): value for key, value in pairs} if pairs else {})
-        )
-
-    def characters(self, content: str) -> None:
-        self.events.append(("text", content, {}))
-
-    def endElement(self, name: str) -> None:
-        self.events.append(("end", _local(name), {}))
+SAFELY: dict[str, Any] = {
+    "resolve_entities": False,
+    "huge_tree": True,
+    "remove_comments": True,
+    "remove_pis": True,
+}
+TREE_BYTES_PER_BYTE = 20
 
 
-@lru_cache(maxsize=1024)
-def _local(name: str) -> str:
-    return name[name.find(":") + 1 :]
-
-
-def xml_events(archive: zipfile.ZipFile, part: str) -> Iterator[XmlEvent]:
-    """Nothing, for a part that the archive lacks."""
-    from defusedxml.expatreader import create_parser
+def xml_tree(archive: ZipFile, part: str) -> Any:
+    """The root element, which is empty for a part that the archive lacks."""
+    from lxml import etree
 
     if part not in archive.namelist():
-        return
-    parser, recorder = create_parser(forbid_dtd=True), _Recorder()
-    parser.setContentHandler(recorder)
-    with open_entry(archive, archive.getinfo(part)) as stream:
-        for block in blocks(stream, BLOCK_BYTES):
-            with library_errors(str(archive.filename)):
-                parser.feed(block)
-            yield from recorder.events
-            recorder.events.clear()
-    with library_errors(str(archive.filename)):
-        parser.close()
-    yield from recorder.events
+        return etree.Element("missing")
+    entry, name = archive.getinfo(part), str(archive.filename)
+    limits.UNPACKED_MB.check(entry.file_size * TREE_BYTES_PER_BYTE / limits.MEGABYTE, f"{name}, once parsed,")
+    with open_entry(archive, entry) as stream, library_errors(name):
+        tree = etree.parse(stream, etree.XMLParser(**SAFELY))
+    if tree.docinfo.doctype:
+        raise damaged(name, "its XML declares entities")
+    return tree.getroot()
 
 
-def xml_elements(archive: zipfile.ZipFile, part: str) -> Iterator[tuple[str, dict[str, str]]]:
-    return ((name, attributes) for event, name, attributes in xml_events(archive, part) if event == "start")
+def xml_elements(archive: ZipFile, part: str) -> Iterator[Any]:
+    """Each element as it ends, in constant memory: only its ancestors and the one before it are still there."""
+    from lxml import etree
+
+    if part in archive.namelist():
+        with open_entry(archive, archive.getinfo(part)) as stream, library_errors(str(archive.filename)):
+            for _, element in etree.iterparse(stream, **SAFELY):
+                yield element
+                element.clear(keep_tail=True)
+                if element.getprevious() is not None:
+                    del element.getparent()[0]
 
 
-def column_number(letters: bytes) -> int:
-    """A sheet's column, from 1: A is 1 and AA is 27."""
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters.upper()[:8])))
+def local(name: str) -> str:
+    """A tag or an attribute's name without its namespace."""
+    return name.rpartition("}")[2]
+
+
+def attribute(element: Any, name: str, default: str = "") -> str:
+    """By its local name. `element` may be None."""
+    pairs = () if element is None else element.items()
+    return next((value for key, value in pairs if local(key) == name), default)

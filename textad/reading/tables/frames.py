@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import count, islice
+from itertools import chain, count, islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from textad.errors import InputError
 from textad.surrogates import encodable
 
 if TYPE_CHECKING:
     import pandas as pd
 
 BATCH_ROWS = 2000
+MOST_KEYS = 5000
 Item = TypeVar("Item")
 
 
@@ -37,6 +39,20 @@ def frame_of(columns: Mapping[str, Sequence[Any]]) -> pd.DataFrame:
 
 def text_frames(texts: Iterable[str]) -> Iterator[pd.DataFrame]:
     return (frame_of({"text": batch}) for batch in batched(texts))
+
+
+def record_frames(records: Iterable[Mapping[str, Any]], name: str) -> Iterator[pd.DataFrame]:
+    keys: dict[str, None] = {}
+    for batch in batched(records):
+        keys |= dict.fromkeys(chain.from_iterable(batch))
+        if len(keys) > MOST_KEYS:
+            raise InputError(
+                f"The records of {name} have over {MOST_KEYS:,} different keys. "
+                'Give every record the same keys, as in {"id": 1, "text": "..."}.'
+            )
+        present = list(keys) or ["text"]
+        columns = ([record.get(key) for record in batch] for key in present)
+        yield frame_of(dict(zip(unique_names(present), columns, strict=True)))
 
 
 def cells(column: pd.Series) -> list[Any]:
@@ -84,4 +100,4 @@ def stack(frames: Sequence[pd.DataFrame]) -> pd.DataFrame:
         for frame, piece in zip(frames, pieces, strict=True):
             values += [None] * len(frame) if piece is None else cells(piece)
         columns[name] = object_column(values)
-    return pd.DataFrame(columns)
+    return pd.DataFrame(columns, copy=False)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from textad.errors import InputError
 from textad.reading.messages import listed
-from textad.reading.remarks import PlaceCounter, ReadingNote, Unit
+from textad.reading.remarks import Oddities, ReadingNote
 from textad.reading.tables.cell_kinds import word_count
 from textad.reading.tables.cell_text import cell_text
 from textad.reading.tables.frames import batched, frame_of, unique_names
@@ -52,10 +52,9 @@ class Grid:
         self, rows: Iterator[NumberedRow], name: str, header: int | None, separator: str | None = None
     ) -> None:
         self.name, self.separator = name, separator
-        self.unit: Unit = "row" if separator is None else "line"
         self.missing = None if separator is None else ""
         self.notes: list[ReadingNote] = []
-        self._above = PlaceCounter("above_table", self.unit)
+        self._odd = Oddities("row" if separator is None else "line")
 
         rows = map(self._not_too_wide, rows)
         sample = self._sample(rows, header)
@@ -65,13 +64,12 @@ class Grid:
             start = find_start([list(map(cell_text, row)) for _, row in sample])
             for number, row in sample[: start.index]:
                 if not is_blank(row):
-                    self._above.add(number)
+                    self._odd.add("above_table", number)
             sample, header = sample[start.index :], start.is_header
         if header and sample:
             self.header, self._header_row = sample.pop(0)
         elif sample:
             self.notes.append(NoHeader())
-        self.notes += self._above.notes()
         self._rows = chain(sample, rows)
         self._set_columns([row for _, row in sample if not is_blank(row)])
 
@@ -79,7 +77,7 @@ class Grid:
         number, row = numbered
         if len(row) > MOST_COLUMNS:
             raise InputError(
-                f"{self.name}, {self.unit} {number:,}, has over {MOST_COLUMNS:,} cells. "
+                f"{self.name}, {self._odd.unit} {number:,}, has over {MOST_COLUMNS:,} cells. "
                 "Check the separator, and put long texts in quotation marks.",
                 option="--separator",
             )
@@ -90,10 +88,10 @@ class Grid:
             if not is_blank(row):
                 if number >= (header or 0):
                     return [(number, row), *islice(rows, SAMPLE_ROWS)]
-                self._above.add(number)
-        if header and self._above.count:
+                self._odd.add("above_table", number)
+        if header and self._odd.counts:
             raise InputError(
-                f"{self.name} has nothing at {self.unit} {header:,} or below. Choose an earlier header.",
+                f"{self.name} has nothing at {self._odd.unit} {header:,} or below. Choose an earlier header.",
                 option="--header",
             )
         return []
@@ -123,42 +121,33 @@ class Grid:
             yield frame_of(dict(zip(names, columns, strict=True)))
 
     def _fitted_rows(self) -> Iterator[list[Any]]:
-        blank = PlaceCounter("blank", self.unit)
-        repeated = PlaceCounter("repeated_header", self.unit)
-        short = PlaceCounter("short", self.unit)
-        rejoined = PlaceCounter("rejoined", self.unit)
-        long = PlaceCounter("long", self.unit)
         width = self._width
         for number, row in self._rows:
             # In a file of one column, "" is how an empty cell is told from a blank line.
             if is_blank(row) and not (width == 1 and row == [""]):
-                blank.add(number)
+                self._odd.add("blank", number)
                 continue
             if width > 1 and row == self._header_row:
-                repeated.add(number)
+                self._odd.add("repeated_header", number)
                 continue
             if len(row) < width:
-                short.add(number)
+                self._odd.add("short", number)
                 row = row + [self.missing] * (width - len(row))
             elif len(row) > width:
                 row = row[: max(width, _used_width(row))]
-                if len(row) > width and (joined := self._rejoin(row)):
-                    rejoined.add(number)
-                    row = joined
-                elif len(row) > width:
-                    long.add(number)
+                if len(row) > width:
+                    row = self._rejoined(row)
+                    self._odd.add("long" if len(row) > width else "rejoined", number)
             yield row
-        for counter in (blank, repeated, short, rejoined, long):
-            self.notes += counter.notes()
+        self.notes += self._odd
 
-    def _rejoin(self, row: list[Any]) -> list[Any] | None:
+    def _rejoined(self, row: list[Any]) -> list[Any]:
         """Undo the split of a text that holds the separator and was not quoted."""
         start = self._wordiest
         end = start + len(row) - self._width + 1
-        if not self.separator:
-            return None
-        if start != self._width - 1 and not all(cell.startswith(" ") for cell in row[start + 1 : end]):
-            return None
+        in_text = start == self._width - 1 or all(str(cell)[:1] == " " for cell in row[start + 1 : end])
+        if not self.separator or not in_text:
+            return row
         return [*row[:start], self.separator.join(row[start:end]), *row[end:]]
 
 
