@@ -1,6 +1,6 @@
 import pytest
 
-from tests.reading.makers import read
+from tests.reading.makers import TEXTS, read
 from textad.errors import InputError
 from textad.reading import Upload, read_document
 from textad.reading.sources.decoding import GuessedEncoding
@@ -32,6 +32,7 @@ SAMPLES = [
     ("cp874", "สินค้ายังไม่มาถึง ขอเงินคืนด้วยครับ"),
     ("shift_jis", JAPANESE),
     ("euc_jp", JAPANESE),
+    ("iso2022_jp", JAPANESE),
     ("gbk", "我的订单一直没有送到，请把钱退给我。"),
     ("big5", "我的訂單一直沒有送到，請把錢退給我。"),
     ("cp949", "주문한 상품이 아직 도착하지 않았습니다. 환불해 주세요."),
@@ -55,6 +56,12 @@ def test_the_first_accent_may_come_late():
     assert (corpus.texts[-1], corpus.detected.encoding) == (POLISH, "cp1250")
 
 
+@pytest.mark.parametrize("word", ["20 €", "£5", "it’s", "“quick”", "Muñoz", "naïve", "20°C", "2½", "Visa®"])
+def test_an_english_file_from_excel_with_one_accent(word):
+    texts = [*TEXTS * 20, f"I asked about {word} at the bank", *TEXTS]
+    assert read("a.txt", "\r\n".join(texts).encode("cp1252")).texts == texts
+
+
 def test_a_guess_is_reported_and_unicode_is_not():
     assert read("a.txt", RUSSIAN.encode("cp1251")).remarks == (GuessedEncoding("cp1251"),)
     plain = read("a.txt", "Plain words")
@@ -66,15 +73,16 @@ def test_a_log_with_colour_codes_is_text():
     assert read("a.log", "\n".join(lines)).texts == lines
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp932"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "cp932"])
 def test_sampling_a_long_file_cuts_no_character(encoding):
     lines = [f"{'plain ' * (number % 50)}{JAPANESE[: number % 20 + 5]}" for number in range(3000)]
     assert read("a.txt", "\n".join(lines).encode(encoding)).texts == lines
 
 
-def test_a_wrong_encoding_names_the_line():
-    with pytest.raises(InputError, match=r"line 2: .*not utf-8"):
-        read("a.txt", f"Plain\n{FRENCH}".encode("cp1252"), encoding="utf-8")
+@pytest.mark.parametrize("line", [2, 5000])
+def test_a_wrong_encoding_names_the_line(line):
+    with pytest.raises(InputError, match=rf"line {line:,}: .*not utf-8"):
+        read("a.txt", ("Plain\n" * (line - 1) + FRENCH).encode("cp1252"), encoding="utf-8")
 
 
 def test_a_given_encoding_is_used():

@@ -126,7 +126,11 @@ def test_ragged_rows_lose_nothing_and_are_reported():
     )
     assert corpus.texts == ["It broke", "Late again", "Good, cheap", "Fine by me"]
     assert corpus.table.iloc[3].tolist() == ["4", "Fine by me", "4", "extra"]
-    assert [note.rpartition(": ")[2] for note in corpus.notes] == ["line 3.", "line 4.", "line 5."]
+    assert [(note.oddity, note.first) for note in corpus.remarks] == [
+        ("short", (3,)),
+        ("rejoined", (4,)),
+        ("long", (5,)),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -191,6 +195,10 @@ def test_a_bad_option_names_the_remedy(options, message):
         (b"id,price\n1,2.5", {}, "--text-column"),
         (b"text\nCaf\xe9 au lait", {"encoding": "utf-8"}, "--encoding"),
         (bytes(range(256)), {}, "--encoding"),
+        (b"text\nOne thing", {"encoding": "klingon"}, "--encoding"),
+        (b"text\nOne thing", {"separator": ";;"}, "--separator"),
+        (b"text\nOne thing", {"split": "word"}, "--split"),
+        (b'{"a": ["One thing"], "b": ["Two things", "More"]}', {"sheet": "c"}, "--sheet"),
     ],
 )
 def test_a_flag_stands_beside_the_message_and_not_in_it(content, options, flag):

@@ -78,6 +78,12 @@ def test_html_declares_its_encoding_but_may_have_been_saved_again(actual):
     assert read("a.htm", '<meta charset="koi8-r"><p>Да'.encode(actual)).text == "Да"
 
 
+def test_html_may_leave_tags_open_but_not_without_end():
+    assert read("a.html", "<p><font>One<li><b>two</b>" * 2000).text.split() == ["One", "two"] * 2000
+    with pytest.raises(InputError, match="inside each other"):
+        read("a.html", "<div>" * 40_000)
+
+
 def test_docx_as_word_writes_it():
     source = python_docx.Document()
     source.sections[0].header.paragraphs[0].text = "Running header"
@@ -97,15 +103,16 @@ def test_docx_as_word_writes_it():
 
 def test_docx_revisions_fields_boxes_and_footnotes():
     box = f"<w:txbxContent><w:p>{run('Boxed.')}</w:p></w:txbxContent>"
+    switched_off = '<w:vanish w:val="off"/>'
     body = (
         f"<w:p><w:pPr><w:rPr><w:del/></w:rPr></w:pPr>{run('Joined ')}"
         f"<w:moveFrom>{run('moved ')}</w:moveFrom></w:p>"
         f"<w:p><w:r><mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback></w:r>"
-        f"{run('hid', '<w:vanish/>')}"
+        f"{run('hid', '<w:vanish/>')}{run('all ', switched_off)}"
         f"<w:r><w:instrText>REF x</w:instrText></w:r><w:hyperlink>{run('up.')}</w:hyperlink></w:p>"
     )
     document = read("a.docx", docx(body, footnotes=f"<w:footnote><w:p>{run('A note.')}</w:p></w:footnote>"))
-    assert document.text == "Joined up.\n\nBoxed.\n\nA note."
+    assert document.text == "Joined all up.\n\nBoxed.\n\nA note."
 
 
 def test_docx_entities_are_refused():

@@ -9,6 +9,7 @@ from tests.reading.makers import INPUTS, TEXTS, docx, parquet, read, seeded, wor
 from textad.errors import InputError
 from textad.evaluation.truths import read_with_truths
 from textad.reading import Upload, iter_corpus, list_shards, read_corpus, read_document, read_documents
+from textad.reading.selection import PassedOver
 
 DOCUMENTS = {
     "b.TXT": b"Second\ndocument",
@@ -106,12 +107,44 @@ def test_namesakes_get_their_own_truth_or_none():
         ("tracked_changes.docx", "document.DocumentBuilder.write"),
         ("paged.pdf", "formats.pdf.Line"),
         ("saved_corpus_1.parquet", "formats.parquet.unique_names"),
+        ("saved_corpus_1.parquet", "formats.parquet._column"),
+        ("multiline.csv", "tables.text_columns.cells"),
     ],
 )
 def test_a_fault_of_ours_is_not_blamed_on_the_file(monkeypatch, name, function):
     monkeypatch.setattr(f"textad.reading.{function}", lambda *arguments: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         read_corpus(INPUTS / name)
+
+
+def test_a_file_that_a_library_lacks_is_not_blamed_on_the_users(monkeypatch, tmp_path):
+    monkeypatch.setattr("chardet.detect", lambda *arguments, **options: (tmp_path / "models").read_bytes())
+    with pytest.raises(FileNotFoundError):
+        read_corpus(INPUTS / "excel_windows.csv")
+
+
+@pytest.mark.parametrize("way", ["folder", "zip", "uploads"])
+def test_unsupported_files_are_named_whatever_stands_beside_them(tmp_path, way):
+    def given(**readable):
+        files = {"photo.png": b"\x89PNG", "talk.pptx": b"PK", **readable}
+        (folder := tmp_path / "".join(readable)).mkdir(exist_ok=True)
+        uploads = [Upload(*item) for item in files.items()]
+        return {"folder": write(folder, files), "zip": Upload("a.zip", zipped(files)), "uploads": uploads}[
+            way
+        ]
+
+    note = PassedOver(2, ("photo.png", "talk.pptx"))
+    with pytest.raises(InputError, match=r'only "photo\.png", "talk\.pptx"'):
+        read_corpus(given())
+    assert read_corpus(given(**{"a.csv": b"text\nOne thing"})).remarks == (note,)
+    assert read_document(given(**{"a.txt": b"One thing"})).remarks == (note,)
+    _, problems = read_documents(given(**{"a.txt": b"One thing"}))
+    assert [problem.split()[0] for problem in problems] == list(note.first)
+
+
+def test_tables_of_one_name_are_told_apart():
+    corpus = read_corpus([Upload("a.csv", f"text\n{text}".encode()) for text in TEXTS[:2]])
+    assert corpus.table.to_dict("list") == {"file": ["a.csv", "a (2).csv"], "text": TEXTS[:2]}
 
 
 def test_shards_of_any_format_are_stacked(tmp_path):

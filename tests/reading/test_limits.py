@@ -95,6 +95,7 @@ def test_refusals_are_quick_and_need_little_memory(tmp_path):
         "a.json": (b"[" * 5_000_000, "JSON_DEPTH"),
         "a.txt.gz": (repeated_gzip(b"a" * MEGABYTE, 400), "TEXT_CHARACTERS"),
         "b.docx": (docx(f"<w:p><w:r><w:t>{'word ' * 4_000_000}</w:t></w:r></w:p>"), "TEXT_CHARACTERS"),
+        "c.docx": (docx("<w:p/>" * 10_000_000), "UNPACKED_MB"),
         "b.zip": (zipped({"a.txt": "a"}).replace(b"PK\x01\x02", b"PK\x01\x02" * 500_000), "FILES"),
         "huge.csv": (b"text\n", "UPLOAD_MB"),
     }

@@ -4,18 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, compress, groupby
-from typing import TYPE_CHECKING
+from itertools import chain, groupby
+from typing import TYPE_CHECKING, Any
 
 from textad.errors import InputError
 from textad.reading.corpus import Batches, Corpus, Detected
 from textad.reading.document import PARAGRAPH_BREAK
 from textad.reading.document_reader import extract_document
 from textad.reading.formats.catalogue import TABLE_SUFFIXES, format_of
-from textad.reading.messages import CHOICES_LISTED, stream_errors
+from textad.reading.messages import stream_errors
 from textad.reading.options import Options
 from textad.reading.remarks import MoreNotes, NotRead, ReadingNote
-from textad.reading.selection import PassedOver, corpus_files, nothing_to_read, without_companions
+from textad.reading.selection import chosen_files, corpus_files, nothing_to_read, passed_over
 from textad.reading.sources.decoding import GuessedEncoding
 from textad.reading.sources.files import Allowance, File, extension
 from textad.reading.sources.listing import Listing, Source, listing
@@ -53,32 +53,21 @@ def read_corpus(
     `split` cuts plain text and documents by "line", "paragraph" or "file".
     Several files are put one under another, with a `file` column.
     """
-    options = Options(_names(text_column), encoding, separator, header, sheet, split)
+    options = Options(text_column, encoding, separator, header, sheet, split)
     with listing(source) as found:
         reader = _CorpusReader(found, options)
         return _join(list(reader.pieces()), reader.notes)
 
 
-def iter_corpus(
-    source: Source,
-    *,
-    rows: int = BATCH_ROWS,
-    text_column: str | Sequence[str] | None = None,
-    encoding: str | None = None,
-    separator: str | None = None,
-    header: int | None = None,
-    sheet: str | int | None = None,
-    split: str | None = None,
-) -> Iterator[Corpus]:
-    """The rows of `read_corpus`, at most `rows` at a time. The last chunk carries the notes.
+def iter_corpus(source: Source, *, rows: int = BATCH_ROWS, **options: Any) -> Iterator[Corpus]:
+    """The rows of `read_corpus` with these options, at most `rows` at a time. The last chunk carries the notes.
 
     CSV, JSONL, text and Parquet are streamed, whatever their size. A later chunk may have more columns.
     """
     if rows < 1:
         raise InputError(f"A chunk can't have {rows} rows. Choose 1 or more.")
-    options = Options(_names(text_column), encoding, separator, header, sheet, split, streaming=True)
     with listing(source) as found:
-        reader = _CorpusReader(found, options)
+        reader = _CorpusReader(found, Options(**options, streaming=True))
         held: list[Corpus] = []
         for piece in reader.pieces():
             held.append(piece)
@@ -88,10 +77,6 @@ def iter_corpus(
                 yield from (_slice(joined, start, start + rows) for start in range(0, last, rows))
                 held = [_slice(joined, last, size)]
         yield _join(held, reader.notes)
-
-
-def _names(text_column: str | Sequence[str] | None) -> tuple[str, ...]:
-    return (text_column,) if isinstance(text_column, str) else tuple(text_column or ())
 
 
 def _slice(corpus: Corpus, start: int, stop: int) -> Corpus:
@@ -111,17 +96,11 @@ def _join(pieces: list[Corpus], notes: list[ReadingNote]) -> Corpus:
 class _CorpusReader:
     def __init__(self, found: Listing, options: Options) -> None:
         self.name, self.options = found.name, options
-        self.files = without_companions(found)
-        self.notes: list[ReadingNote] = list(map(NotRead, found.problems))
+        self.files, self.others = chosen_files(found, corpus_files)
+        self.notes: list[ReadingNote] = [*passed_over(self.others), *map(NotRead, found.problems)]
         self.errors = [InputError(problem) for problem in found.problems]
         self.guessed: tuple[str, ...] = ()
         self.held = Allowance()
-        if not found.single:
-            chosen = corpus_files([file.name for file in self.files])
-            others = [file.name for file, keep in zip(self.files, chosen, strict=True) if not keep]
-            self.files = list(compress(self.files, chosen))
-            if others:
-                self.notes.append(PassedOver(len(others), tuple(others[:CHOICES_LISTED])))
         if not options.streaming:
             Allowance().admit(*self.files)
 
@@ -140,7 +119,7 @@ class _CorpusReader:
             first.args = (f"None of the files in {self.name} could be read. {first}",)
             raise first
         if empty:
-            raise nothing_to_read(self.name)
+            raise nothing_to_read(self.name, self.others)
 
     def _is_one_text(self, file: File) -> bool:
         if extension(file.name) in TABLE_SUFFIXES or self.options.split in ("line", "paragraph"):

@@ -5,20 +5,14 @@ from dataclasses import replace
 
 from textad.errors import InputError
 from textad.reading.document import Document
-from textad.reading.formats.catalogue import (
-    DOCUMENT_FORMATS,
-    DOCUMENT_SUFFIXES,
-    TABLE_SUFFIXES,
-    format_of,
-    titles,
-)
+from textad.reading.formats.catalogue import DOCUMENT_FORMATS, TABLE_SUFFIXES, format_of, titles
 from textad.reading.formats.json_file import JSON
 from textad.reading.formats.plain_text import TEXT
 from textad.reading.messages import stream_errors
 from textad.reading.options import Options
-from textad.reading.selection import without_companions
+from textad.reading.selection import chosen_files, document_files, nothing_to_read, passed_over
 from textad.reading.sources.files import Allowance, File, blocks, extension
-from textad.reading.sources.listing import Listing, Source, listing
+from textad.reading.sources.listing import Source, listing
 from textad.wording import counted
 
 FORMAT_NAMES = titles(DOCUMENT_FORMATS)
@@ -28,12 +22,16 @@ def read_document(source: Source, *, encoding: str | None = None) -> Document:
     """Read a TXT, Markdown, HTML, DOCX or PDF file, which may be gzipped or alone in a ZIP archive."""
     Options(encoding=encoding)
     with listing(source) as found:
-        files, _ = _documents_and_others(found)
+        files, others = chosen_files(found, document_files)
+        if not files and found.problems:
+            raise InputError(found.problems[0])
         if not files:
-            raise InputError(" ".join([*found.problems[:1], f"{found.name} holds no {FORMAT_NAMES} file."]))
+            raise nothing_to_read(found.name, others, DOCUMENT_FORMATS)
         if len(files) > 1:
             raise InputError(f"{found.name} holds {counted(len(files), 'document')}. Choose one of them.")
-        return extract_document(files[0], encoding)
+        Allowance().admit(*files)
+        document = extract_document(files[0], encoding)
+        return replace(document, remarks=(*document.remarks, *passed_over(others)))
 
 
 def read_documents(source: Source, *, encoding: str | None = None) -> tuple[list[Document], list[str]]:
@@ -43,7 +41,8 @@ def read_documents(source: Source, *, encoding: str | None = None) -> tuple[list
     held = Allowance()
     with listing(source) as found:
         problems = list(found.problems)
-        files, others = _documents_and_others(found)
+        files, others = chosen_files(found, document_files)
+        Allowance().admit(*files)
         for file in files:
             try:
                 documents.append(extract_document(file, encoding))
@@ -55,14 +54,6 @@ def read_documents(source: Source, *, encoding: str | None = None) -> tuple[list
         f"{name} was passed over. If it is a document, save it as {FORMAT_NAMES}." for name in others
     ]
     return documents, problems
-
-
-def _documents_and_others(found: Listing) -> tuple[list[File], list[str]]:
-    files = without_companions(found)
-    documents = [file for file in files if found.single or extension(file.name) in DOCUMENT_SUFFIXES]
-    Allowance().admit(*documents)
-    chosen = {file.name for file in documents}
-    return documents, [file.name for file in files if file.name not in chosen]
 
 
 def extract_document(file: File, encoding: str | None) -> Document:

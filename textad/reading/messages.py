@@ -1,11 +1,12 @@
 """Wording shared by the readers' notes and errors."""
 
+import gzip
 import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from textad.errors import InputError, TextadError
+from textad.errors import InputError
 from textad.surrogates import encodable
 
 LISTED = 5
@@ -26,6 +27,10 @@ def damaged(name: str, cause: object) -> InputError:
     return InputError(f"{name} is damaged or incomplete ({detail}). Save or download it again.")
 
 
+def unreadable(name: str, error: OSError) -> InputError:
+    return InputError(encodable(f"Can't open {name}: {error.strerror}. Check the path and its permissions."))
+
+
 @contextmanager
 def stream_errors(name: str) -> Iterator[None]:
     """Report what the disk, gzip and ZIP raise while a file is read. Faults of our own pass through."""
@@ -33,23 +38,24 @@ def stream_errors(name: str) -> Iterator[None]:
         yield
     except MemoryError as error:
         raise InputError(f"{name} does not fit in memory. Split it into smaller files.") from error
-    except (PermissionError, FileNotFoundError) as error:
-        raise InputError(
-            f"Can't open {name}: {error.strerror}. Check the path and its permissions."
-        ) from error
-    except (OSError, EOFError, zlib.error, zipfile.BadZipFile) as error:
+    except (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile) as error:
         raise damaged(name, error) from error
+    except OSError as error:
+        # A failed read has a number and no path. One with a path is about another file, such as a library's.
+        if error.filename or not error.errno:
+            raise
+        raise unreadable(name, error) from error
 
 
 @contextmanager
-def library_errors(name: str) -> Iterator[None]:
-    """Blame the file for whatever is raised. Only a library's own calls belong inside."""
+def library_errors(name: str, *kinds: type[Exception]) -> Iterator[None]:
+    """`kinds` are what a library raises for a bad file. Only its own calls belong inside."""
     try:
         yield
-    except (TextadError, MemoryError):
-        raise
     except BaseException as error:
         # A panic in a Rust library is not an Exception, and its class can't be imported.
-        if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
+        if isinstance(error, InputError) or not (
+            isinstance(error, kinds) or type(error).__name__ == "PanicException"
+        ):
             raise
         raise damaged(name, error) from error

@@ -1,5 +1,6 @@
 """What the user may set in place of detection."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, get_args
 
@@ -21,7 +22,7 @@ SEPARATOR_NAMES = {
 
 @dataclass(frozen=True)
 class Options:
-    text_columns: tuple[str, ...] = ()
+    text_column: str | Sequence[str] | None = None
     encoding: str | None = None
     separator: str | None = None
     header: int | None = None
@@ -37,13 +38,20 @@ class Options:
             if len(separator) > 1 or separator in ('"', "\r", "\n"):
                 raise InputError(
                     f"{self.separator!r} can't be the separator. "
-                    "Use one character, or tab, comma, semicolon, pipe, space or none."
+                    "Use one character, or tab, comma, semicolon, pipe, space or none.",
+                    option="--separator",
                 )
             object.__setattr__(self, "separator", separator)
         if self.header is not None and self.header < 0:
-            raise InputError(f"The header can't be row {self.header}. Count from 1, or use 0 for no header.")
+            raise InputError(
+                f"The header can't be row {self.header}. Count from 1, or use 0 for no header.", "--header"
+            )
         if self.split not in (None, *get_args(Split)):
-            raise InputError(f"Can't split by {self.split!r}. Choose line, paragraph or file.")
+            raise InputError(f"Can't split by {self.split!r}. Choose line, paragraph or file.", "--split")
+
+    @property
+    def text_columns(self) -> tuple[str, ...]:
+        return (self.text_column,) if isinstance(self.text_column, str) else tuple(self.text_column or ())
 
     @property
     def describes_table(self) -> bool:

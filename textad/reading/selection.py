@@ -2,12 +2,14 @@
 
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from pathlib import Path, PurePosixPath
 
 from textad.errors import InputError
 from textad.reading.formats.catalogue import DOCUMENT_SUFFIXES, FORMATS, TABLE_SUFFIXES, titles
+from textad.reading.formats.format import Format
 from textad.reading.messages import CHOICES_LISTED, listed
 from textad.reading.remarks import ReadingNote
 from textad.reading.sources.files import File, extension, without_extension
@@ -30,6 +32,10 @@ class PassedOver(ReadingNote, kind="files_passed_over"):
         return f"Passed over {counted(self.count, 'other file')}: {listed(self.first, CHOICES_LISTED)}{more}."
 
 
+def passed_over(names: Sequence[str]) -> list[ReadingNote]:
+    return [PassedOver(len(names), tuple(names[:CHOICES_LISTED]))] if names else []
+
+
 def _companions(names: Sequence[str]) -> set[str]:
     """The truth files, and the reports that textad wrote beside their documents."""
     documents = [name for name in names if extension(name) in DOCUMENT_SUFFIXES]
@@ -37,9 +43,18 @@ def _companions(names: Sequence[str]) -> set[str]:
     return {name for name in names if extension(name) == "truth" or name in reports}
 
 
-def without_companions(found: Listing) -> list[File]:
-    beside = set() if found.single else _companions([file.name for file in found.files])
-    return [file for file in found.files if file.name not in beside]
+def chosen_files(found: Listing, choose: Callable[[list[str]], list[bool]]) -> tuple[list[File], list[str]]:
+    """The files to read, and the names of those left out that the user is to be told about."""
+    if found.single:
+        return found.files, []
+    beside = _companions([file.name for file in found.files])
+    files = {file.name: file for file in found.files if file.name not in beside}
+    chosen = [files.pop(name) for name in compress(list(files), choose(list(files)))]
+    return chosen, list(files)
+
+
+def document_files(names: Sequence[str]) -> list[bool]:
+    return [extension(name) in DOCUMENT_SUFFIXES for name in names]
 
 
 def corpus_files(names: Sequence[str]) -> list[bool]:
@@ -60,8 +75,9 @@ def corpus_files(names: Sequence[str]) -> list[bool]:
     return max(tables, documents, key=sum)
 
 
-def nothing_to_read(name: str) -> InputError:
-    return InputError(f"{name} holds no files that textad reads. Use {titles(FORMATS)} files.")
+def nothing_to_read(name: str, others: Sequence[str], formats: Sequence[Format] = FORMATS) -> InputError:
+    only = f", only {listed(others, CHOICES_LISTED)}" if others else ""
+    return InputError(f"{name} holds no files that textad reads{only}. Use {titles(formats)} files.")
 
 
 def list_shards(path: str | os.PathLike[str]) -> list[Path]:
@@ -80,5 +96,5 @@ def list_shards(path: str | os.PathLike[str]) -> list[Path]:
         found for found, keep in zip(paths, chosen, strict=True) if keep or extension(found.name) == "zip"
     ]
     if not shards:
-        raise nothing_to_read(encodable(str(path)))
+        raise nothing_to_read(encodable(str(path)), [found.name for found in paths])
     return shards

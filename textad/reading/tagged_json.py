@@ -6,9 +6,11 @@ import json
 import uuid
 from collections.abc import Callable
 from decimal import Decimal
+from operator import attrgetter, methodcaller
 from typing import Any
 
 TAG = "$type"
+ISO = methodcaller("isoformat")
 
 
 def _timestamp(text: str) -> Any:
@@ -17,21 +19,23 @@ def _timestamp(text: str) -> Any:
     return pd.Timestamp(text)
 
 
-READERS: dict[str, Callable[[Any], Any]] = {
-    "datetime": dt.datetime.fromisoformat,
-    "timestamp": _timestamp,
-    "date": dt.date.fromisoformat,
-    "time": dt.time.fromisoformat,
-    "timedelta": lambda parts: dt.timedelta(*parts),
-    "decimal": Decimal,
-    "uuid": uuid.UUID,
-    "bytes": base64.b64decode,
-    "tuple": tuple,
-    "dict": dict,
+# By tag: the type, how it is written, and how it is read. A datetime is also a date, so it comes first.
+TYPES: dict[str, tuple[type, Callable[[Any], Any], Callable[[Any], Any]]] = {
+    "datetime": (dt.datetime, ISO, dt.datetime.fromisoformat),
+    "timestamp": (dt.datetime, ISO, _timestamp),
+    "date": (dt.date, ISO, dt.date.fromisoformat),
+    "time": (dt.time, ISO, dt.time.fromisoformat),
+    "timedelta": (
+        dt.timedelta,
+        attrgetter("days", "seconds", "microseconds"),
+        lambda parts: dt.timedelta(*parts),
+    ),
+    "decimal": (Decimal, str, Decimal),
+    "uuid": (uuid.UUID, str, uuid.UUID),
+    "bytes": (bytes, lambda value: base64.b64encode(value).decode(), base64.b64decode),
+    "tuple": (tuple, lambda items: _tagged(list(items)), tuple),
+    "dict": (dict, lambda fields: _tagged([list(pair) for pair in fields.items()]), dict),
 }
-DECODER = json.JSONDecoder(
-    object_hook=lambda fields: READERS[fields[TAG]](fields["value"]) if TAG in fields else fields
-)
 ENCODER = json.JSONEncoder(separators=(",", ":"))
 
 
@@ -40,7 +44,14 @@ def dumps(value: Any) -> str:
 
 
 def loads(text: str) -> Any:
-    return DECODER.decode(text)
+    return json.loads(text, object_hook=_untagged)
+
+
+def _untagged(fields: dict[str, Any]) -> Any:
+    if TAG not in fields:
+        return fields
+    _, _, read = TYPES[fields[TAG]]
+    return read(fields["value"])
 
 
 def _tagged(value: Any) -> Any:
@@ -54,28 +65,7 @@ def _tagged(value: Any) -> Any:
         return None
     if type(value).__module__ == "numpy":
         return _tagged(value.tolist())
-    tag, content = _tag(value)
-    return {TAG: tag, "value": content}
-
-
-def _tag(value: Any) -> tuple[str, Any]:
-    match value:
-        case dict():
-            return "dict", [[_tagged(key), _tagged(item)] for key, item in value.items()]
-        case tuple():
-            return "tuple", [_tagged(item) for item in value]
-        case dt.datetime():
-            return "timestamp" if hasattr(value, "nanosecond") else "datetime", value.isoformat()
-        case dt.date():
-            return "date", value.isoformat()
-        case dt.time():
-            return "time", value.isoformat()
-        case dt.timedelta():
-            return "timedelta", [value.days, value.seconds, value.microseconds]
-        case Decimal():
-            return "decimal", str(value)
-        case uuid.UUID():
-            return "uuid", str(value)
-        case bytes():
-            return "bytes", base64.b64encode(value).decode()
+    for tag, (kind, write, _) in TYPES.items():
+        if isinstance(value, kind):
+            return {TAG: "timestamp" if hasattr(value, "nanosecond") else tag, "value": write(value)}
     raise TypeError(f"a cell holds a {type(value).__name__}")

@@ -2,7 +2,7 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
+from typing import Any
 from zipfile import ZipFile
 
 from textad.reading.formats.workbook_size import column_number
@@ -12,8 +12,8 @@ PADDED_FORMAT = re.compile(r"0{2,30}(?:[- ]0{1,30}){0,5}")
 PLACE = re.compile(r"([A-Za-z]+)(\d{1,9})")
 
 
-def padded_cells(archive: ZipFile, sheet: str) -> Iterator[tuple[int, int, str]]:
-    """The row and the column of each, from 0, and its format, such as 00000-0000."""
+def restore_leading_zeros(archive: ZipFile, sheet: str, rows: list[list[Any]], top: int, left: int) -> None:
+    """Rewrites such numbers as text. `top` and `left` are the sheet's place of `rows[0][0]`, from 0."""
     formats, styles = {}, []
     for element in xml_elements(archive, "xl/styles.xml"):
         if local(element.tag) == "numFmt" and local(element.getparent().tag) == "numFmts":
@@ -23,7 +23,10 @@ def padded_cells(archive: ZipFile, sheet: str) -> Iterator[tuple[int, int, str]]
     padded = {str(number): code for number, code in enumerate(styles) if PADDED_FORMAT.fullmatch(code)}
     for cell in xml_elements(archive, _sheet_part(archive, sheet)) if padded else ():
         if (code := padded.get(cell.get("s", "0"))) and (place := PLACE.fullmatch(cell.get("r", ""))):
-            yield int(place[2]) - 1, column_number(place[1].encode()) - 1, code
+            down, across = int(place[2]) - 1 - top, column_number(place[1].encode()) - 1 - left
+            row = rows[down] if 0 <= down < len(rows) else []
+            if 0 <= across < len(row) and type(row[across]) is int and row[across] >= 0:
+                row[across] = _as_shown(row[across], code)
 
 
 def _sheet_part(archive: ZipFile, sheet: str) -> str:
@@ -34,7 +37,7 @@ def _sheet_part(archive: ZipFile, sheet: str) -> str:
     return posixpath.normpath(posixpath.join("/xl", target)).lstrip("/")
 
 
-def as_shown(number: int, code: str) -> str:
+def _as_shown(number: int, code: str) -> str:
     digits = list(str(number).zfill(code.count("0")))
     shown = [digits.pop() if sign == "0" else sign for sign in reversed(code)]
     return "".join([*digits, *reversed(shown)])

@@ -5,7 +5,6 @@ import re
 from textad.reading.document import Document, DocumentBuilder
 from textad.reading.formats.format import Format
 from textad.reading.formats.web_page import write_html
-from textad.reading.messages import library_errors
 from textad.reading.remarks import ReadingNote
 from textad.reading.sources.decoding import TextFile
 from textad.reading.sources.files import File
@@ -25,9 +24,7 @@ def _read_document(file: File, encoding: str | None) -> Document:
     if front_matter := FRONT_MATTER.match(source):
         source = source[front_matter.end() :]
         builder.notes.append(FrontMatterLeftOut())
-    with library_errors(file.name):
-        markup = MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(source)
-    write_html(markup, builder)
+    write_html(MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(source), builder)
     return builder.build("markdown", text.encoding)
 
 

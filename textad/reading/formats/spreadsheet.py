@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from textad.errors import InputError
 from textad.reading.corpus import Batches, Detected
 from textad.reading.formats.format import LOCKED_PART, OLE_SIGNATURE, Format, Glimpse
-from textad.reading.formats.leading_zeros import as_shown, padded_cells
+from textad.reading.formats.leading_zeros import restore_leading_zeros
 from textad.reading.formats.workbook_size import check_workbook_size
 from textad.reading.messages import CHOICES_LISTED, damaged, library_errors, listed, locked
 from textad.reading.options import Options
@@ -37,48 +37,44 @@ class SheetChosen(ReadingNote, kind="sheet_chosen"):
 
 
 def _read_rows(format: str, file: File, options: Options) -> Batches:
+    from python_calamine import CalamineError
+
     if format != "xls":
         with open_archive(file) as archive:
             check_workbook_size(archive, format, file.name)
-    sheet, names = _open_sheet(file, options.sheet)
-    rows = _rows(sheet, file.name)
+    with library_errors(file.name, CalamineError, OSError):
+        sheet, names = _open_sheet(file, options.sheet)
+        rows: list[list[Any]] = sheet.to_python(skip_empty_area=True) if sheet.start else []
+    for row in rows:
+        row[:] = map(_cell, row)
     top, left = sheet.start or (0, 0)
     if format == "xlsx":
         with open_archive(file) as archive:
-            for down, across, code in padded_cells(archive, sheet.name):
-                row = rows[down - top] if 0 <= down - top < len(rows) else []
-                if 0 <= (at := across - left) < len(row) and type(row[at]) is int and row[at] >= 0:
-                    row[at] = as_shown(row[at], code)
+            restore_leading_zeros(archive, sheet.name, rows, top, left)
     label = file.name if len(names) == 1 else f"{file.name}, sheet {listed([sheet.name])}"
     grid = Grid(enumerate(rows, top + 1), label, options.header)
     if len(names) > 1 and options.sheet is None:
         grid.notes.append(SheetChosen(sheet.name, tuple(name for name in names if name != sheet.name)))
-    return Batches(
-        grid.frames(), Detected(format, header=grid.header, sheet=sheet.name, sheets=names), grid.notes
-    )
+    detected = Detected(format, header=grid.header, sheet=sheet.name, sheets=names)
+    return Batches(grid.frames(), detected, grid.notes)
 
 
 def _open_sheet(file: File, wanted: str | int | None) -> tuple[CalamineSheet, tuple[str, ...]]:
     """The sheet that is wanted, or else the visible one with the most text; and the names of all."""
     from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 
-    def load(name: str) -> CalamineSheet:
-        with library_errors(file.name):
-            return workbook.get_sheet_by_name(name)
-
-    with file.open() as stream, library_errors(file.name):
-        try:
+    try:
+        with file.open() as stream:
             workbook = CalamineWorkbook.from_filelike(stream)
-        except PasswordError:
-            raise locked(file.name) from None
+    except PasswordError:
+        raise locked(file.name) from None
     sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     names = tuple(sheet.name for sheet in sheets)
     if not names:
         raise damaged(file.name, "it has no worksheet")
-    if wanted is not None:
-        return load(_named_sheet(names, str(wanted), file.name)), names
     visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-    return max(map(load, visible or names), key=lambda sheet: _amount_of_text(sheet, file.name)), names
+    candidates = visible or names if wanted is None else [_named_sheet(names, str(wanted), file.name)]
+    return max(map(workbook.get_sheet_by_name, candidates), key=_amount_of_text), names
 
 
 def _named_sheet(names: tuple[str, ...], wanted: str, file_name: str) -> str:
@@ -93,20 +89,12 @@ def _named_sheet(names: tuple[str, ...], wanted: str, file_name: str) -> str:
     )
 
 
-def _amount_of_text(sheet: CalamineSheet, file_name: str) -> float:
-    sample = _rows(sheet, file_name, SAMPLE_ROWS)
+def _amount_of_text(sheet: CalamineSheet) -> float:
+    sample = sheet.to_python(skip_empty_area=True, nrows=SAMPLE_ROWS) if sheet.start else []
     texts = [[cell for cell in row if isinstance(cell, str)] for row in sample]
     # Capped for each row, so that a few long instructions don't outweigh many short answers.
     words = sum(min(10, max(0, max(map(word_count, row), default=0) - 0.9)) for row in texts)
     return words * sheet.height / max(len(texts), 1)
-
-
-def _rows(sheet: CalamineSheet, file_name: str, most: int | None = None) -> list[list[Any]]:
-    with library_errors(file_name):
-        rows: list[list[Any]] = sheet.to_python(skip_empty_area=True, nrows=most) if sheet.start else []
-    for row in rows:
-        row[:] = map(_cell, row)
-    return rows
 
 
 def _cell(value: Any) -> Any:

@@ -25,7 +25,7 @@ def xml_tree(archive: ZipFile, part: str) -> Any:
         return etree.Element("missing")
     entry, name = archive.getinfo(part), str(archive.filename)
     limits.UNPACKED_MB.check(entry.file_size * TREE_BYTES_PER_BYTE / limits.MEGABYTE, f"{name}, once parsed,")
-    with open_entry(archive, entry) as stream, library_errors(name):
+    with open_entry(archive, entry) as stream, library_errors(name, etree.LxmlError, OSError):
         tree = etree.parse(stream, etree.XMLParser(**SAFELY))
     if tree.docinfo.doctype:
         raise damaged(name, "its XML declares entities")
@@ -36,8 +36,12 @@ def xml_elements(archive: ZipFile, part: str) -> Iterator[Any]:
     """Each element as it ends, in constant memory: only its ancestors and the one before it are still there."""
     from lxml import etree
 
+    name = str(archive.filename)
     if part in archive.namelist():
-        with open_entry(archive, archive.getinfo(part)) as stream, library_errors(str(archive.filename)):
+        with (
+            open_entry(archive, archive.getinfo(part)) as stream,
+            library_errors(name, etree.LxmlError, OSError),
+        ):
             for _, element in etree.iterparse(stream, **SAFELY):
                 yield element
                 element.clear(keep_tail=True)

@@ -16,6 +16,7 @@ ENCRYPTED_FLAG = 0x1
 UTF8_NAME_FLAG = 0x800
 DIRECTORY_RECORD = b"PK\x01\x02"
 CHEAP_ENTRIES = 100_000
+ZIP_ERRORS = (zipfile.BadZipFile, NotImplementedError, OSError, OverflowError, ValueError)
 
 
 @contextmanager
@@ -28,7 +29,7 @@ def open_archive(file: File) -> Iterator[zipfile.ZipFile]:
         # Folders, and the parts of office files stored in the archive, have such records too.
         if records > CHEAP_ENTRIES:
             limits.FILES.check(records / 4, file.name)
-        with library_errors(file.name):
+        with library_errors(file.name, *ZIP_ERRORS):
             archive = zipfile.ZipFile(stream)
         entries = archive.infolist()
         limits.FILES.check(sum(not entry.filename.endswith("/") for entry in entries), file.name)
@@ -43,7 +44,7 @@ def open_entry(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> IO[bytes]:
     # zipfile puts no bound on what one read of the other methods may produce.
     if entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
         raise InputError(f"{_entry_name(entry)} is zipped by an unusual method. Unzip it yourself first.")
-    with library_errors(f"{_entry_name(entry)} in {archive.filename}"):
+    with library_errors(f"{_entry_name(entry)} in {archive.filename}", *ZIP_ERRORS):
         return archive.open(entry)
 
 

@@ -85,18 +85,13 @@ class Allowance:
                 self.stored += file.size
                 limits.UPLOAD_MB.check(self.stored / limits.MEGABYTE, subject)
             try:
-                self._spend_gunzipped(file, subject)
-            except LimitError:
-                raise
-            except InputError:
-                continue  # Damage is reported when the file is read, where it need not stop the others.
-
-    def _spend_gunzipped(self, file: File, subject: str) -> None:
-        with stream_errors(file.name):
-            if file.gzipped:
-                with file.open() as stream:
-                    for block in blocks(stream):
+                with stream_errors(file.name), file.open() as stream:
+                    for block in blocks(stream) if file.gzipped else ():
                         self.spend(len(block), subject)
+            except InputError as error:
+                # Damage is reported when the file is read, where it need not stop the others.
+                if isinstance(error, LimitError):
+                    raise
 
     def spend(self, size: int, subject: str) -> None:
         self.unpacked += size

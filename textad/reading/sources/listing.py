@@ -12,7 +12,7 @@ from typing import IO
 
 from textad import limits
 from textad.errors import InputError, LimitError
-from textad.reading.messages import stream_errors
+from textad.reading.messages import stream_errors, unreadable
 from textad.reading.sources import archives
 from textad.reading.sources.files import File, Upload, extension, without_extension
 from textad.surrogates import encodable
@@ -36,25 +36,25 @@ def is_system_file(name: str) -> bool:
 
 
 def walk(folder: Path, problems: list[str]) -> list[Path]:
-    def report(error: OSError) -> None:
-        problems.append(encodable(f"Can't open {error.filename}: {error.strerror}. Check its permissions."))
-
-    most, paths = limits.FILES.value, []
-    for parent, folders, names in os.walk(folder, onerror=report):
+    most, paths, errors = limits.FILES.value, [], list[OSError]()
+    for parent, folders, names in os.walk(folder, onerror=errors.append):
         folders[:] = [name for name in folders if not is_system_file(name)]
         found = (Path(parent, name) for name in names if not is_system_file(name))
         paths += [path for path in found if os.path.isfile(path)]  # noqa: PTH113 (never raises)
         if len(paths) > most:
             limits.FILES.check(len(paths), encodable(f"The folder {folder}"))
+    problems += [str(unreadable(error.filename, error)) for error in errors]
     return sorted(paths)
 
 
-def on_disk(path: Path, name: str) -> File:
-    return File(encodable(name), path.stat().st_size, partial(_open_path, path))
+def _on_disk(path: Path, name: str) -> File:
+    def open_it() -> IO[bytes]:
+        try:
+            return path.open("rb")
+        except OSError as error:
+            raise unreadable(name, error) from error
 
-
-def _open_path(path: Path) -> IO[bytes]:
-    return path.open("rb")
+    return File(encodable(name), path.stat().st_size, open_it)
 
 
 def existing(item: str | os.PathLike[str]) -> Path:
@@ -64,16 +64,6 @@ def existing(item: str | os.PathLike[str]) -> Path:
     if not path.is_dir() and not path.is_file():
         raise InputError(encodable(f"{item} is a pipe or a device. Save its content to a file first."))
     return path
-
-
-def _members(file: File, stack: ExitStack) -> list[File] | None:
-    """The files in a ZIP archive; None for anything else, office files included."""
-    if not file.head(4).startswith(archives.SIGNATURES):
-        return None
-    archive = stack.enter_context(archives.open_archive(file))
-    if archives.package_parts(archive):
-        return None
-    return [member for member in archives.members(archive) if not is_system_file(member.name)]
 
 
 @contextmanager
@@ -94,15 +84,11 @@ def listing(source: Source) -> Iterator[Listing]:
             continue
         path = existing(item)
         name = encodable(path.name or path.resolve().name)
-        with stream_errors(name):
-            if path.is_dir():
-                base = path if len(items) == 1 else path.parent
-                files += [
-                    on_disk(found, found.relative_to(base).as_posix()) for found in walk(path, problems)
-                ]
-                single = False
-            else:
-                files.append(on_disk(path, name if single else _distinct_name(path, items)))
+        if path.is_dir():
+            base, single = path if len(items) == 1 else path.parent, False
+            files += [_on_disk(found, found.relative_to(base).as_posix()) for found in walk(path, problems)]
+        else:
+            files.append(_on_disk(path, _distinct_name(path, items[0])))
     if len(items) > 1:
         name = counted(len(items), "file")
     with ExitStack() as stack:
@@ -110,10 +96,9 @@ def listing(source: Source) -> Iterator[Listing]:
         yield Listing(name, expanded, problems, single and expanded == files)
 
 
-def _distinct_name(path: Path, items: Sequence[str | os.PathLike[str] | Upload]) -> str:
+def _distinct_name(path: Path, first: str | os.PathLike[str] | Upload) -> str:
     """The bare name, unless the files come from different folders."""
-    first = items[0]
-    same_folder = isinstance(first, Upload) or Path(first).parent == path.parent
+    same_folder = isinstance(first, Upload) or existing(first).parent == path.parent
     return path.name if same_folder else f"{path.resolve().parent.name}/{path.name}"
 
 
@@ -138,11 +123,8 @@ def _told_apart(files: list[File]) -> list[File]:
 def _expand_archives(files: list[File], single: bool, stack: ExitStack, problems: list[str]) -> list[File]:
     expanded: list[File] = []
     for file in files:
-        members = None
         try:
-            if single or extension(file.name) == "zip":
-                with stream_errors(file.name):
-                    members = _members(file, stack)
+            members = _members(file, stack) if single or extension(file.name) == "zip" else None
         except InputError as error:
             if single or isinstance(error, LimitError):
                 raise
@@ -156,3 +138,14 @@ def _expand_archives(files: list[File], single: bool, stack: ExitStack, problems
         expanded += [replace(one, name=prefix + one.name) for one in members]
         limits.FILES.check(len(expanded), "The number of files")
     return expanded
+
+
+def _members(file: File, stack: ExitStack) -> list[File] | None:
+    """The files in a ZIP archive; None for anything else, office files included."""
+    with stream_errors(file.name):
+        if not file.head(4).startswith(archives.SIGNATURES):
+            return None
+        archive = stack.enter_context(archives.open_archive(file))
+        if archives.package_parts(archive):
+            return None
+    return [member for member in archives.members(archive) if not is_system_file(member.name)]

@@ -30,8 +30,10 @@ class NoTextColumnError(InputError):
 
 
 def _cells(column: pd.Series, name: str) -> list[Any]:
+    from pyarrow import ArrowException
+
     # Arrow holds values that Python can't, such as a date in the year 30,000.
-    with library_errors(name):
+    with library_errors(name, ArrowException, OverflowError, ValueError):
         return cells(column)
 
 
