@@ -1,5 +1,5 @@
 """What tells two passages apart."""
 
-from textad.breach.evidence.border import Evidence, border_evidence
+from textad.breach.evidence.border import BorderEvidence, border_evidence
 
-__all__ = ["Evidence", "border_evidence"]
+__all__ = ["BorderEvidence", "border_evidence"]

@@ -37,7 +37,7 @@ class EvidenceRow(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Evidence:
+class BorderEvidence:
     summary: str
     rows: tuple[EvidenceRow, ...]
     subject_changed: bool | None  # None where a side is too short to say
@@ -114,7 +114,7 @@ def _summary(findings: list[_Finding], changed: bool | None) -> str:
     return f"{style} {subject[changed]}"
 
 
-def border_evidence(analysis: Analysis, verdict: Verdict, index: int) -> Evidence:
+def border_evidence(analysis: Analysis, verdict: Verdict, index: int) -> BorderEvidence:
     """Compare the passages on either side of `verdict.borders[index]`."""
     if not 0 <= index < len(verdict.borders):
         raise InputError(f"There is no border {index + 1}: this threshold gives {len(verdict.borders)}.")
@@ -125,4 +125,4 @@ def border_evidence(analysis: Analysis, verdict: Verdict, index: int) -> Evidenc
     before, after = before[-_SIDE_SENTENCES:], after[:_SIDE_SENTENCES]
     findings = _findings(_Side(analysis, before), _Side(analysis, after))
     changed = subject_changed(analysis.subject_vectors[before], analysis.subject_vectors[after])
-    return Evidence(_summary(findings, changed), tuple(finding.row for finding in findings), changed)
+    return BorderEvidence(_summary(findings, changed), tuple(finding.row for finding in findings), changed)
