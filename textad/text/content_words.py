@@ -1,17 +1,18 @@
 """The words of a text that carry its subject."""
 
+from bisect import bisect
 from dataclasses import dataclass
 from functools import cached_property
 
 from textad.text.stop_words import stop_words
-from textad.text.words import SPLITTING, Span, Splitting
+from textad.text.words import PLAIN_SPLITTING, Span, Splitting
 
 
 @dataclass(frozen=True)
 class WordFilter:
     language: str = "en"
     strict: bool = False  # the CVDD paper's cleaning, which may leave a text with no words
-    splitting: Splitting = SPLITTING
+    splitting: Splitting = PLAIN_SPLITTING
     stop_list: tuple[str, ...] = ()  # empty: the language's own, as it is today
 
     def __post_init__(self) -> None:
@@ -30,6 +31,9 @@ class WordFilter:
             return [
                 (word, span) for word, span in every if len(word) > 2 and word.isalpha() and word not in stops
             ]
+        if addresses := self.splitting.addresses(text):
+            edges = [edge for span in addresses for edge in span]
+            every = [(word, span) for word, span in every if bisect(edges, span[0]) % 2 == 0] or every
         return [(word, span) for word, span in every if is_content(word, stops)] or every
 
 

@@ -4,20 +4,25 @@ import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
 
 import regex
 
 Span = tuple[int, int]
 
 # These scripts put no spaces between words, so pairs of letters stand in for them.
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
-_LETTER = rf"[[\p{{L}}\p{{N}}]--[{_UNSPACED}]]"
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー"
+_LETTER = rf"[[\p{{L}}\p{{N}}]--[{UNSPACED}]]"
 _RUN = rf"{_LETTER}(?:{_LETTER}|[\p{{M}}\u200c\u200d\u00ad])*"
 _WORD = regex.compile(
-    rf"{_RUN}(?:['’]{_RUN})*|(?:[{_UNSPACED}]\p{{M}}*){{1,2}}|(?=\p{{Extended_Pictographic}}|\p{{RI}})\X",
+    rf"{_RUN}(?:['’]{_RUN})*|(?:[{UNSPACED}]\p{{M}}*){{1,2}}|(?=\p{{Extended_Pictographic}}|\p{{RI}})\X",
     regex.VERSION1,
 )
 _ASCII_WORD = re.compile(r"[A-Za-z0-9]++(?:'[A-Za-z0-9]++)*+")  # twice as fast as with `regex`
+_HAN, _KANA = regex.compile(r"\p{Han}+"), regex.compile(r"[\p{Hiragana}\p{Katakana}]")
+_HAN_OR_WORD = regex.compile(rf"(\p{{Han}}+)|{_WORD.pattern}", regex.VERSION1)
+LINK = re.compile(r"(?:https?://|www\.)[!-~]+", re.IGNORECASE)
+_LINK_OR_HANDLE = re.compile(rf"{LINK.pattern}|(?:(?<![\w.+-])[\w.+-]+)?@\w+(?:[.-]\w+)*", re.IGNORECASE | re.ASCII)
 
 
 def word_spans(text: str) -> list[Span]:
@@ -40,6 +45,32 @@ def words(text: str) -> list[str]:
     return [fold(word) for word in _WORD.findall(text)]
 
 
+def _is_chinese(text: str) -> bool:
+    return not text.isascii() and bool(_HAN.search(text)) and not _KANA.search(text)
+
+
+def _dictionary_spans(text: str) -> list[Span]:
+    if not _is_chinese(text):
+        return word_spans(text)
+    import rjieba
+
+    spans = []
+    for match in _HAN_OR_WORD.finditer(text):
+        ends = accumulate(map(len, rjieba.cut(match[1])), initial=match.start()) if match[1] else match.span()
+        spans += pairwise(ends)
+    return spans
+
+
+def _dictionary_words(text: str) -> list[str]:
+    return [fold(text[a:b]) for a, b in _dictionary_spans(text)] if _is_chinese(text) else words(text)
+
+
+def _links_and_handles(text: str) -> list[Span]:
+    """E-mail addresses too."""
+    likely = "@" in text or "://" in text or "www." in text.lower()
+    return [match.span() for match in _LINK_OR_HANDLE.finditer(text)] if likely else []
+
+
 @dataclass(frozen=True)
 class Splitting:
     """A way to split words. Saved detectors name theirs, so what a released version does never changes."""
@@ -48,7 +79,14 @@ class Splitting:
     version: int
     words: Callable[[str], list[str]] = field(repr=False)
     spans: Callable[[str], list[Span]] = field(repr=False)
+    addresses: Callable[[str], list[Span]] = field(repr=False)  # their words say nothing of the subject
 
 
-SPLITTING = Splitting("words", 1, words, word_spans)  # what new detectors use
-SPLITTINGS = (SPLITTING,)  # all that a saved one may name
+def _no_spans(text: str) -> list[Span]:
+    return []
+
+
+PLAIN_SPLITTING = Splitting("words", 1, words, word_spans, _no_spans)
+# What new detectors use. It splits Chinese by a dictionary.
+SPLITTING = Splitting("words", 2, _dictionary_words, _dictionary_spans, _links_and_handles)
+SPLITTINGS = (PLAIN_SPLITTING, SPLITTING)  # all that a saved one may name
