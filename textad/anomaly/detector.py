@@ -1,7 +1,7 @@
 """The corpus analysis as a scikit-learn estimator."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
 from os import PathLike
 from pathlib import Path
@@ -18,7 +18,7 @@ from textad.anomaly.pipeline import Fitted, analyse
 from textad.anomaly.same_encoder import name_of
 from textad.anomaly.settings import preset
 from textad.anomaly.storage import load_model, save_model
-from textad.encoders.base import DEFAULT_ENCODER, Encoder, EncoderChoice
+from textad.encoders.base import AUTO_ENCODER, DEFAULT_ENCODER, Encoder, EncoderChoice
 from textad.encoders.loading import portable_name
 from textad.errors import InputError
 from textad.notes import worded
@@ -27,6 +27,13 @@ from textad.surrogates import encodable
 from textad.wording import counted
 
 Texts = Iterable[str] | Corpus
+
+
+class _Unasked(str):
+    """As the default of `encoder` it equals the English model's name, yet can be told from that name given."""
+
+
+UNASKED = _Unasked(DEFAULT_ENCODER)
 
 
 def _object(encoder: Any) -> EncoderChoice | None:
@@ -55,7 +62,8 @@ class CorpusDetector(BaseEstimator):
     Parameters
     ----------
     encoder : a Hugging Face name, a model folder, word vectors by name or path, "corpus", or an object whose
-        `encode(texts)` gives one vector per text, such as a SentenceTransformer.
+        `encode(texts)` gives one vector per text, such as a SentenceTransformer. If none is given, or
+        "auto", it is MiniLM for English texts and multilingual MiniLM for others.
     method : the ranking: "auto", "cvdd", "neighbours" or "ocsvm".
     contexts : the number of themes (5).
     seed : the same seed gives the same result.
@@ -69,6 +77,7 @@ class CorpusDetector(BaseEstimator):
     epochs : CVDD's training length. By default a few hundred steps, whatever the corpus's size.
     cleaning : which words CVDD reads: "standard", or "paper" for no digits or words under three letters.
     pooling : how "ocsvm" pools word vectors: "mean", "tfidf" or "max".
+    ignore : words or phrases to leave out of every text, in any letter case.
 
     Attributes
     ----------
@@ -76,6 +85,8 @@ class CorpusDetector(BaseEstimator):
     flags_ : booleans of shape (texts,): whether each score is above `threshold_`.
     results_ : the four `anomaly_*` columns for the fitted texts. It is indexed by position, from 0, whatever
         index the texts had; `join` puts it beside your own table.
+    findings_ : what was found, most important first: the dicts that `textad score --findings` writes, each
+        with "kind", "title", "why", "band" and "rows" (positions from 0, strongest first).
     threshold_ : texts that score above it are flagged.
     top_words_ : each context's name and words.
     notes_ : strings worth reading, such as a fallback to another encoder.
@@ -89,7 +100,7 @@ class CorpusDetector(BaseEstimator):
     def __init__(
         self,
         *,
-        encoder: EncoderChoice | PathLike[str] = DEFAULT_ENCODER,
+        encoder: EncoderChoice | PathLike[str] = UNASKED,
         method: str | None = None,
         contexts: int | None = None,
         seed: int = 0,
@@ -103,6 +114,7 @@ class CorpusDetector(BaseEstimator):
         epochs: int | None = None,
         cleaning: str | None = None,
         pooling: str | None = None,
+        ignore: Sequence[str] | None = None,
     ) -> None:
         self.encoder = encoder
         self.method = method
@@ -118,6 +130,7 @@ class CorpusDetector(BaseEstimator):
         self.epochs = epochs
         self.cleaning = cleaning
         self.pooling = pooling
+        self.ignore = ignore
 
     def _adopt(self, fitted: Fitted) -> None:
         self.threshold_ = fitted.model.threshold()
@@ -139,6 +152,8 @@ class CorpusDetector(BaseEstimator):
         encoder_object = _object(self.encoder)
         if encoder_object is not None:
             given["encoder"] = name_of(encoder_object)
+        elif isinstance(self.encoder, _Unasked):
+            given["encoder"] = AUTO_ENCODER
         rows = _as_list(texts)
         analysis = analyse(
             rows, Fitting(preset(name, **given), rows if known_normal else None, rate, encoder_object)
@@ -146,6 +161,7 @@ class CorpusDetector(BaseEstimator):
         self._adopt(analysis.fitted)
         self.notes_ = worded(analysis.notes, "python")
         self.results_ = analysis.columns()
+        self.findings_ = [finding.record() for finding in analysis.findings()]
         self.scores_ = self.results_["anomaly_score"].to_numpy()
         self.flags_ = self.results_["anomaly_flag"].to_numpy()
         return self
@@ -155,7 +171,8 @@ class CorpusDetector(BaseEstimator):
         check_is_fitted(self, "threshold_")
         if self._encoder is None:
             self._encoder = self._model.load_encoder(given=self._encoder_object)
-        return analyse(_as_list(texts), Fitted(self._model, self._encoder)).columns(threshold=self.threshold_)
+        analysis = analyse(_as_list(texts), Fitted(self._model, self._encoder), findings=False)
+        return analysis.columns(threshold=self.threshold_)
 
     def join(self, table: pd.DataFrame) -> pd.DataFrame:
         """A copy of `table`, with its own index and the `results_` columns. Its rows are the fitted texts, in order."""
@@ -195,7 +212,7 @@ class CorpusDetector(BaseEstimator):
         false_alarm_rate: float | None = None,
         encoder: EncoderChoice | PathLike[str] | None = None,
     ) -> Self:
-        """A fitted detector, without `scores_`, `flags_` and `results_`.
+        """A fitted detector, without `scores_`, `flags_`, `results_` and `findings_`.
 
         `false_alarm_rate` replaces the saved one. `encoder` is where the detector's encoder has moved to, or
         the object that it was fitted with; any other is refused.

@@ -7,22 +7,36 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from textad.anomaly.cvdd.themes import Theme, describe
+from textad.anomaly.findings.inputs import Sample, Texts
+from textad.anomaly.findings.judging import Judging
 from textad.anomaly.mixture import share_apart
 from textad.anomaly.model import Model, Scores
-from textad.anomaly.notes import CollapsedTheme, EncoderFallback, FewTexts, Mixture, NotEnglish, WordCoverage
+from textad.anomaly.notes import (
+    CollapsedTheme,
+    EncoderFallback,
+    FewTexts,
+    Mixture,
+    MultilingualChosen,
+    NotEnglish,
+    Templated,
+    WordCoverage,
+)
 from textad.anomaly.preparing.budget import MOST_TOKENS, token_budget
 from textad.anomaly.preparing.passages import Passages
 from textad.anomaly.ranking import blend as ranking
 from textad.anomaly.ranking import cutoff, ocsvm
 from textad.anomaly.ranking.measures import Measures, measure
 from textad.anomaly.ranking.neighbours import Reference
+from textad.anomaly.ranking.rare_lines import LineCounts
 from textad.anomaly.ranking.signals import current_signals
 from textad.anomaly.remembering import RememberingEncoder
 from textad.anomaly.same_encoder import EXCERPT_CHARACTERS, is_object
 from textad.anomaly.settings import CorpusSettings
 from textad.encoders.base import (
+    AUTO_ENCODER,
     CORPUS_ENCODER,
     DEFAULT_ENCODER,
+    MULTILINGUAL_ENCODER,
     Encoder,
     EncoderChoice,
 )
@@ -36,11 +50,12 @@ from textad.errors import InputError, ModelUnavailableError
 from textad.notes import Note
 from textad.progress import Progress, silent
 from textad.text.content_words import WordFilter
-from textad.text.languages import main_language
+from textad.text.languages import main_language, share_not_english
 
 FEWEST_TEXTS, ENOUGH_TEXTS = 5, 30
 TRAINING_SIZE = 3_000
 HELD_OUT_EVERY = 5
+MULTILINGUAL_FROM = 0.15  # the share of texts not in English
 
 
 @dataclass(frozen=True)
@@ -67,6 +82,8 @@ def check_size(passages: Passages) -> None:
         raise InputError(
             f"None of the texts has a word in it. Check that the right column is chosen. {remedy}"
         )
+    if passages.templated and different > 1:
+        return
     if different < FEWEST_TEXTS <= worded:
         raise InputError(
             f"The {worded:,} texts are duplicates of only {different}. {remedy} Add other texts."
@@ -87,10 +104,16 @@ def _normal_ones(
 
 
 def _notes(
-    settings: CorpusSettings, everything: Reference, known_normal: bool, themes: Sequence[Theme]
+    settings: CorpusSettings,
+    everything: Reference,
+    known_normal: bool,
+    templated: bool,
+    themes: Sequence[Theme],
 ) -> list[Note]:
     notes: list[Note] = []
     groups, openings = np.unique(everything.groups, return_index=True)
+    if templated:
+        return [Templated(len(groups))]
     if (
         not known_normal
         and everything.vectors is not None
@@ -104,6 +127,15 @@ def _notes(
     return notes + [CollapsedTheme(theme.collapsed_onto) for theme in themes if theme.collapsed_onto]
 
 
+def _models_to_try(name: str, texts: Sequence[str]) -> dict[str, list[Note]]:
+    """Best first, each with what is to be said if it is used."""
+    if name != AUTO_ENCODER:
+        return {} if name == CORPUS_ENCODER else {portable_name(name): []}
+    if (share := share_not_english(texts)) >= MULTILINGUAL_FROM:
+        return {MULTILINGUAL_ENCODER: [MultilingualChosen(share)], DEFAULT_ENCODER: []}
+    return {DEFAULT_ENCODER: []}
+
+
 def _encoder_for(
     fitting: Fitting,
     texts: Sequence[str],
@@ -112,25 +144,47 @@ def _encoder_for(
     cache: EncodingCache | None,
     progress: Progress,
     warn: Callable[[Note], None],
-) -> tuple[Encoder, WordTable | None, list[Note]]:
-    """With a table of word vectors if they were trained here."""
-    name, notes = fitting.settings.encoder, list[Note]()
-    if name != CORPUS_ENCODER:
+) -> tuple[str, Encoder, WordTable | None, list[Note]]:
+    """First its name. With a table of word vectors if they were trained here."""
+    notes: list[Note] = []
+    for name, remarks in _models_to_try(fitting.settings.encoder, texts).items():
         progress("Loading the encoder", 0, 1)
-        choice = portable_name(name) if fitting.encoder_object is None else fitting.encoder_object
+        choice = name if fitting.encoder_object is None else fitting.encoder_object
         try:
             encoder = load_encoder(choice, word_filter, tokens, cache, progress)
         except ModelUnavailableError as error:
-            if name != DEFAULT_ENCODER:
+            if fitting.settings.encoder not in (AUTO_ENCODER, DEFAULT_ENCODER):
                 raise
-            notes.append(EncoderFallback(str(error)))
-            warn(notes[-1])
+            notes = [EncoderFallback(str(error))]
         else:
             if isinstance(encoder, StaticEncoder):
-                notes.append(WordCoverage(encoder.coverage(texts[:TRAINING_SIZE])))
-            return encoder, None, notes
+                remarks = [WordCoverage(encoder.coverage(texts[:TRAINING_SIZE]))]
+            return name, encoder, None, remarks
+    for note in notes:
+        warn(note)
     word_table = train_word_vectors(texts, word_filter, fitting.settings.seed, progress)
-    return StaticEncoder(word_table, word_filter), word_table, notes
+    return CORPUS_ENCODER, StaticEncoder(word_table, word_filter), word_table, notes
+
+
+def _calibrated(
+    sample: Sample, passages: Passages, probes: np.ndarray, vectors: np.ndarray, scores: np.ndarray
+) -> tuple[LineCounts | None, Judging, np.ndarray]:
+    """Last, the scores that the threshold is read from. `probes` are the texts with `vectors` and `scores`."""
+    line_counts = LineCounts.of(passages) if passages.templated else None
+    if line_counts:
+        scores = line_counts.scores(passages.fingerprints[probes], scores)
+    judging = Judging.of(sample, *((0.0, 1.0) if line_counts else cutoff.centre_and_spread(scores)))
+    # A false-alarm rate counts every finder's alarms. A corpus's cut-off must not rise with its odd texts.
+    if sample.known_normal:
+        texts = Texts(
+            [passages.distinct[text] for text in probes], vectors, sample.language, sample.templated
+        )
+        scores, _ = judging.raised(scores, judging.evidence(texts))
+    if line_counts:
+        scores = ranking.sample(
+            np.repeat(scores, passages.copies[probes]), ranking.REFERENCE_SIZE, sample.seed
+        )
+    return line_counts, judging, scores
 
 
 def fit(
@@ -152,8 +206,8 @@ def fit(
     word_filter = WordFilter(main_language(texts), settings.cleaning == "paper", passages.splitting)
     tokens = MOST_TOKENS if settings.read_everything else token_budget(passages.distinct)
 
-    loaded, word_table, notes = _encoder_for(fitting, texts, word_filter, tokens, cache, progress, warn)
-    settings = replace(settings, encoder=CORPUS_ENCODER if word_table else portable_name(settings.encoder))
+    name, loaded, word_table, notes = _encoder_for(fitting, texts, word_filter, tokens, cache, progress, warn)
+    settings = replace(settings, encoder=name)
     encoder = RememberingEncoder(loaded)
 
     training = ranking.sample_texts(passages.owners[chosen], TRAINING_SIZE, settings.seed)
@@ -161,7 +215,7 @@ def fit(
     encoded = encoder.encode([texts[text] for text in training])
     encoder.remember(texts, progress)
     worded = np.flatnonzero(encoded.lengths)
-    if len(worded) < FEWEST_TEXTS:
+    if len(worded) < min(FEWEST_TEXTS, len(texts)):
         raise InputError(
             f"The encoder knows a word that the cleaning keeps in only {len(worded)} of the texts. "
             "Choose another encoder, or the standard cleaning."
@@ -172,8 +226,9 @@ def fit(
 
     from textad.anomaly.cvdd.training import train_cvdd
 
+    vectors = encoder.vectors(texts)
     everything = Reference(
-        None if word_table else encoder.vectors(texts),
+        None if word_table else vectors,
         passages.counts[chosen],
         passages.owners[chosen],
         word_filter,
@@ -201,10 +256,21 @@ def fit(
             ocsvm.held_out_scores(pooled) if known_normal else ocsvm.boundary_scores(pooled, boundary)
         )
 
+    probe_texts, firsts = np.unique(probes.groups, return_index=True)
+
     def per_text(scores: np.ndarray) -> np.ndarray:
         """A text scores as its most unusual passage."""
-        _, firsts = np.unique(probes.groups, return_index=True)
         return np.maximum.reduceat(scores, firsts)
+
+    progress("Looking for groups", 0, 1)
+    sample = Sample.of(passages, chosen, vectors, word_filter, known_normal, settings.seed)
+    line_counts, judging, auto = _calibrated(
+        sample,
+        passages,
+        probe_texts,
+        encoded.vectors[firsts],
+        per_text(blend(measures.signals, probes.counts)),
+    )
 
     prints = passages.fingerprints[:0] if known_normal else passages.fingerprints
     order = np.argsort(prints)
@@ -219,20 +285,29 @@ def fit(
         themes=themes,
         reference=reference,
         excerpts=tuple(texts[text].strip()[:EXCERPT_CHARACTERS] for text in kept),
+        trimming=passages.trimming,
         blend=blend,
+        line_counts=line_counts,
+        judging=judging,
         boundary=boundary,
         known_normal=known_normal,
         false_alarm_rate=None if fitting.false_alarm_rate is None else float(fitting.false_alarm_rate),
         fitted_fingerprints=prints[order],
         fitted_groups=passages.group_of_text[order],
         calibration=Scores(
-            per_text(blend(measures.signals, probes.counts)),
+            auto,
             per_text(measures.neighbours),
             per_text(svm_scores),
             distances[held_out] if held_out.any() else distances,
         ),
         notes=tuple(
-            dict.fromkeys([*notes, *encoder.notes, *_notes(settings, everything, known_normal, themes)])
+            dict.fromkeys(
+                [
+                    *notes,
+                    *encoder.notes,
+                    *_notes(settings, everything, known_normal, passages.templated, themes),
+                ]
+            )
         ),
     )
     return model, encoder

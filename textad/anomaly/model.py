@@ -7,11 +7,14 @@ import numpy as np
 
 from textad.anomaly import same_encoder
 from textad.anomaly.cvdd.themes import Theme
+from textad.anomaly.findings.judging import Judging
 from textad.anomaly.notes import TextsCut
 from textad.anomaly.preparing.passages import Passages, prepare
+from textad.anomaly.preparing.trimming import Trimming
 from textad.anomaly.ranking import cutoff
 from textad.anomaly.ranking.blend import Blend
 from textad.anomaly.ranking.neighbours import NO_GROUP, Reference
+from textad.anomaly.ranking.rare_lines import LineCounts
 from textad.anomaly.settings import CorpusSettings
 from textad.encoders.base import Encoder, EncoderChoice
 from textad.encoders.cache import EncodingCache
@@ -55,7 +58,10 @@ class Model:
     themes: tuple[Theme, ...]
     reference: Reference
     excerpts: tuple[str, ...]  # how each reference passage begins
+    trimming: Trimming
     blend: Blend
+    line_counts: LineCounts | None  # where the texts are templated
+    judging: Judging
     boundary: np.ndarray | None  # the one-class SVM
     known_normal: bool  # fitted on a clean reference, rather than on a corpus to be searched
     false_alarm_rate: float | None  # with `known_normal`; None is the default rate
@@ -74,7 +80,7 @@ class Model:
         return len(self.network["w1"])
 
     def prepare(self, texts: Sequence[str]) -> Passages:
-        return prepare(texts, self.settings.read_everything, self.word_filter.splitting)
+        return prepare(texts, self.settings.read_everything, self.word_filter.splitting, self.trimming)
 
     def cut_notes(self, cut: int, rows: int) -> list[Note]:
         """A note, if `cut` of the `rows` that were scored went partly unread."""
@@ -149,7 +155,8 @@ class Model:
         if not self.known_normal:
             if false_alarm_rate is not None:
                 raise InputError(cutoff.RATE_NEEDS_REFERENCE)
-            return cutoff.threshold_from_scores(scores)
+            by_rarity = self.line_counts is not None and scores is self.calibration.auto
+            return cutoff.SPREADS_ABOVE_TYPICAL if by_rarity else cutoff.threshold_from_scores(scores)
         own_rate = self.false_alarm_rate or cutoff.DEFAULT_FALSE_ALARM_RATE
         rate = own_rate if false_alarm_rate is None else false_alarm_rate
         return cutoff.threshold_at_rate(scores, rate)

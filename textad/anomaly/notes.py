@@ -77,13 +77,36 @@ class NotEnglish(Note, kind="not English"):
 
 
 @dataclass(frozen=True)
+class MultilingualChosen(Note, kind="multilingual chosen"):
+    share: float  # of the texts that are clearly not in English
+
+    def worded(self, surface: Surface) -> str:
+        where = {"page": "under Advanced", "command": "with --encoder", "python": "with encoder="}
+        return (
+            f"At least {self.share:.0%} of the texts are not in English, so the multilingual encoder "
+            f"{MULTILINGUAL_ENCODER} read them. Another can be chosen {where[surface]}."
+        )
+
+
+@dataclass(frozen=True)
+class Templated(Note, kind="templated"):
+    templates: int
+
+    def worded(self, surface: Surface) -> str:
+        return (
+            f"The texts look like a log: they follow {self.templates:,} patterns. They were compared without "
+            "their numbers, paths and names, and a line scores high if its pattern is rare."
+        )
+
+
+@dataclass(frozen=True)
 class CollapsedTheme(Note, kind="collapsed theme"):
     word: str
 
     def worded(self, surface: Surface) -> str:
         return (
             f"A theme has collapsed onto the word “{self.word}”, which nearly every text has. "
-            "That usually means a header, signature or template; remove it for better themes."
+            "That usually means a header, signature or template; have it ignored for better themes."
         )
 
 

@@ -3,12 +3,16 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import pandas as pd
 
 from textad.anomaly import reasons
+from textad.anomaly.findings.finding import Finding
 from textad.anomaly.fitting import Fitting, fit
+from textad.anomaly.listing import listed
 from textad.anomaly.model import Model
 from textad.anomaly.preparing.passages import Passages, prepare
+from textad.anomaly.preparing.trimming import Trimming
 from textad.anomaly.scored import Scored
 from textad.anomaly.scoring import score
 from textad.encoders.base import Encoder
@@ -48,12 +52,19 @@ class CorpusAnalysis:
         cut = model.cut_notes(int(self.scored.cut.sum()), len(self.scored))
         return list(dict.fromkeys([*model.notes, *encoder.notes, *cut]))
 
-    def columns(self, method: str | None = None, threshold: float | None = None) -> pd.DataFrame:
-        """The four `anomaly_*` columns, by default with the model's own method and cut-off."""
+    def _ranked(self, method: str | None, threshold: float | None) -> tuple[np.ndarray, float]:
         model = self.fitted.model
         scores = self.scored.scores.by(method or model.settings.method)
-        threshold = model.threshold(method) if threshold is None else threshold
-        return reasons.result_columns(model, self.scored, self.texts, scores, threshold)
+        return scores, model.threshold(method) if threshold is None else threshold
+
+    def columns(self, method: str | None = None, threshold: float | None = None) -> pd.DataFrame:
+        """The four `anomaly_*` columns, by default with the model's own method and cut-off."""
+        return reasons.result_columns(
+            self.fitted.model, self.scored, self.texts, *self._ranked(method, threshold)
+        )
+
+    def findings(self, method: str | None = None, threshold: float | None = None) -> list[Finding]:
+        return listed(self.fitted.model, self.scored, *self._ranked(method, threshold))
 
 
 def analyse(
@@ -61,17 +72,23 @@ def analyse(
     using: Fitting | Fitted,
     cache: EncodingCache | None = None,
     listener: Listener | None = None,
+    *,
+    findings: bool = True,
 ) -> CorpusAnalysis:
-    """Score `texts` with a model that is fitted now, or was before. No text is encoded twice."""
+    """Score `texts` with a model that is fitted now, or was before. No text is encoded twice.
+
+    Leaving out the `findings` saves time and changes no score.
+    """
     listener = listener or Listener()
     if isinstance(using, Fitted):
-        fitted, passages = using, using.model.prepare(texts)
+        fitted, passages, is_new = using, using.model.prepare(texts), True
     else:
-        passages = normal = prepare(texts, using.settings.read_everything)
+        settings, fitted_on = using.settings, texts if using.reference is None else using.reference
+        trimming, is_new = Trimming.of(fitted_on, settings.ignore), fitted_on is not texts
+        passages = prepare(texts, settings.read_everything, trimming=trimming)
         listener.prepared(passages)
-        if using.reference is not None and using.reference is not texts:
-            normal = prepare(using.reference, using.settings.read_everything)
+        normal = prepare(fitted_on, settings.read_everything, trimming=trimming) if is_new else passages
         fitted = Fitted(*fit(normal, using, cache, listener.progress, listener.warned))
         listener.fitted(fitted.model)
-    scored = score(fitted.model, fitted.encoder, passages, listener.progress)
+    scored = score(fitted.model, fitted.encoder, passages, listener.progress, findings, is_new)
     return CorpusAnalysis(texts, fitted, scored)

@@ -5,41 +5,48 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from textad.anomaly import kinds
+from textad.anomaly.findings.evidence import Cause
 from textad.anomaly.model import Model
-from textad.anomaly.notes import TextsCut
+from textad.anomaly.preparing.duplicates import is_boilerplate
 from textad.anomaly.scored import Scored
+from textad.wording import one_line
 
-OFF_TOPIC = "off-topic"
+OFF_TOPIC, RARE_LINE, BOILERPLATE = Cause("off-topic"), Cause("rare kind of line"), Cause("boilerplate")
 QUOTED_CHARACTERS = 80
 
 
-def one_line(text: str, limit: int) -> str:
-    line = " ".join(text[: 4 * limit].split())
-    return line if len(line) <= limit else line[: limit - 1] + "…"
+def _cause(model: Model, scored: Scored, row: int, flagged: bool) -> Cause | None:
+    if (at := scored.cause[row]) >= 0 and (flagged or scored.causes[at].always_told):
+        return scored.causes[at]
+    if model.line_counts is not None:
+        return RARE_LINE if flagged else None
+    if is_boilerplate(scored.copies[row], len(scored)):
+        return BOILERPLATE
+    return OFF_TOPIC if flagged else None
 
 
-def label(scored: Scored, row: int, flagged: bool) -> str:
+def label(model: Model, scored: Scored, row: int, flagged: bool) -> str:
     """What sort of row this is; empty for an ordinary one that isn't flagged."""
-    kind = kinds.KINDS[scored.kinds[row]]
-    if kind != kinds.ORDINARY:
-        return kind
-    return OFF_TOPIC if flagged else ""
+    if scored.contexts[row] < 0:
+        return "no words"
+    return cause.label if (cause := _cause(model, scored, row, flagged)) else ""
 
 
 def reason(model: Model, scored: Scored, row: int, text: str, flagged: bool) -> str:
     if scored.contexts[row] < 0:
         return "Not scored: it has no words." if text.strip() else "Not scored: it is empty."
     parts = []
-    if sort := label(scored, row, flagged):
-        parts.append(f"{sort.capitalize()}.")
+    if cause := _cause(model, scored, row, flagged):
+        parts.append(f"{cause.label.capitalize()}{': ' if cause.detail else ''}{cause.detail}.")
     if scored.copies[row] > 1:
-        parts.append(f"One of {scored.copies[row]:,} duplicates.")
+        parts.append(
+            f"One of {scored.copies[row]:,} {'lines of its kind' if model.line_counts else 'duplicates'}."
+        )
     if scored.word_starts[row] == scored.word_starts[row + 1]:
         parts.append("None of its words has a vector.")
     elif flagged and (odd := scored.odd_words(row, text)):
         parts.append(f"Unusual words: {', '.join(one_line(word, 30) for word in odd)}.")
-    if flagged:
+    if flagged and not model.line_counts:
         closest, *_ = scored.nearest[row]
         parts.append(
             "No normal text resembles it."
@@ -76,7 +83,3 @@ def beside(table: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
             free += "_input"
         renamed[name] = free
     return pd.concat([table.rename(columns=renamed).reset_index(drop=True), added], axis=1)
-
-
-def cut_note(cut: int, rows: int, tokens: int) -> str:
-    return str(TextsCut(cut, rows, tokens, read_everything=True))

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from textad.anomaly.findings.evidence import Cause
+from textad.anomaly.findings.finding import Found
 from textad.anomaly.model import Scores
 
 
@@ -11,7 +13,8 @@ from textad.anomaly.model import Scores
 class Scored:
     scores: Scores
     contexts: np.ndarray  # -1 for a row with no words
-    kinds: np.ndarray  # positions in kinds.KINDS
+    subject: np.ndarray  # `scores.auto` before any finder raised it
+    cause: np.ndarray  # positions in `causes`; -1 for none
     leaders: np.ndarray  # the first row among this row's duplicates
     copies: np.ndarray  # how many rows that group has
     cut: np.ndarray  # whether the end of the text went unread by the encoder
@@ -21,6 +24,8 @@ class Scored:
     word_spans: np.ndarray  # (words, 2)
     attention: np.ndarray  # (words, contexts)
     odd_ranks: np.ndarray  # (words,): 1 for the oddest word, 0 for one not marked
+    causes: tuple[Cause, ...]
+    found: Found  # empty unless findings were asked for
 
     def __len__(self) -> int:
         return len(self.contexts)

@@ -1,13 +1,14 @@
 """Scoring texts with a fitted model, a few hundred at a time: word vectors are never all in memory."""
 
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
 
-from textad.anomaly import kinds
 from textad.anomaly.cvdd.themes import assign
+from textad.anomaly.findings.finding import Found
+from textad.anomaly.findings.inputs import Batch, Texts
+from textad.anomaly.findings.judging import NO_CAUSE, causes
 from textad.anomaly.model import Model, Scores
 from textad.anomaly.odd_words import odd_word_ranks
 from textad.anomaly.preparing.passages import Passages
@@ -102,39 +103,55 @@ def _duplicates(passages: Passages, to_rows: _Rows) -> tuple[np.ndarray, np.ndar
     return first[inverse], sizes[inverse]
 
 
-def score(model: Model, encoder: Encoder, passages: Passages, progress: Progress = silent) -> Scored:
-    if passages.splitting != model.word_filter.splitting:
-        passages = model.prepare(passages.rows)
+def score(
+    model: Model,
+    encoder: Encoder,
+    passages: Passages,
+    progress: Progress = silent,
+    findings: bool = False,
+    is_new: bool = True,
+) -> Scored:
+    """`passages` must have been prepared as `model.prepare` does. `is_new`: it was fitted on other texts."""
     to_rows = _Rows(passages.text_of_row)
     leaders, copies = _duplicates(passages, to_rows)
-    repeated, word_counts = kinds.is_boilerplate(copies, len(copies)), to_rows(passages.words_in_text, 0)
-    with ThreadPoolExecutor(1) as beside_scoring:
-        row_kinds = beside_scoring.submit(
-            kinds.kinds_of, passages.rows, word_counts, repeated, model.word_filter.language
-        )
-        measured = _score_passages(model, encoder, passages, progress)
+    measured = _score_passages(model, encoder, passages, progress)
     firsts = passages.starts[:-1]
     # A text read in several passages scores as, and is explained by, its most unusual one.
     oddest = np.lexsort((-measured["auto"], passages.owners))[firsts]
     in_oddest = np.repeat(np.isin(np.arange(len(passages.texts)), oddest), measured["lengths"])
     word_starts = starts_of(measured["lengths"])[passages.starts]
     words = positions_of(word_starts, passages.text_of_row[passages.text_of_row >= 0])
-    highest = {
-        name: to_rows(np.maximum.reduceat(measured[name], firsts), np.nan)
-        for name in ("auto", "neighbours", "ocsvm")
-    }
+    subject, neighbours, svm = (
+        np.maximum.reduceat(measured[name], firsts) for name in ("auto", "neighbours", "ocsvm")
+    )
+    if model.line_counts is not None:
+        subject = model.line_counts.scores(passages.fingerprints, subject)
     distances = measured["distances"][oddest]
+
+    judging, found = model.judging, Found()
+    openings = measured["vectors"][firsts] if model.settings.read_everything else measured["vectors"]
+    texts = Texts(passages.distinct, openings, model.word_filter.language, passages.templated)
+    evidence = judging.evidence(texts)
+    auto, cause = judging.raised(subject, evidence)
+    if findings:
+        standardised = judging.standardised(auto)
+        batch = Batch(passages, texts, standardised, model.word_filter, model.settings.seed, is_new)
+        found = judging.found(batch, evidence)
+    word_counts = to_rows(np.diff(word_starts), 0)
     return Scored(
-        scores=Scores(**highest, distances=to_rows(distances, np.nan)),
+        scores=Scores(*(to_rows(values, np.nan) for values in (auto, neighbours, svm, distances))),
         contexts=to_rows(assign(distances, model.themes).astype(np.int8), -1),
-        kinds=row_kinds.result(),
+        subject=to_rows(subject, np.nan),
+        cause=to_rows(cause, NO_CAUSE),
         leaders=leaders,
         copies=copies,
         cut=to_rows(np.logical_or.reduceat(measured["cut"], firsts), False),
         nearest=to_rows(measured["nearest"][oddest], -1),
         vectors=to_rows(measured["vectors"][oddest], 0),
-        word_starts=starts_of(to_rows(np.diff(word_starts), 0)),
-        word_spans=measured["spans"][words],
+        word_starts=starts_of(word_counts),
+        word_spans=passages.trimmed.in_rows(measured["spans"][words], word_counts),
         attention=measured["attention"][words],
         odd_ranks=(measured["odd"] * in_oddest)[words],
+        causes=causes(evidence),
+        found=found,
     )

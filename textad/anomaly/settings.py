@@ -1,13 +1,17 @@
 """Everything that decides the result of a corpus analysis, apart from the texts."""
 
 import math
+import re
+import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any
 
-from textad.encoders.base import CORPUS_ENCODER, DEFAULT_ENCODER
+from textad.encoders.base import AUTO_ENCODER, CORPUS_ENCODER
 from textad.encoders.vectors.vector_files import is_word_vectors
 from textad.errors import InputError
+from textad.surrogates import encodable
 
 METHODS = ("auto", "cvdd", "neighbours", "ocsvm")
 ALPHA_SCHEDULES = ("sharp", "annealed", "zero")
@@ -20,9 +24,18 @@ MOST_EPOCHS = 10_000
 LARGEST_SEED = 2**32 - 1
 
 
+def _ignored(given: object) -> tuple[str, ...]:
+    """A string may list several, with commas between them."""
+    listed = [given] if isinstance(given, str) or not isinstance(given, Iterable) else list(given)
+    if not all(isinstance(word, str) for word in listed):
+        raise InputError(f"ignore can't be {given!r}. Give a list of words.")
+    words = (" ".join(word.split()) for entry in listed for word in re.split("[,，、]", str(entry)))
+    return tuple(sorted({unicodedata.normalize("NFC", encodable(word)).lower() for word in words if word}))
+
+
 @dataclass(frozen=True)
 class CorpusSettings:
-    encoder: str = DEFAULT_ENCODER
+    encoder: str = AUTO_ENCODER
     method: str = "auto"
     contexts: int = 5
     # The paper's lambda. Its 1 or 10 forces contexts apart faster than they can find themes.
@@ -34,6 +47,7 @@ class CorpusSettings:
     pooling: str = "mean"  # of word vectors, for the one-class SVM
     read_everything: bool = False
     seed: int = 0
+    ignore: tuple[str, ...] = ()  # words and phrases that are left out of every text
 
     def __post_init__(self) -> None:
         choices = {
@@ -58,6 +72,7 @@ class CorpusSettings:
         object.__setattr__(self, "penalty_weight", float(self.penalty_weight))
         object.__setattr__(self, "read_everything", bool(self.read_everything))
         object.__setattr__(self, "encoder", str(self.encoder or "").strip())
+        object.__setattr__(self, "ignore", _ignored(self.ignore))
         if not self.encoder:
             raise InputError("No encoder was given. Name a model, a word-vector file, or 'corpus'.")
 
@@ -78,6 +93,8 @@ def preset(name: str, **changes: object) -> CorpusSettings:
     for_ranking = {"alpha_schedule": "annealed", "penalty_weight": 1.0}
     if name == "paper":
         given = {"method": "cvdd", "contexts": 3, "epochs": 100, "cleaning": "paper"} | for_ranking | given
-    elif chosen.method == "cvdd" or (chosen.encoder != CORPUS_ENCODER and is_word_vectors(chosen.encoder)):
+    elif chosen.method == "cvdd" or (
+        chosen.encoder not in (AUTO_ENCODER, CORPUS_ENCODER) and is_word_vectors(chosen.encoder)
+    ):
         given = for_ranking | given
     return CorpusSettings(**given)

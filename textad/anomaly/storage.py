@@ -12,6 +12,7 @@ from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any, TypeVar
 
+import msgspec
 import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
@@ -20,11 +21,20 @@ from scipy.sparse import csr_array
 import textad.encoders.devices  # noqa: F401 (its notes must be known to be restored)
 from textad import notes
 from textad.anomaly.cvdd.themes import Theme
+from textad.anomaly.findings.evidence import Cause
+from textad.anomaly.findings.finders import FINDERS
+from textad.anomaly.findings.finding import Finder, Finding, Found
+from textad.anomaly.findings.inputs import Texts
+from textad.anomaly.findings.judging import Judging
 from textad.anomaly.model import Model, Scores
 from textad.anomaly.preparing import terms
+from textad.anomaly.preparing.blocks import Blocks
+from textad.anomaly.preparing.templates import Templates
+from textad.anomaly.preparing.trimming import Trimming
 from textad.anomaly.ranking.blend import Blend
 from textad.anomaly.ranking.cutoff import check_rate
 from textad.anomaly.ranking.neighbours import Reference
+from textad.anomaly.ranking.rare_lines import LineCounts
 from textad.anomaly.ranking.signal import Signal
 from textad.anomaly.ranking.signals import SIGNALS
 from textad.anomaly.scored import Scored
@@ -33,13 +43,14 @@ from textad.encoders.vectors.word_vectors import WordTable
 from textad.errors import StorageError
 from textad.files import replacing
 from textad.migrations import detector as migration
+from textad.migrations import scored as scored_migration
 from textad.text.content_words import WordFilter
 from textad.text.words import SPLITTINGS, Splitting
 from textad.version import __version__
 
-FORMATS = {"detector": migration.FORMAT, "findings": 1}
+FORMATS = {"detector": migration.FORMAT, "findings": scored_migration.FORMAT}
 
-Part = TypeVar("Part", Signal, Splitting)
+Part = TypeVar("Part", Signal, Splitting, Finder)
 
 
 def _checksum(tensors: dict[str, np.ndarray]) -> str:
@@ -86,7 +97,7 @@ def _under(prefix: str, arrays: dict[str, np.ndarray]) -> dict[str, np.ndarray]:
     return {name.removeprefix(prefix): array for name, array in arrays.items() if name.startswith(prefix)}
 
 
-def _record(part: Signal | Splitting) -> dict[str, Any]:
+def _record(part: Signal | Splitting | Finder) -> dict[str, Any]:
     return {"name": part.name, "version": part.version}
 
 
@@ -98,6 +109,18 @@ def _recorded(known: Iterable[Part], record: dict[str, Any], file_name: str) -> 
         f"{file_name} needs version {record['version']} of “{record['name']}”, which this textad doesn't have. "
         "Upgrade textad to open it."
     )
+
+
+def _as_bytes(details: dict[str, Any]) -> np.ndarray:
+    return np.frombuffer(json.dumps(details).encode(), np.uint8)
+
+
+def _learnt(model: Model, arrays: bool) -> dict[Finder, dict[str, Any]]:
+    """Only the arrays that each finder learnt, or only the rest."""
+    return {
+        finder: {name: value for name, value in learnt.items() if isinstance(value, np.ndarray) == arrays}
+        for finder, learnt in model.judging.learnt.items()
+    }
 
 
 def save_model(model: Model, path: Path) -> None:
@@ -118,12 +141,16 @@ def save_model(model: Model, path: Path) -> None:
             _record(signal) | {"weight": model.blend.weights[signal.name]} for signal in model.blend.signals
         ],
         "blend": {"brevity": model.blend.brevity, "offset": model.blend.offset},
+        "blocks": asdict(model.trimming.blocks),
+        "templates": asdict(model.trimming.templates),
+        "finders": [_record(finder) | {"learnt": values} for finder, values in _learnt(model, False).items()],
+        "typical": {"centre": model.judging.centre, "spread": model.judging.spread},
         "known_normal": model.known_normal,
         "false_alarm_rate": model.false_alarm_rate,
         "notes": notes.stored(model.notes),
     }
     arrays = {
-        "details": np.frombuffer(json.dumps(details).encode(), np.uint8),
+        "details": _as_bytes(details),
         "word_vectors": model.word_table.vectors if model.word_table else None,
         "reference.vectors": model.reference.vectors,
         "reference.counts": model.reference.counts.data,
@@ -136,6 +163,10 @@ def save_model(model: Model, path: Path) -> None:
     }
     arrays |= {f"network.{name}": array for name, array in model.network.items()}
     arrays |= {f"calibration.{name}": array for name, array in vars(model.calibration).items()}
+    if model.line_counts:
+        arrays |= {f"lines.{name}": array for name, array in vars(model.line_counts).items()}
+    for finder, learnt in _learnt(model, True).items():
+        arrays |= {f"finders.{finder.name}.{name}": array for name, array in learnt.items()}
     _write(path, "detector", arrays)
 
 
@@ -143,7 +174,7 @@ def _check(model: Model) -> None:
     """A file from elsewhere must fail here, not deep inside sparse-matrix code."""
     model.reference.counts.check_format(full_check=True)
     contexts, width = model.network["contexts"].shape
-    vectors = model.reference.vectors
+    vectors, lines = model.reference.vectors, model.line_counts
     agree = (
         model.network["w1"].shape == (width, len(model.network["w2"])),
         model.network["w2"].shape[1] == contexts == len(model.themes) == model.calibration.distances.shape[1],
@@ -157,9 +188,13 @@ def _check(model: Model) -> None:
         all(signal.weight_for(words_only=vectors is None) for signal in model.blend.signals),
         len(model.fitted_groups) == len(model.fitted_fingerprints),
         len(model.calibration.auto) > 0 and model.tokens > 0,
+        lines is None or (lines.fingerprints.shape == lines.lines.shape and lines.lines.min() > 0),
+        len(model.trimming.blocks.texts) == len(model.trimming.blocks.pieces),
+        model.judging.spread > 0,
     )
     if not all(agree):
         raise ValueError("the parts don't fit together")
+    model.judging.evidence(Texts(["a text"], np.zeros((1, width)), "en", lines is not None))
     if model.false_alarm_rate is not None:
         check_rate(model.false_alarm_rate)
 
@@ -181,6 +216,15 @@ def load_model(path: Path, name: str | None = None) -> Model:
             {record["name"]: float(record["weight"]) for record in details["signals"]},
             **details["blend"],
         )
+        trimming = Trimming(
+            msgspec.convert(details["blocks"], Blocks),
+            msgspec.convert(details["templates"], Templates),
+            settings.ignore,
+        )
+        learnt = {
+            _recorded(FINDERS, record, name): record["learnt"] | _under(f"finders.{record['name']}.", arrays)
+            for record in details["finders"]
+        }
         stored = _under("reference.", arrays)
         counts = csr_array(
             (stored["counts"], stored["columns"], stored["starts"]),
@@ -202,7 +246,10 @@ def load_model(path: Path, name: str | None = None) -> Model:
             ),
             reference=Reference(stored.get("vectors"), counts, stored["groups"], word_filter),
             excerpts=tuple(details["excerpts"]),
+            trimming=trimming,
             blend=blend,
+            line_counts=LineCounts(**_under("lines.", arrays)) if trimming.templates.patterns else None,
+            judging=Judging(learnt, **details["typical"]),
             boundary=arrays.get("boundary"),
             known_normal=details["known_normal"],
             fitted_fingerprints=arrays["fitted_fingerprints"],
@@ -215,16 +262,35 @@ def load_model(path: Path, name: str | None = None) -> Model:
         return model
 
 
-_PLAIN_FIELDS = [field.name for field in fields(Scored) if field.name != "scores"]
+_ARRAYS = [field.name for field in fields(Scored) if field.type is np.ndarray]
 
 
 def save_scored(scored: Scored, path: Path) -> None:
-    arrays = {name: getattr(scored, name) for name in _PLAIN_FIELDS}
-    _write(
-        path, "findings", arrays | {f"scores.{name}": array for name, array in vars(scored.scores).items()}
-    )
+    findings = scored.found.findings
+    details = {
+        "causes": [asdict(cause) for cause in scored.causes],
+        "findings": [
+            {name: value for name, value in vars(one).items() if name != "rows"} for one in findings
+        ],
+        "checks": [_record(finder) for finder in scored.found.checks],
+    }
+    arrays = {name: getattr(scored, name) for name in _ARRAYS} | {"details": _as_bytes(details)}
+    arrays |= {f"scores.{name}": array for name, array in vars(scored.scores).items()}
+    _write(path, "findings", arrays | {f"rows.{finding.key}": finding.rows for finding in findings})
 
 
 def load_scored(path: Path) -> Scored:
-    with _reading(path, "findings", path.name) as (arrays, _):
-        return Scored(Scores(**_under("scores.", arrays)), **{name: arrays[name] for name in _PLAIN_FIELDS})
+    with _reading(path, "findings", path.name) as (arrays, format):
+        if format == 1:
+            arrays, details = scored_migration.from_1(arrays)
+        else:
+            details = json.loads(arrays["details"].tobytes())
+        return Scored(
+            Scores(**_under("scores.", arrays)),
+            **{name: arrays[name] for name in _ARRAYS},
+            causes=tuple(Cause(**cause) for cause in details["causes"]),
+            found=Found(
+                tuple(Finding(**one, rows=arrays[f"rows.{one['key']}"]) for one in details["findings"]),
+                tuple(_recorded(FINDERS, record, path.name) for record in details["checks"]),
+            ),
+        )

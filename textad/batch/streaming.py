@@ -62,6 +62,6 @@ class Scorer:
 
         for chunk in chunks:
             rows = len(chunk.texts)
-            analysis = analyse(chunk.texts, self.fitted, listener=Listener(progress))
+            analysis = analyse(chunk.texts, self.fitted, listener=Listener(progress), findings=False)
             yield tally.table(chunk, analysis, self.method, self.threshold)
         on_rows(tally.rows)

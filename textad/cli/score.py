@@ -29,9 +29,13 @@ def score(
     ] = None,
     model: Annotated[Path | None, Option(help="A saved detector. The corpus is then streamed.")] = None,
     save_model: Annotated[Path | None, Option(help="Save the detector to this file.")] = None,
+    findings: Annotated[Path | None, Option(help="Write the list of findings to this .json file.")] = None,
+    ignore: Annotated[
+        list[str] | None, Option(metavar="WORD", help="A word or phrase to leave out; repeat for several.")
+    ] = None,
     method: Annotated[str | None, Option(help="auto (default), cvdd, neighbours or ocsvm.")] = None,
     encoder: Annotated[
-        str | None, Option(help="A hub name, model folder, word vectors, or 'corpus'.")
+        str | None, Option(help="A hub name, model folder, word vectors, or 'corpus'. Default: by language.")
     ] = None,
     contexts: Annotated[int | None, Option(help="The number of themes (default 5).")] = None,
     seed: Annotated[int | None, Option(help="The same seed gives the same result (default 0).")] = None,
@@ -75,12 +79,18 @@ def score(
         "alpha_schedule": alpha_schedule,
         "epochs": epochs,
         "pooling": pooling,
+        "ignore": ignore or None,
     }
     settings = preset_settings(preset or "default", method=method, **fitting)
     if model and reference:
         raise InputError("Give --reference or --model, not both: a saved detector has its reference in it.")
     if scheduler and not model:
         raise InputError("--scheduler needs --model. Fit on a sample with --save-model first.")
+    if scheduler and findings:
+        raise InputError(
+            "--findings compares all the texts at once, so it can't be used with --scheduler. "
+            "Each row's anomaly_reason still says what the detector found."
+        )
     if threshold is not None and false_alarm_rate is not None:
         raise InputError("Give --threshold or --false-alarm-rate, not both.")
     if false_alarm_rate is not None and not (model or reference):
@@ -92,13 +102,16 @@ def score(
         check_output(out, corpus, reference, model, save_model)
     if save_model:
         check_output(save_model, corpus, reference)
+    if findings:
+        check_output(findings, corpus, reference, model, save_model, out)
 
     reading = {"encoding": encoding, "separator": separator, "header": header, "sheet": sheet, "split": split}
     job = ScoringJob(
-        corpus, out, reading | {"text_column": text_column}, save_model, threshold, false_alarm_rate
+        corpus, out, reading | {"text_column": text_column}, save_model, findings, threshold, false_alarm_rate
     )
     if model:
         given = {name: value for name, value in (fitting | {"preset": preset}).items() if value is not None}
+        given |= {"ignore": settings.ignore} if ignore else {}
         job.with_saved_model(model, method, given, scheduler)
     else:
         job.with_fitting(settings, reference, cached=not no_cache)

@@ -7,22 +7,27 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from textad.anomaly.findings.finding import Finding
 from textad.anomaly.fitting import Fitting
 from textad.anomaly.model import Model
-from textad.anomaly.pipeline import Fitted, Listener, analyse
+from textad.anomaly.pipeline import CorpusAnalysis, Fitted, Listener, analyse
 from textad.anomaly.settings import CorpusSettings
 from textad.anomaly.storage import load_model, save_model
 from textad.batch.streaming import CHUNK_ROWS, Scorer, Tally
 from textad.cli.terminal import Bars, say
+from textad.encoders.base import AUTO_ENCODER
 from textad.encoders.cache import EncodingCache
 from textad.encoders.loading import portable_name
 from textad.errors import InputError
 from textad.export import write_table
+from textad.files import write_json
 from textad.notes import Note, worded
 from textad.reading import Corpus, iter_corpus, read_corpus
 from textad.runs.store import Workspace
 from textad.views.detected import how_read
 from textad.wording import counted
+
+SHOWN = 5
 
 
 @dataclass(frozen=True)
@@ -31,6 +36,7 @@ class ScoringJob:
     out: Path
     reading: dict[str, Any]
     model_out: Path | None
+    findings_out: Path | None
     threshold: float | None
     false_alarm_rate: float | None
 
@@ -41,6 +47,19 @@ class ScoringJob:
     def _save(self, model: Model) -> None:
         if self.model_out:
             save_model(model, self.model_out)
+
+    def _write(self, corpus: Corpus, analysis: CorpusAnalysis, method: str, tally: Tally) -> list[Finding]:
+        write_table(tally.table(corpus, analysis, method, self.threshold), self.out)
+        findings = analysis.findings(method, self.threshold)
+        if self.findings_out:
+            write_json(self.findings_out, [finding.record() for finding in findings])
+        return findings
+
+    def _report_findings(self, findings: list[Finding]) -> None:
+        if findings:
+            say("Findings:" if len(findings) <= SHOWN else f"The first {SHOWN} of {len(findings)} findings:")
+        for finding in findings[:SHOWN]:
+            say(f"  {finding.title} ({finding.band})")
 
     def _report(self, tally: Tally, model: Model) -> None:
         for line in dict.fromkeys(worded([*tally.notes, *model.cut_notes(tally.cut, tally.rows)], "command")):
@@ -80,11 +99,12 @@ class ScoringJob:
             analysis = analyse(
                 corpus.texts, Fitting(settings, normal, self.false_alarm_rate), cache, listener
             )
-            write_table(tally.table(corpus, analysis, settings.method, self.threshold), self.out)
+            findings = self._write(corpus, analysis, settings.method, tally)
         model = analysis.fitted.model
         tally.notes += [note for note in model.notes if note not in said]
         if reference:
             self._report_shares(tally, model)
+        self._report_findings(findings)
         self._report(tally, model)
 
     def _chunks(self) -> Iterator[Corpus]:
@@ -104,7 +124,8 @@ class ScoringJob:
         self, path: Path, method: str | None, fitting: dict[str, Any], scheduler: str | None
     ) -> None:
         model = load_model(path).at_rate(self.false_alarm_rate)
-        given = portable_name(fitting.get("encoder", "")) or None
+        given = portable_name(fitting.get("encoder", ""))
+        given = None if given in ("", AUTO_ENCODER) else given
         if scheduler and given not in (None, model.settings.encoder):
             raise InputError(
                 "Workers read the encoder's place from the detector. Update it with --save-model first."
@@ -119,6 +140,7 @@ class ScoringJob:
         if method == "ocsvm" and model.boundary is None:
             raise InputError(f"{path.name} has no one-class SVM. Fit it again with --method ocsvm.")
         threshold = model.threshold(method) if self.threshold is None else self.threshold
+        findings = []
         with Bars() as bars:
             if scheduler:
                 from textad.batch.cluster import Assignment, score_on_cluster
@@ -134,11 +156,20 @@ class ScoringJob:
                     model, settings=replace(model.settings, encoder=given or model.settings.encoder)
                 )
                 self._save(model)
-                total = self._count_rows(bars)
-                scorer, tally = Scorer(Fitted(model, encoder), method, threshold), Tally()
-                write_table(
-                    scorer.tables(self._chunks(), tally, lambda rows: bars("Scoring the texts", rows, total)),
-                    self.out,
-                )
+                fitted, tally = Fitted(model, encoder), Tally()
+                if self.findings_out:  # they compare all the texts at once
+                    corpus = read_corpus(self.source, **self.reading)
+                    say(how_read(corpus))
+                    analysis = analyse(corpus.texts, fitted, listener=Listener(bars))
+                    findings = self._write(corpus, analysis, method, tally)
+                else:
+                    total, scorer = self._count_rows(bars), Scorer(fitted, method, threshold)
+                    write_table(
+                        scorer.tables(
+                            self._chunks(), tally, lambda rows: bars("Scoring the texts", rows, total)
+                        ),
+                        self.out,
+                    )
+        self._report_findings(findings)
         self._report_shares(tally, model)
         self._report(tally, model)

@@ -13,6 +13,7 @@ from textad.text.words import fold
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 CORPUS_ENCODER = "corpus"
+AUTO_ENCODER = "auto"  # for corpora: one of the two models above, by the texts' language
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:

@@ -4,7 +4,14 @@ from pathlib import Path
 from typing import Any
 
 from textad.encoders.adapted import AdaptedEncoder
-from textad.encoders.base import CORPUS_ENCODER, DEFAULT_ENCODER, Encoder, EncoderChoice, SentenceEncoder
+from textad.encoders.base import (
+    AUTO_ENCODER,
+    CORPUS_ENCODER,
+    DEFAULT_ENCODER,
+    Encoder,
+    EncoderChoice,
+    SentenceEncoder,
+)
 from textad.encoders.cache import EncodingCache
 from textad.encoders.skip_thoughts import is_skip_thoughts, load_skip_thoughts
 from textad.encoders.transformer.encoder import DEFAULT_TOKENS, TransformerEncoder
@@ -18,7 +25,7 @@ from textad.text.content_words import WordFilter
 
 def portable_name(name: str) -> str:
     """A path made absolute, so that a saved detector finds its encoder from any directory."""
-    on_disk = name not in ("", CORPUS_ENCODER) and file_stamp(name) is not None
+    on_disk = name not in ("", AUTO_ENCODER, CORPUS_ENCODER) and file_stamp(name) is not None
     return str(Path(name).expanduser().absolute()) if on_disk else name
 
 

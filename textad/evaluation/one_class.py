@@ -93,7 +93,8 @@ class _Trial:
     def own_methods(self, cache: EncodingCache, notes: list[str]) -> list[Outcome]:
         settings = CorpusSettings(encoder=self.settings.auto_encoder, seed=self.settings.seed)
         listener = Listener(self.progress, warned=lambda note: notes.append(str(note)))
-        scores = analyse(self.test, Fitting(settings, self.training), cache, listener).scored.scores
+        fitting = Fitting(settings, self.training)
+        scores = analyse(self.test, fitting, cache, listener, findings=False).scored.scores
         wanted = [method for method in OWN_METHODS if method in self.settings.methods]
         return [_outcome(self.normal, method, self.anomalous, scores.by(method)) for method in wanted]
 

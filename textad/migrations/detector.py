@@ -24,6 +24,11 @@ def _from_1(details: dict[str, Any]) -> dict[str, Any]:
         "encoder_digest": None,
         "bare_encoder": True,
         "false_alarm_rate": None,
+        "blocks": {},
+        "templates": {},
+        # It labels texts, as format 1 did, and raises no score.
+        "finders": [{"name": "broken", "version": 1, "learnt": {"finished": False, "rare": []}}],
+        "typical": {"centre": 0.0, "spread": 1.0},
         "notes": [_note_from_1(text) for text in details["notes"]],
     }
 

@@ -8,7 +8,6 @@ from textad.anomaly.layout import map_places
 from textad.anomaly.pipeline import Fitted, Listener, analyse
 from textad.anomaly.preparing.passages import Passages
 from textad.anomaly.ranking.blend import provisional_scores
-from textad.anomaly.reasons import one_line
 from textad.anomaly.settings import CorpusSettings
 from textad.anomaly.storage import load_model, save_model, save_scored
 from textad.encoders.cache import EncodingCache
@@ -16,7 +15,7 @@ from textad.reading import load_corpus
 from textad.runs.corpus_runs import CORPUS, DETECTOR, FINDINGS, MAP, REFERENCE
 from textad.runs.execution import Task
 from textad.text.languages import main_language
-from textad.wording import counted
+from textad.wording import counted, one_line
 
 PREVIEW_TEXTS = 20
 

@@ -1,12 +1,13 @@
 """Which language a corpus is in, and which of its texts are in another."""
 
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
 from textad.text.stop_words import ENGLISH, stop_words
-from textad.text.words import words
+from textad.text.words import LINK, words
 
 SAMPLE_TEXTS = 200
 OPENING_CHARACTERS = 400
@@ -14,6 +15,8 @@ PLAINLY_ENGLISH = 0.33
 FLUENT = 0.2
 FLUENT_WORDS = 3
 SURE = 0.65
+TELLING = 0.15
+_SCRIPTS = {"HIRAGANA": "KANA", "KATAKANA": "KANA", "KATAKANA-HIRAGANA": "KANA", "IDEOGRAPHIC": "CJK"}
 
 
 @cache
@@ -45,19 +48,60 @@ def main_language(texts: Sequence[str]) -> str:
     return "en"
 
 
+@cache
+def _script_of(letter: str) -> str:
+    script = unicodedata.name(letter, "LATIN").split()[0]
+    return _SCRIPTS.get(script, script)
+
+
+def _main_script(text: str) -> str:
+    if text.isascii():
+        return "LATIN"
+    scripts = Counter(map(_script_of, filter(str.isalpha, unicodedata.normalize("NFKC", text))))
+    return (
+        "KANA"
+        if 4 * scripts["KANA"] > scripts["CJK"]
+        else max(scripts, key=scripts.__getitem__, default="LATIN")
+    )
+
+
+@cache
+def _script_of_language(language: str) -> str | None:
+    function_words = " ".join(_own_function_words(language))
+    return _main_script(function_words) if function_words else None
+
+
 def is_other_language(text: str, language: str) -> bool:
-    """Cautious, since identifiers guess wildly on names, tables and short texts."""
-    opening = text[:OPENING_CHARACTERS]
+    """Cautious, since identifiers guess wildly on names, slang, tables and short texts.
+
+    The guess must be borne out by another script, or by the guessed language's function words.
+    """
+    opening = LINK.sub("", text[:OPENING_CHARACTERS])
     all_words = words(opening)
     lettered = [word for word in all_words if word[0].isalpha()]
     own = _own_function_words(language)
     # Most texts show their language by its longer function words, which spares the slow identifier.
     telling = {word for word in own.intersection(lettered) if len(word) > 2}
-    if len(lettered) < max(3, 0.8 * len(all_words)) or len(telling) >= min(
+    if len(lettered) < max(3, 0.7 * len(all_words)) or len(telling) >= min(
         FLUENT_WORDS, FLUENT * len(lettered)
     ):
         return False
-    guess, confidence = _identifier().classify(opening.lower())
-    if guess == language or confidence < (SURE if opening.isascii() else 0.5):
+    script, usual_script = _main_script(opening), _script_of_language(language)
+    if script == "CJK" and usual_script in ("CJK", "KANA"):
         return False
-    return not opening.isascii() or _share(lettered, _own_function_words(guess)) > _share(lettered, own)
+    guess, confidence = _identifier().classify(opening.lower())
+    if guess == language or confidence < SURE:
+        return guess != language and script != "LATIN" and usual_script not in (script, None)
+    if script != "LATIN" and script != usual_script:
+        return True
+    theirs = {word for word in _own_function_words(guess).intersection(lettered) - own if len(word) > 1}
+    accented = sum(not word.isascii() and len(word) > 2 for word in lettered) if script == "LATIN" else 0
+    return len(theirs) + accented >= max(2, 2 * len(own.intersection(lettered)), TELLING * len(set(lettered)))
+
+
+def share_not_english(texts: Sequence[str]) -> float:
+    """At least: a very short text counts as English unless its script says otherwise."""
+    sample = [text[:OPENING_CHARACTERS] for text in texts[:: max(1, len(texts) // SAMPLE_TEXTS)]]
+    return sum(is_other_language(text, "en") or _main_script(text) != "LATIN" for text in sample) / len(
+        sample
+    )

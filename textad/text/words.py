@@ -22,7 +22,9 @@ _ASCII_WORD = re.compile(r"[A-Za-z0-9]++(?:'[A-Za-z0-9]++)*+")  # twice as fast 
 _HAN, _KANA = regex.compile(r"\p{Han}+"), regex.compile(r"[\p{Hiragana}\p{Katakana}]")
 _HAN_OR_WORD = regex.compile(rf"(\p{{Han}}+)|{_WORD.pattern}", regex.VERSION1)
 LINK = re.compile(r"(?:https?://|www\.)[!-~]+", re.IGNORECASE)
-_LINK_OR_HANDLE = re.compile(rf"{LINK.pattern}|(?:(?<![\w.+-])[\w.+-]+)?@\w+(?:[.-]\w+)*", re.IGNORECASE | re.ASCII)
+_LINK_OR_HANDLE = re.compile(
+    rf"{LINK.pattern}|(?:(?<![\w.+-])[\w.+-]+)?@\w+(?:[.-]\w+)*", re.IGNORECASE | re.ASCII
+)
 
 
 def word_spans(text: str) -> list[Span]:

@@ -6,13 +6,13 @@ from html import escape
 import numpy as np
 
 from textad.anomaly.model import Model
-from textad.anomaly.reasons import one_line
 from textad.anomaly.review.analysed import AnalysedCorpus
 from textad.anomaly.review.review import Review
 from textad.anomaly.scored import Scored
 from textad.reading import cell_text, cells
 from textad.surrogates import encodable
 from textad.views.palette import series_colour, translucent
+from textad.wording import one_line
 
 LONGEST_SHOWN, MOST_COLUMNS = 20_000, 30
 

@@ -1,11 +1,11 @@
 """A view in words: whatever differs from the default, and how to clear it."""
 
-from textad.anomaly.reasons import one_line
 from textad.anomaly.review.analysed import AnalysedCorpus
 from textad.anomaly.review.review import Review
 from textad.anomaly.review.settling import methods_of
 from textad.anomaly.review.view import ALL_THEMES, cleared
 from textad.view import Difference
+from textad.wording import one_line
 
 _METHODS = {
     "auto": "Best guess",

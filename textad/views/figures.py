@@ -5,7 +5,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from textad.anomaly.reasons import one_line
+from textad.wording import one_line
 
 
 def plain(text: str, limit: int = 80) -> str:

@@ -1,9 +1,13 @@
-"""What a finder reports, and how a finder describes itself."""
+"""What a finder is, and what it reports."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
+
+from textad.anomaly.findings.evidence import Evidence, Learnt
+from textad.anomaly.findings.inputs import Batch, Sample, Texts
 
 Band = Literal["likely", "worth a look"]
 LIKELY: Band = "likely"
@@ -23,18 +27,42 @@ class Finding:
     why: str  # what sets the rows apart, in a sentence or two
     band: Band
     rows: np.ndarray  # positions from 0, strongest first, with every duplicate
+    priority: float = 0.0  # from 0 to 1; it orders the findings of a band
 
     def record(self) -> dict[str, Any]:
         """In plain types, as `--findings` writes it."""
         return {**vars(self), "rows": self.rows.tolist()}
 
 
+def _nothing_learnt(sample: Sample) -> Learnt:
+    return {}
+
+
+def _no_evidence(learnt: Learnt, texts: Texts) -> list[Evidence]:
+    return []
+
+
 @dataclass(frozen=True)
 class Finder:
-    """Runs store the name and version of each finder that ran. A change of behaviour takes a new version."""
+    """Runs and detectors store each finder's name and version. A change of behaviour takes a new version.
+
+    `learn` runs when a model is fitted and `judge` whenever texts are scored, so they serve saved detectors.
+    `find` sees a whole batch, and gives None if it could not check this one.
+    """
 
     name: str
     version: int
     label: str  # its name for a reader
     checks: str  # what it looked for
     misses: str  # what such a check can't see
+    find: Callable[[Batch], list[Finding] | None] = field(repr=False)
+    learn: Callable[[Sample], Learnt] = field(default=_nothing_learnt, repr=False)
+    judge: Callable[[Learnt, Texts], list[Evidence]] = field(default=_no_evidence, repr=False)
+
+
+@dataclass(frozen=True)
+class Found:
+    """What doesn't depend on the threshold."""
+
+    findings: tuple[Finding, ...] = ()
+    checks: tuple[Finder, ...] = ()  # those that ran

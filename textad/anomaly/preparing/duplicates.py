@@ -5,6 +5,7 @@ from scipy.sparse import csr_array
 
 SHARED_WORDS = 0.85
 BANDS, BAND_WIDTH = 8, 5
+BOILERPLATE_COPIES, BOILERPLATE_SHARE = 5, 0.003
 
 
 def _band_keys(counts: csr_array) -> np.ndarray:
@@ -46,3 +47,7 @@ def group_leaders(counts: csr_array) -> np.ndarray:
                 leaders[text] = leader
                 break
     return leaders
+
+
+def is_boilerplate(copies: np.ndarray, rows: int) -> np.ndarray:
+    return copies >= max(BOILERPLATE_COPIES, BOILERPLATE_SHARE * rows)

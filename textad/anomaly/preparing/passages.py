@@ -12,6 +12,7 @@ from scipy.sparse import csr_array
 from textad import limits
 from textad.anomaly.preparing.duplicates import group_leaders
 from textad.anomaly.preparing.terms import term_counts
+from textad.anomaly.preparing.trimming import Trimmed, Trimming
 from textad.encoders.base import starts_of
 from textad.text.words import SPLITTING, Span, Splitting
 
@@ -24,15 +25,26 @@ _SENTENCE_BREAK = regex.compile(r"[.!?。]\W*\s|[。\n]")
 class Passages:
     rows: Sequence[str]
     text_of_row: np.ndarray  # (rows,): which distinct text; -1 for a row with no words
-    distinct: list[str]
+    distinct: list[str]  # trimmed
     group_of_text: np.ndarray  # (distinct,): the first of its near-duplicates
-    words_in_text: np.ndarray  # (distinct,)
     fingerprints: np.ndarray  # (distinct,)
     texts: list[str]  # the passages; those of one text are adjacent
     owners: np.ndarray  # (passages,): which distinct text
     offsets: np.ndarray  # (passages,): where in that text
     counts: csr_array  # (passages, terms.COLUMNS)
     splitting: Splitting
+    trimming: Trimming
+    trimmed: Trimmed
+
+    @property
+    def templated(self) -> bool:
+        return bool(self.trimming.templates.patterns)
+
+    @property
+    def copies(self) -> np.ndarray:
+        """(distinct,): how many rows each text's group of duplicates has."""
+        groups = self.group_of_text[self.text_of_row[self.text_of_row >= 0]]
+        return np.bincount(groups, minlength=len(self.distinct))[self.group_of_text]
 
     @property
     def leading(self) -> np.ndarray:
@@ -68,16 +80,29 @@ def split_passages(text: str, splitting: Splitting = SPLITTING) -> list[Span]:
     return list(zip(cuts, [*cuts[1:], len(text)], strict=True))
 
 
-def prepare(rows: Sequence[str], read_everything: bool = False, splitting: Splitting = SPLITTING) -> Passages:
+def _same_words(fingerprints: np.ndarray) -> np.ndarray:
+    _, first, inverse = np.unique(fingerprints, return_index=True, return_inverse=True)
+    return first[inverse]
+
+
+def prepare(
+    rows: Sequence[str],
+    read_everything: bool = False,
+    splitting: Splitting = SPLITTING,
+    trimming: Trimming = Trimming(),  # noqa: B008 (it is immutable)
+) -> Passages:
     limits.TEXT_CHARACTERS.check(max(map(len, rows), default=0), "A text")
+    texts, trimmed = trimming(rows)
     index: dict[str, int] = {}
-    text_of_row = np.array([index.setdefault(text, len(index)) for text in rows], np.int64)
+    text_of_row = np.array([index.setdefault(text, len(index)) for text in texts], np.int64)
     counts = term_counts(list(index), splitting)
     worded = np.diff(counts.indptr) > 0
     distinct = [text for text, has_words in zip(index, worded, strict=True) if has_words]
     counts = counts[np.flatnonzero(worded)]
     text_of_row = np.where(worded, np.cumsum(worded) - 1, -1)[text_of_row]
-    groups, lengths, prints = group_leaders(counts), counts.sum(axis=1), _fingerprints(counts)
+    prints = _fingerprints(counts)
+    # Between templates one word is all the difference.
+    groups = _same_words(prints) if trimming.templates.patterns else group_leaders(counts)
 
     texts, owners, offsets = distinct, np.arange(len(distinct)), np.zeros(len(distinct), np.int32)
     if read_everything and distinct:
@@ -91,5 +116,16 @@ def prepare(rows: Sequence[str], read_everything: bool = False, splitting: Split
         )
         counts = term_counts(texts, splitting)
     return Passages(
-        rows, text_of_row, distinct, groups, lengths, prints, texts, owners, offsets, counts, splitting
+        rows,
+        text_of_row,
+        distinct,
+        groups,
+        prints,
+        texts,
+        owners,
+        offsets,
+        counts,
+        splitting,
+        trimming,
+        trimmed,
     )

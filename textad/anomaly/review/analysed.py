@@ -6,7 +6,8 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from textad.anomaly.findings.finding import Finding
+from textad.anomaly.findings.finding import Finder, Finding
+from textad.anomaly.listing import listed
 from textad.anomaly.model import Model
 from textad.anomaly.notes import Mixture
 from textad.anomaly.ranking.cutoff import DEFAULT_FALSE_ALARM_RATE
@@ -32,13 +33,12 @@ class AnalysedCorpus:
     )
 
     def findings(self, scores: np.ndarray, threshold: float) -> list[Finding]:
-        rows = np.flatnonzero(scores > threshold)
-        rows = rows[np.argsort(-scores[rows])]
-        return [
-            Finding(
-                "off_subject", "off", f"{len(rows)} texts off the subject", "Far from all.", "likely", rows
-            )
-        ][: len(rows)]
+        return listed(self.model, self.scored, scores, threshold)
+
+    @property
+    def checks(self) -> list[Finder]:
+        """The finders that ran."""
+        return list(self.scored.found.checks)
 
     @property
     def default_rate(self) -> float:

@@ -58,7 +58,7 @@ class Review:
         return f"{count:,} of {rows:,} texts {'stands' if count == 1 else 'stand'} out"
 
     def label(self, row: int) -> str:
-        return reasons.label(self.result.scored, row, bool(self.flagged[row]))
+        return reasons.label(self.result.model, self.result.scored, row, bool(self.flagged[row]))
 
     @cached_property
     def findings(self) -> list[Finding]:

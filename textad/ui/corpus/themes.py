@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from textad.anomaly.reasons import one_line
 from textad.ui import literal
 from textad.ui.corpus.page import CorpusPage
 from textad.views.corpus_figures import shares_chart, top_words_chart
+from textad.wording import one_line
 
 PER_ROW = 3
 

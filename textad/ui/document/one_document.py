@@ -5,7 +5,6 @@ import json
 import pandas as pd
 import streamlit as st
 
-from textad.anomaly.reasons import one_line
 from textad.breach.analysis import Analysis
 from textad.breach.evidence import border_evidence
 from textad.breach.verdict import CAVEATS, Verdict, decide
@@ -19,6 +18,7 @@ from textad.ui.run_status import header, redo_button
 from textad.views.document_figure import breach_figure
 from textad.views.document_html import document_html
 from textad.views.document_report import document_report, false_alarm_text
+from textad.wording import one_line
 
 LONG_SENTENCES, TEXT_SENTENCES = 120, 400
 

@@ -1,0 +1,124 @@
+"""Texts that something went wrong with."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from textad.anomaly.findings import defects
+from textad.anomaly.findings.evidence import Cause, Evidence, Learnt
+from textad.anomaly.findings.finding import LIKELY, WORTH_A_LOOK, Finder, Finding
+from textad.anomaly.findings.inputs import Batch, Sample, Texts
+from textad.text.languages import is_other_language
+from textad.wording import counted
+
+SAMPLE_TEXTS = 1_000
+RAISED_TO = 4.0
+RARE_AMONG_NORMAL = 0.003  # a defect that more known-normal texts have is normal there
+MOSTLY_FINISHED = 0.9
+FEW = 2  # so many are rare in a corpus of any size
+
+
+@dataclass(frozen=True)
+class Defect:
+    label: str
+    title: str  # follows "3 texts"
+    why: str
+    rare_up_to: float  # the share of the fitted texts up to which it is evidence enough to flag a text
+
+    @property
+    def cause(self) -> Cause:
+        return Cause(self.label, always_told=True)
+
+
+MISDECODED = Defect(
+    "misdecoded",
+    "with garbled characters",
+    "Marks such as Ã© or â€™ stand in for letters: somewhere the text was read in the wrong encoding.",
+    0.01,
+)
+LOOPING = Defect("looping", "stuck in a loop", "The same words repeat, back to back.", 0.1)
+GIBBERISH = Defect("gibberish", "of gibberish", "Most of the letters form no words.", 0)
+REFUSAL = Defect(
+    "refusal", "refusing to answer", "The wording is that of an assistant that declines a request.", 0.1
+)
+VERY_SHORT = Defect("very short", "", "", 0)  # only a label: the form finder says when that is odd
+OTHER_LANGUAGE = Defect("other language", "in another language", "Most texts are not in that language.", 0.1)
+CUT_OFF = Defect(
+    "cut off",
+    "stopping in mid-sentence",
+    "Nearly all other texts end with a full stop or the like, so the end may have been cut off.",
+    0.01,
+)
+DEFECTS = (MISDECODED, LOOPING, GIBBERISH, REFUSAL, VERY_SHORT, OTHER_LANGUAGE, CUT_OFF)
+
+
+def _defects(texts: Texts, step: int, finished: bool) -> np.ndarray:
+    """Of every `step`th text, its first defect as a position in DEFECTS, or -1."""
+    tests: dict[Defect, Callable[[str], bool]] = {MISDECODED: defects.is_misdecoded}
+    if not texts.templated:
+        tests |= {
+            LOOPING: defects.is_looping,
+            GIBBERISH: defects.is_gibberish,
+            REFUSAL: defects.is_refusal,
+            VERY_SHORT: defects.is_very_short,
+            OTHER_LANGUAGE: lambda text: is_other_language(text, texts.language),
+        }
+        tests |= {CUT_OFF: defects.stops_in_mid_sentence} if finished else {}
+    placed = [(DEFECTS.index(defect), test) for defect, test in tests.items()]
+    return np.array([next((at for at, test in placed if test(text)), -1) for text in texts.texts[::step]])
+
+
+def _learn(sample: Sample) -> Learnt:
+    step = -(-len(sample.texts) // SAMPLE_TEXTS)
+    endings = [text.rstrip()[-1] for text in sample.texts]
+    finished = bool(np.mean([not ending.isalnum() for ending in endings]) >= MOSTLY_FINISHED)
+    found = _defects(sample, step, finished)
+    rare = []
+    for at, defect in enumerate(DEFECTS):
+        most = min(defect.rare_up_to, RARE_AMONG_NORMAL) if sample.known_normal else defect.rare_up_to
+        if most and (found == at).sum() <= max(most * len(found), 0 if sample.known_normal else FEW):
+            rare.append(defect.label)
+    return {"finished": finished, "rare": rare}
+
+
+def _judge(learnt: Learnt, texts: Texts) -> list[Evidence]:
+    found = _defects(texts, 1, learnt["finished"])
+    return [
+        Evidence(
+            defect.cause,
+            found == at,
+            np.where(found == at, np.float32(RAISED_TO), -np.inf) if defect.label in learnt["rare"] else None,
+        )
+        for at, defect in enumerate(DEFECTS)
+    ]
+
+
+def _find(batch: Batch) -> list[Finding]:
+    empty = np.flatnonzero(batch.passages.text_of_row < 0)
+    title, why = (
+        f"{counted(len(empty), 'text')} with no words",
+        "Empty, or only punctuation, and so not scored.",
+    )
+    findings = [Finding("broken", "empty", title, why, LIKELY, empty, 0.2)]
+    for defect, evidence in zip(DEFECTS, batch.evidence, strict=False):
+        if defect.title:
+            rows = batch.rows(evidence.degree * np.exp(batch.scores.clip(-9, 9)))
+            sure = evidence.least_score is not None or defect in (MISDECODED, LOOPING, REFUSAL)
+            band, priority = (LIKELY, 0.4 + 0.1 * min(len(rows) / 50, 1)) if sure else (WORTH_A_LOOK, 0.15)
+            title = f"{counted(len(rows), 'text')} {defect.title}"
+            key = defect.label.replace(" ", "-")
+            findings.append(Finding("broken", key, title, defect.why, band, rows, priority))
+    return findings
+
+
+BROKEN = Finder(
+    "broken",
+    1,
+    "Broken",
+    "Texts that are empty, cut off, looping, garbled or gibberish, in another language, or an assistant's refusal.",
+    "A fluent text that is wrong; a refusal not in English; a cut, where many texts end without a full stop.",
+    _find,
+    _learn,
+    _judge,
+)

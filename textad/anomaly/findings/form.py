@@ -1,0 +1,81 @@
+"""Texts that are odd in length, digits, capitals, links or script."""
+
+from functools import partial
+
+import numpy as np
+
+from textad.anomaly.findings.characters import LEAST_SPREADS, MEASURES
+from textad.anomaly.findings.evidence import Cause, Evidence, Learnt
+from textad.anomaly.findings.finding import WORTH_A_LOOK, Finder, Finding
+from textad.anomaly.findings.inputs import Batch, Sample, Texts, judged_in_blocks
+from textad.wording import counted
+
+ODD, FAR_OUT = 4.0, 8.0  # in spreads from the typical value
+TAIL_SHARE, NORMAL_TAIL = 0.05, 1.645
+MOST_FINDINGS = 3
+# By name and side: 1 for much, -1 for little. Each with what follows "3 texts".
+_SIDES = {
+    ("length", 1): "much longer than the rest",
+    ("length", -1): "much shorter than the rest",
+    ("script", -1): "mostly in Latin letters",
+} | {(one.name, 1): f"with {one.more}" for one in MEASURES if one.name != "length"}
+_COLUMNS = [[one.name for one in MEASURES].index(name) for name, _ in _SIDES]
+_SIGNS = np.array([sign for _, sign in _SIDES])
+
+
+def _sided(texts: Texts) -> np.ndarray:
+    return texts.traits.scaled_form[:, _COLUMNS] * _SIGNS
+
+
+def _learn(sample: Sample) -> Learnt:
+    if sample.templated:
+        return {}
+    sided = _sided(sample)
+    centre = np.median(sided, axis=0)
+    spread = (np.quantile(sided, 1 - TAIL_SHARE, axis=0, method="lower") - centre) / NORMAL_TAIL
+    return {
+        "centre": centre,
+        "spread": np.maximum(spread, LEAST_SPREADS[_COLUMNS]),
+        "typical": np.median(sample.traits.form[:, _COLUMNS], axis=0),
+    }
+
+
+def _judge(learnt: Learnt, texts: Texts) -> list[Evidence]:
+    if not learnt:
+        return []
+    apart = ((_sided(texts) - learnt["centre"]) / learnt["spread"]).astype(np.float32)
+    return [
+        Evidence(Cause("odd form", title), degree - ODD)
+        for title, degree in zip(_SIDES.values(), apart.T, strict=True)
+    ]
+
+
+def _find(batch: Batch) -> list[Finding] | None:
+    if batch.passages.templated or not len(batch.scores):
+        return None
+    learnt = batch.learnt or _learn(batch.sample())
+    evidence = batch.evidence or judged_in_blocks([partial(_judge, learnt)], batch.texts)[0]
+    findings = []
+    for at, ((name, sign), title) in enumerate(_SIDES.items()):
+        degree, measure = evidence[at].degree, MEASURES[_COLUMNS[at]]
+        if len(rows := batch.rows(degree)):
+            top = batch.passages.distinct[int(degree.argmax())]
+            furthest = Texts([top], batch.texts.vectors[:1], "", False).traits.form[0, _COLUMNS[at]]
+            values = (measure.shown.format(value) for value in (furthest, learnt["typical"][at]))
+            why = "The furthest out has {}, and a typical text {}.".format(*values)
+            far = min((ODD + float(np.median(degree[degree > 0]))) / FAR_OUT, 1.0)
+            key, title = f"{name}{'' if sign > 0 else '-low'}", f"{counted(len(rows), 'text')} {title}"
+            findings.append(Finding("form", key, title, why, WORTH_A_LOOK, rows, 0.3 * far))
+    return sorted(findings, key=lambda finding: -finding.priority)[:MOST_FINDINGS]
+
+
+FORM = Finder(
+    "form",
+    1,
+    "Odd form",
+    "Texts far from the usual in length, digits, capitals, punctuation, symbols, word length, links or script.",
+    "A form that more than about 5% of the texts have; anything past a text's first 1,000 characters.",
+    _find,
+    _learn,
+    _judge,
+)

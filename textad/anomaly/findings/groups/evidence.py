@@ -1,0 +1,93 @@
+"""How strongly each candidate stands apart.
+
+Every corpus is full of groups: its subjects, its writers, the posts in capitals. Each of those differs from
+the rest in one way only. Texts from another source differ in several at once, and yet vary among themselves.
+So a ground for suspicion is a list of conditions, and it is about as strong as the weakest of them.
+"""
+
+import numpy as np
+
+from textad.anomaly.findings.groups.search import Classifier, Contrast
+from textad.anomaly.findings.groups.views import Views
+from textad.anomaly.findings.inputs import Sample
+
+SUBJECT, WORDING, EVERYTHING, SOURCE = "subject", "wording", "everything", "source"
+# The value at which each measure is strong evidence. docs/findings.md says how they were chosen.
+GROUNDS = {
+    SUBJECT: {"remoteness": 2.4, "lead": 1.2, "gap": 2.2, "variety": 0.8},
+    WORDING: {
+        "new words": 2.8, "spelling gap": 1.8, "typing gap": 1.5, "variety": 0.9, "many cues": 0.5, "nearness": 1,
+    },
+    EVERYTHING: {
+        "gap": 2.4, "meaning gap": 1.45, "spelling gap": 1.8, "typing gap": 1.8, "odd typing": 1.8,
+        "new words": 0.9, "variety": 0.75,
+    },
+    SOURCE: {"gap": 3.6, "meaning gap": 2.2, "spelling gap": 2.0, "typing gap": 2.0, "variety": 0.8, "many cues": 0.4},
+}  # fmt: skip
+NO_VARIETY = 0.5  # less than this counts as none
+WEAKEST_WEIGHT, MOST_SURPLUS = 0.7, 1.5
+USUAL_SHARE, SIZE_PENALTY = (
+    0.05,
+    0.15,
+)  # the larger a group, the likelier that it is simply part of the corpus
+LARGEST_SUBJECT, SHORT_OF_STRONG = 0.07, 0.99
+CHANCE_MEMBERS = 1.0  # and a few texts can stand apart by chance
+
+
+def _word_measures(sample: Sample, members: np.ndarray) -> dict[str, np.ndarray]:
+    has = sample.counts[:, np.unique(sample.counts.indices)].sign()
+    sizes, frequency = members.sum(axis=0), has.sum(axis=0)[:, None]
+    inside = has.T @ members.astype(np.float32)
+    # The mean surprise of a text's words, going by the texts outside the group other than itself.
+    outside, others = frequency - inside, (len(members) - sizes).astype(np.float32)
+    as_member, as_other = (has @ -np.log(np.maximum(outside + own, 0.5) / others) for own in (0.5, -0.5))
+    surprise = np.where(members, as_member, as_other) / has.sum(axis=1).clip(1)[:, None]
+    return {
+        "new words": Contrast.of(surprise, members).distance,
+        # 0 where one word gives the members away: its precision times its recall.
+        "many cues": 1 - (inside**2 / frequency).max(axis=0) / sizes,
+    }
+
+
+def measures(sample: Sample, views: Views, members: np.ndarray) -> dict[str, np.ndarray]:
+    def gap(points: np.ndarray) -> np.ndarray:
+        return Contrast.of(Classifier(points).held_out(members), members).gap
+
+    vectors, sizes = sample.vectors.astype(float), members.sum(axis=0)
+    sums, lengths = vectors.T @ members, (vectors**2).sum(axis=1)
+    to_rest = vectors @ (vectors.sum(axis=0)[:, None] - sums) - lengths[:, None] * ~members
+    remoteness = -Contrast.of(to_rest, members).distance
+    variance = (lengths @ members - (sums**2).sum(axis=0) / sizes) / (sizes - 1)
+    separate = members.T.astype(np.float32) @ members < 0.5 * np.minimum(sizes[:, None], sizes)
+    radius = np.linalg.norm(views.typing, axis=1)
+    return _word_measures(sample, members) | {
+        "gap": gap(views.joined),
+        "meaning gap": gap(views.meaning),
+        "spelling gap": gap(views.spelling),
+        "typing gap": gap(views.typing),
+        "odd typing": Contrast.of(radius[:, None], members).distance,
+        "remoteness": remoteness,
+        # In a corpus of separate subjects each is remote from the rest.
+        "lead": remoteness
+        - [np.quantile(remoteness[others], 0.8) if others.any() else 0 for others in separate],
+        "nearness": 2 - remoteness / 1.5,
+        "variety": variance / (vectors.var(axis=0).sum() + 1e-9),
+    }
+
+
+def strengths(measured: dict[str, np.ndarray], sizes: np.ndarray, shares: np.ndarray) -> np.ndarray:
+    """(grounds, candidates). From 1 up a group is likely not to belong."""
+
+    def met(name: str, bar: float) -> np.ndarray:
+        zero = NO_VARIETY if name == "variety" else 0
+        return ((measured[name] - zero) / (bar - zero)).clip(0, MOST_SURPLUS)
+
+    grounds = [np.array([met(name, bar) for name, bar in bars.items()]) for bars in GROUNDS.values()]
+    doubt = (1 + SIZE_PENALTY * np.log(shares / USUAL_SHARE).clip(0)) * (1 + CHANCE_MEMBERS / sizes)
+    blended = [WEAKEST_WEIGHT * one.min(axis=0) + (1 - WEAKEST_WEIGHT) * one.mean(axis=0) for one in grounds]
+    by_ground = dict(zip(GROUNDS, blended / doubt, strict=True))
+    # A large group that differs in subject alone can't be told from one of the corpus's own subjects.
+    by_ground[SUBJECT] = np.where(
+        shares > LARGEST_SUBJECT, SHORT_OF_STRONG * np.tanh(1.5 * by_ground[SUBJECT]), by_ground[SUBJECT]
+    ).clip(max=by_ground[SUBJECT])
+    return np.array(list(by_ground.values()))

@@ -1,0 +1,115 @@
+"""Candidate groups: the long tails of the views, each grown by a linear classifier.
+
+All candidates are worked on at once. `members` is always booleans of shape (texts, candidates).
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from textad.anomaly.findings.groups.views import Views, main_axes
+
+RIDGE = 0.02
+SKEW_STEPS = 25
+TAIL, WIDE_TAIL = 2.5, 1.0  # in standard deviations
+BOUNDARY = 0.58  # of the way from the other texts' mean to the members'
+LEAST_BOUNDARY = 2.0  # in the other texts' standard deviations
+KEPT_STEPS = (2, 5)  # a group may sharpen as it grows, or drift into a larger one
+
+
+@dataclass(frozen=True)
+class Contrast:
+    """How a value for each text and candidate differs between the members and the rest."""
+
+    inside: np.ndarray
+    outside: np.ndarray
+    inside_spread: np.ndarray
+    outside_spread: np.ndarray
+
+    @classmethod
+    def of(cls, values: np.ndarray, members: np.ndarray) -> "Contrast":
+        def moments(chosen: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+            count, kept = chosen.sum(axis=0).clip(1), values * chosen
+            mean = kept.sum(axis=0) / count
+            return mean, np.sqrt((np.einsum("ij,ij->j", kept, kept) / count - mean**2).clip(1e-12))
+
+        (inside, inside_spread), (outside, outside_spread) = moments(members), moments(~members)
+        return cls(inside, outside, inside_spread, outside_spread)
+
+    @property
+    def distance(self) -> np.ndarray:
+        return (self.inside - self.outside) / self.outside_spread
+
+    @property
+    def gap(self) -> np.ndarray:
+        """At 2, about 2% of each side lie on the other's."""
+        return (self.inside - self.outside) / (self.inside_spread + self.outside_spread)
+
+    @property
+    def boundary(self) -> np.ndarray:
+        apart = BOUNDARY * (self.inside - self.outside)
+        return self.outside + np.maximum(apart, LEAST_BOUNDARY * self.outside_spread)
+
+
+class Classifier:
+    """Ridge regression of membership on centred points."""
+
+    def __init__(self, points: np.ndarray) -> None:
+        self._points = points
+        penalty = RIDGE * len(points) * np.eye(points.shape[1])
+        self._solver = np.linalg.solve(points.T @ points + penalty, points.T)
+        self._leverage = np.einsum("ij,ji->i", points, self._solver)[:, None]
+
+    def directions(self, members: np.ndarray) -> np.ndarray:
+        return self._solver @ members
+
+    def held_out(self, members: np.ndarray) -> np.ndarray:
+        """Each text's score had it been left out, so that no text vouches for itself."""
+        own = self._leverage * (members - members.mean(axis=0))
+        return (self._points @ self.directions(members) - own) / (1 - self._leverage)
+
+
+def _skewed(points: np.ndarray, count: int, random: np.random.Generator) -> np.ndarray:
+    """Independent components by skew, standardised. A minority shows as the upper tail of one."""
+    white = points @ main_axes(points, count)
+    white /= white.std(axis=0) + 1e-6
+    white *= np.sign((white**3).sum(axis=0))  # an axis's sign is arbitrary, and must not matter
+    turn = np.linalg.qr(random.standard_normal((white.shape[1],) * 2))[0]
+    for _ in range(SKEW_STEPS):
+        # Capped, or each component would settle on a single outlier.
+        left, _, right = np.linalg.svd(white.T @ np.minimum((white @ turn) ** 2, 16))
+        turn = left @ right
+    return white @ turn
+
+
+def _seeds(views: Views, vectors: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    joined, manner = views.joined, np.c_[views.spelling, views.typing]
+    # What is left of the manner once the subject is accounted for.
+    manner -= views.meaning @ Classifier(views.meaning).directions(manner)
+    counts = (
+        (joined, 32),
+        (joined, 12),
+        (views.meaning, 24),
+        (views.spelling, 16),
+        (views.typing, 12),
+        (manner, 12),
+    )
+    fine = np.hstack([_skewed(points, count, random) for points, count in counts])
+    coarse = np.c_[_skewed(joined, 4, random), _skewed(views.meaning, 6, random)]
+    remote = np.c_[-vectors @ vectors.mean(axis=0), (views.typing**2).sum(axis=1)]
+    return np.c_[
+        fine >= np.minimum(np.quantile(fine, 0.99, axis=0), TAIL),
+        coarse > TAIL,
+        coarse > WIDE_TAIL,
+        remote >= np.quantile(remote, 0.99, axis=0),
+        remote >= np.quantile(remote, 0.96, axis=0),
+    ]
+
+
+def candidates(views: Views, vectors: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    classifier, members, kept = Classifier(views.joined), _seeds(views, vectors, random), []
+    for step in range(1, max(KEPT_STEPS) + 1):
+        scores = classifier.held_out(members)
+        members = scores > Contrast.of(scores, members).boundary
+        kept += [members] if step in KEPT_STEPS else []
+    return np.hstack(kept)

@@ -1,0 +1,84 @@
+"""Three views of the texts, each a few dozen numbers a text: their meaning, spelling and typing."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from textad.anomaly.findings.characters import LEAST_SPREADS
+from textad.anomaly.findings.inputs import Texts
+from textad.anomaly.preparing import terms
+
+Features = np.ndarray | csr_array
+MOST_DIMENSIONS, FEWEST_DIMENSIONS, TEXTS_PER_DIMENSION = 64, 6, 8
+SPELLING_SHARE, TYPING_SHARE = 3 / 4, 3 / 8  # of those dimensions
+EXTRA_DIMENSIONS, POWER_STEPS = 10, 2
+
+
+def rarities(texts: Texts) -> dict[str, np.ndarray]:
+    """Of each run of characters."""
+    return {
+        name: (
+            np.log((1 + runs.shape[0]) / (1 + np.bincount(runs.indices, minlength=runs.shape[1]))) + 1
+        ).astype(np.float32)
+        for name, runs in (("spelling", texts.traits.spelling), ("typing", texts.traits.typing))
+    }
+
+
+def features(texts: Texts, rarity: dict[str, np.ndarray]) -> dict[str, Features]:
+    return {
+        "meaning": texts.vectors,
+        "spelling": terms.tfidf(texts.traits.spelling, rarity["spelling"]),
+        "typing": terms.tfidf(texts.traits.typing, rarity["typing"]),
+        "form": texts.traits.scaled_form,
+    }
+
+
+def main_axes(points: np.ndarray, count: int) -> np.ndarray:
+    centred = points - points.mean(axis=0, dtype=float)
+    return np.linalg.eigh(centred.T @ centred)[1][:, : -count - 1 : -1]
+
+
+def _sparse_axes(rows: csr_array, count: int, random: np.random.Generator) -> np.ndarray:
+    """A randomised SVD. scikit-learn's takes longer to import than all the finders take to run."""
+    axes = rows.T @ random.standard_normal((rows.shape[0], count + EXTRA_DIMENSIONS), np.float32)
+    for _ in range(POWER_STEPS):
+        axes = rows.T @ np.linalg.qr((rows @ axes).astype(float))[0].astype(np.float32)
+    axes = np.linalg.qr(axes.astype(float))[0]
+    return axes @ main_axes(rows @ axes.astype(np.float32), count)
+
+
+@dataclass(frozen=True)
+class Views:
+    """Each is centred and has a total variance of 1."""
+
+    meaning: np.ndarray
+    spelling: np.ndarray
+    typing: np.ndarray  # with the measures of form
+    axes: dict[str, np.ndarray]  # from each kind of feature to its columns of `joined`
+
+    @property
+    def joined(self) -> np.ndarray:
+        return np.c_[self.meaning, self.spelling, self.typing]
+
+    @classmethod
+    def of(cls, given: dict[str, Features], random: np.random.Generator) -> "Views":
+        count = int(np.clip(len(given["form"]) // TEXTS_PER_DIMENSION, FEWEST_DIMENSIONS, MOST_DIMENSIONS))
+        axes = {
+            "meaning": main_axes(given["meaning"], count),
+            "spelling": _sparse_axes(given["spelling"], int(SPELLING_SHARE * count), random),
+            "typing": _sparse_axes(given["typing"], int(TYPING_SHARE * count), random),
+            "form": np.diag(1 / np.maximum(given["form"].std(axis=0), LEAST_SPREADS)),
+        }
+        points = {}
+        for name, share in {"meaning": 1, "spelling": 1, "typing": 0.5, "form": 0.5}.items():
+            projected = given[name] @ axes[name]
+            scale = np.sqrt(share / (projected.var(axis=0).sum() + 1e-6))
+            points[name], axes[name] = scale * (projected - projected.mean(axis=0)), scale * axes[name]
+        return cls(points["meaning"], points["spelling"], np.c_[points["typing"], points["form"]], axes)
+
+    def on_features(self, directions: np.ndarray) -> dict[str, np.ndarray]:
+        """Directions in `joined`, as weights on each kind of feature."""
+        ends = np.cumsum([axes.shape[1] for axes in self.axes.values()])
+        parts = zip(self.axes.items(), np.split(directions, ends[:-1]), strict=True)
+        return {name: (axes @ part).astype(np.float32) for (name, axes), part in parts}

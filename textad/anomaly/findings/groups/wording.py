@@ -1,0 +1,84 @@
+"""What sets a group apart, in words."""
+
+from collections import Counter
+
+import numpy as np
+
+from textad.anomaly.cvdd.themes import short_name
+from textad.anomaly.findings.characters import LEAST_SPREADS, MEASURES, Measure
+from textad.anomaly.findings.groups.evidence import EVERYTHING, SOURCE, SUBJECT, WORDING
+from textad.anomaly.findings.inputs import Sample
+from textad.anomaly.preparing import terms
+from textad.anomaly.ranking.blend import sample as some_of
+from textad.wording import joined
+
+READ_TEXTS, READ_CHARACTERS = 150, 2_000
+TELLING_LIFT, TELLING_SPREADS = 3.0, 1.0
+ONE_SUBJECT = 0.2  # the share of the members that have their most telling word
+_GROUNDS = {
+    SUBJECT: "Their subject is far from that of the other texts.",
+    WORDING: "They vary in subject, but share a way of writing that the other texts don't have.",
+    EVERYTHING: "They differ from the other texts both in what they say and in how it is typed.",
+    SOURCE: "They are sharply set off in subject, spelling and punctuation, as if from another source.",
+}
+_WEAK = (
+    "They resemble each other more than they do the other texts, but may well be an ordinary part of them."
+)
+
+
+def _telling_words(sample: Sample, members: np.ndarray) -> list[tuple[str, float, float]]:
+    """With the share of the members that have each, and of the rest."""
+    read = some_of(np.flatnonzero(members), READ_TEXTS, 0)
+    met = Counter(
+        word for text in read for word in dict(sample.word_filter(sample.texts[text][:READ_CHARACTERS]))
+    )
+    words = [word for word, count in met.items() if count > 1 and word not in sample.word_filter.stop_list]
+    has = sample.counts[:, terms.columns(words)].sign()
+    inside, outside = (has.T @ chosen.astype(np.float32) / chosen.sum() for chosen in (members, ~members))
+    lift = inside / (outside + 1 / (~members).sum())
+    order = np.argsort(-inside * np.log(lift.clip(1)), kind="stable")
+    telling = {words[at]: (inside[at], outside[at]) for at in order[lift[order] >= TELLING_LIFT][:20]}
+    named = short_name(list(telling)).split(", ")
+    return [(word, *shares) for word, shares in telling.items() if word in named]
+
+
+def _telling_forms(sample: Sample, members: np.ndarray) -> list[tuple[str, Measure, float, float]]:
+    """With the members' typical value, and the rest's."""
+    scaled, form = sample.traits.scaled_form, sample.traits.form
+    apart = np.median(scaled[members], axis=0) - np.median(scaled[~members], axis=0)
+    apart /= np.maximum(scaled[~members].std(axis=0), LEAST_SPREADS)
+    inside, outside = np.median(form[members], axis=0), np.median(form[~members], axis=0)
+    return [
+        (MEASURES[at].more if apart[at] > 0 else MEASURES[at].less, MEASURES[at], inside[at], outside[at])
+        for at in np.argsort(-abs(apart), kind="stable")[:2]
+        if abs(apart[at]) >= TELLING_SPREADS
+    ]
+
+
+def _share(share: float) -> str:
+    return "none" if not share else "under 1%" if share < 0.01 else f"{share:.0%}"
+
+
+def described(sample: Sample, members: np.ndarray, ground: str, is_strong: bool) -> tuple[str, str]:
+    """What follows "20 texts" in the title, and why they are listed."""
+    words, forms = _telling_words(sample, members), _telling_forms(sample, members)
+    quoted, phrases = [f"“{word}”" for word, _, _ in words], [phrase for phrase, *_ in forms]
+    if ground == SUBJECT and words and words[0][1] >= ONE_SUBJECT:
+        title = f"about {joined(quoted)}"
+    elif ground == SUBJECT:
+        title = "on other subjects than the rest"
+    elif words:
+        title = f"with {joined([*phrases[:1], 'words like ' + ', '.join(quoted)])}"
+    else:
+        title = f"with {joined(phrases)}" if phrases else "written differently from the rest"
+    why = [_GROUNDS[ground] if is_strong else _WEAK]
+    why += [
+        f"“{word}” is in {_share(inside)} of them and {_share(outside)} of the rest."
+        for word, inside, outside in words[:1]
+    ]
+    if typical := [
+        f"{one.shown.format(inside)} (the rest: {one.shown.split()[0].format(outside)})"
+        for _, one, inside, outside in forms
+    ]:
+        why.append(f"A typical one has {joined(typical)}.")
+    return title, " ".join(why)

@@ -1,0 +1,117 @@
+"""What finders are given."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from textad.anomaly.findings.characters import Characters, Traits
+from textad.anomaly.findings.evidence import Evidence, Learnt
+from textad.anomaly.preparing.passages import Passages
+from textad.anomaly.ranking.blend import sample
+from textad.text.content_words import WordFilter
+from textad.threads import in_threads
+
+SAMPLE_SIZE = 6_000
+TEXTS_PER_BLOCK = 500
+
+
+@dataclass(frozen=True)
+class Texts:
+    """Distinct texts, trimmed as they are compared."""
+
+    texts: Sequence[str]
+    vectors: np.ndarray  # of their openings
+    language: str  # of the fitted texts
+    templated: bool
+
+    @cached_property
+    def traits(self) -> Traits:
+        starts = range(0, len(self.texts), TEXTS_PER_BLOCK)
+        return Traits.joined([Characters.of(self.texts[at : at + TEXTS_PER_BLOCK]).traits() for at in starts])
+
+
+@dataclass(frozen=True)
+class Sample(Texts):
+    """Texts to learn from, one for each set of duplicates."""
+
+    copies: np.ndarray  # how many rows each stands for
+    counts: csr_array  # the words of their openings
+    word_filter: WordFilter
+    known_normal: bool
+    seed: int
+
+    @classmethod
+    def of(
+        cls,
+        passages: Passages,
+        read: np.ndarray,
+        vectors: np.ndarray,
+        word_filter: WordFilter,
+        known_normal: bool,
+        seed: int,
+    ) -> "Sample":
+        """`read` are the passages that have `vectors`."""
+        kept = np.flatnonzero((passages.offsets[read] == 0) & np.isin(read, passages.leading))
+        kept = sample(kept, SAMPLE_SIZE, seed)
+        texts = passages.owners[read[kept]]
+        return cls(
+            [passages.distinct[text] for text in texts],
+            vectors[kept].astype(np.float16).astype(np.float32),  # rounded as in scoring
+            word_filter.language,
+            passages.templated,
+            passages.copies[texts],
+            passages.counts[read[kept]],
+            word_filter,
+            known_normal,
+            seed,
+        )
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Scored texts, as one finder sees them. Arrays go by distinct text; `rows` turns those into rows."""
+
+    passages: Passages
+    texts: Texts
+    scores: np.ndarray  # in spreads above the typical fitted text
+    word_filter: WordFilter
+    seed: int
+    is_new: bool  # the model was fitted on other texts
+    learnt: Learnt | None = None  # None if the model was fitted without this finder
+    evidence: Sequence[Evidence] = ()
+
+    def rows(self, degree: np.ndarray) -> np.ndarray:
+        """Those whose text's degree is above 0, highest first."""
+        of_row = np.append(degree.astype(np.float32), 0)[self.passages.text_of_row]
+        rows = np.flatnonzero(of_row > 0)
+        return rows[np.argsort(-of_row[rows], kind="stable")]
+
+    def sample(self) -> Sample:
+        openings = self.passages.starts[:-1]
+        return Sample.of(self.passages, openings, self.texts.vectors, self.word_filter, False, self.seed)
+
+
+def judged_in_blocks(
+    judges: Sequence[Callable[[Texts], list[Evidence]]], texts: Texts
+) -> list[list[Evidence]]:
+    """Each judge's evidence. Only a block's traits are in memory at once, and all judges share them."""
+
+    def judged(start: int) -> list[list[Evidence]]:
+        block = slice(start, start + TEXTS_PER_BLOCK)
+        some = Texts(
+            texts.texts[block], texts.vectors[block].astype(np.float32), texts.language, texts.templated
+        )
+        return [judge(some) for judge in judges]
+
+    def joined(*parts: Evidence) -> Evidence:
+        scores = [part.least_score for part in parts if part.least_score is not None]
+        degree = np.concatenate([part.degree for part in parts])
+        return Evidence(parts[0].cause, degree, np.concatenate(scores) if scores else None)
+
+    blocks = list(in_threads(judged, range(0, len(texts.texts), TEXTS_PER_BLOCK)))
+    return [
+        list(map(joined, *(block[at] for block in blocks))) if blocks else [] for at in range(len(judges))
+    ]

@@ -1,0 +1,75 @@
+"""Running the finders: learning at fitting, raising scores where their evidence is strong, and finding."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from textad.anomaly.findings.evidence import Cause, Evidence, Learnt
+from textad.anomaly.findings.finders import CURRENT
+from textad.anomaly.findings.finding import Finder, Found
+from textad.anomaly.findings.inputs import Batch, Sample, Texts, judged_in_blocks
+
+NO_CAUSE = -1
+SUBJECT_WEIGHT = 0.05  # among texts that are raised alike, the subject still decides the order
+
+AllEvidence = dict[Finder, list[Evidence]]
+
+
+@dataclass(frozen=True)
+class Judging:
+    """What the finders learnt from the fitted texts."""
+
+    learnt: dict[Finder, Learnt]
+    centre: float  # the typical score of a fitted text
+    spread: float
+
+    @classmethod
+    def of(cls, sample: Sample, centre: float, spread: float) -> "Judging":
+        return cls({finder: finder.learn(sample) for finder in CURRENT}, centre, spread)
+
+    def evidence(self, texts: Texts) -> AllEvidence:
+        judges = [partial(finder.judge, learnt) for finder, learnt in self.learnt.items()]
+        return dict(zip(self.learnt, judged_in_blocks(judges, texts), strict=True))
+
+    def standardised(self, scores: np.ndarray) -> np.ndarray:
+        return (scores - self.centre) / self.spread
+
+    def raised(self, scores: np.ndarray, evidence: AllEvidence) -> tuple[np.ndarray, np.ndarray]:
+        """The scores, and each text's cause as a position in `causes(evidence)`."""
+        pieces = _pieces(evidence)
+        highest, cause = scores, np.full(len(scores), NO_CAUSE, np.int16)
+        for at, piece in enumerate(pieces):
+            if piece.least_score is not None:
+                least = piece.least_score + SUBJECT_WEIGHT * self.standardised(scores)
+                least = (self.centre + self.spread * least).astype(np.float32)
+                cause[least > highest] = at
+                highest = np.maximum(highest, least)
+        for at, piece in enumerate(pieces):
+            if piece.cause.always_told:
+                # A defect says more than an odd form, which it often brings with it.
+                cause[piece.degree > 0] = at
+        return highest, cause
+
+    def found(self, batch: Batch, evidence: AllEvidence) -> Found:
+        """A finder that the model has learnt nothing for still sees the batch."""
+        own = {finder.name: finder for finder in (*CURRENT, *self.learnt)}.values()
+        results = {
+            finder: finder.find(
+                replace(batch, learnt=self.learnt.get(finder), evidence=evidence.get(finder, ()))
+            )
+            for finder in own
+        }
+        return Found(
+            tuple(one for findings in results.values() for one in findings or () if len(one.rows)),
+            tuple(finder for finder, findings in results.items() if findings is not None),
+        )
+
+
+def _pieces(evidence: AllEvidence) -> Sequence[Evidence]:
+    return [piece for pieces in evidence.values() for piece in pieces]
+
+
+def causes(evidence: AllEvidence) -> tuple[Cause, ...]:
+    return tuple(piece.cause for piece in _pieces(evidence))

@@ -1,0 +1,72 @@
+"""Copies, and blocks that many texts share."""
+
+import numpy as np
+import pandas as pd
+
+from textad.anomaly.findings.finding import WORTH_A_LOOK, Finder, Finding
+from textad.anomaly.findings.inputs import Batch
+from textad.anomaly.preparing.duplicates import is_boilerplate
+from textad.wording import counted, one_line
+
+MOST_SETS, MOST_BLOCKS = 3, 5
+TITLE_CHARACTERS, QUOTED_CHARACTERS = 50, 300
+
+
+def _priority(rows: np.ndarray, batch: Batch) -> float:
+    return 0.1 + 0.8 * min(len(rows) / len(batch.passages.rows), 0.5)
+
+
+def _blocks(batch: Batch) -> list[Finding]:
+    holders, blocks = batch.passages.trimmed.blocks.T
+    findings = []
+    for block, text in enumerate(batch.passages.trimming.blocks.texts):
+        if len(rows := holders[blocks == block]) > 1:
+            title = f"{len(rows):,} texts share the passage “{one_line(text, TITLE_CHARACTERS)}”"
+            why = f"The texts were compared without it. It reads: “{one_line(text, QUOTED_CHARACTERS)}”"
+            findings.append(
+                Finding(
+                    "repeated", f"block{block + 1}", title, why, WORTH_A_LOOK, rows, _priority(rows, batch)
+                )
+            )
+    return findings[:MOST_BLOCKS]
+
+
+def _copies(batch: Batch) -> list[Finding]:
+    passages = batch.passages
+    worded = np.flatnonzero(passages.text_of_row >= 0)
+    if passages.templated:  # lines of one template aren't copies
+        sets, _ = pd.factorize(np.array(passages.rows, object)[worded])
+    else:
+        sets = passages.group_of_text[passages.text_of_row[worded]]
+    sizes = np.bincount(sets)
+    alike = "the same" if passages.templated else "the same, or the same but for a number or a word or two"
+    largest = np.argsort(-sizes, kind="stable")[:MOST_SETS]
+    largest = largest[is_boilerplate(sizes[largest], len(passages.rows))]
+    findings = []
+    for place, chosen in enumerate(largest, 1):
+        rows = worded[sets == chosen]
+        text = passages.rows[rows[0]] if passages.templated else passages.distinct[chosen]
+        title = f"{len(rows):,} copies of “{one_line(text, TITLE_CHARACTERS)}”"
+        why = f"They are {alike}. In the comparison they counted as one text."
+        findings.append(
+            Finding("repeated", f"copies{place}", title, why, WORTH_A_LOOK, rows, _priority(rows, batch))
+        )
+    others = np.flatnonzero((sizes[sets] > 1) & ~np.isin(sets, largest))
+    others = others[np.lexsort((sets[others], -sizes[sets[others]]))]
+    title = f"{len(others):,} {'more ' if findings else ''}texts that occur more than once"
+    why = f"They fall into {counted(len(np.unique(sets[others])), 'set')} of texts that are {alike}."
+    return [*findings, Finding("repeated", "copies", title, why, WORTH_A_LOOK, worded[others], 0.05)]
+
+
+def _find(batch: Batch) -> list[Finding]:
+    return [*_blocks(batch), *_copies(batch)]
+
+
+REPEATED = Finder(
+    "repeated",
+    1,
+    "Repeated",
+    "Copies and near-copies, and a passage that many texts share, such as a disclaimer or a system prompt.",
+    "The same thing said in other words; a passage under 12 words, or in fewer than 5 or 1% of the texts.",
+    _find,
+)

@@ -1,0 +1,89 @@
+"""What is left out of texts before they are compared: shared blocks, a template's values, ignored words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+import regex
+
+from textad.anomaly.preparing.blocks import Blocks
+from textad.anomaly.preparing.templates import Templates
+from textad.text.words import UNSPACED, Span
+
+SAMPLE_ROWS, SAMPLE_CHARACTERS = 3_000, 2_000_000
+_ROW = 2**32  # a place is row * _ROW + offset, so that one sorted array serves all rows
+_WORD_CHARACTER = regex.compile(r"[\p{L}\p{N}]")
+_SPACED_LETTER = rf"[[\p{{L}}\p{{N}}]--[{UNSPACED}]]"
+
+
+@dataclass(frozen=True)
+class Trimmed:
+    """What was taken out of some rows."""
+
+    blocks: np.ndarray  # (pairs, 2): a row, and a block that it has
+    places: np.ndarray  # sorted: where each kept stretch of a shortened row begins in what is left
+    shifts: np.ndarray  # how much later it begins in the row itself
+
+    def in_rows(self, spans: np.ndarray, counts: np.ndarray) -> np.ndarray:
+        """Spans in what is left of the rows, `counts` for each, as spans in the rows themselves."""
+        if not len(self.places):
+            return spans
+        rows = np.repeat(np.arange(len(counts)), counts)
+        stretch = np.searchsorted(self.places, rows * _ROW + spans[:, 0], "right") - 1
+        shifts = np.where(self.places[stretch] // _ROW == rows, self.shifts[stretch], 0)
+        return spans + shifts[:, None].astype(spans.dtype)
+
+
+def _kept(text: str, cuts: list[Span]) -> list[tuple[int, str]]:
+    """The stretches between the cuts, each with its offset."""
+    kept, start = [], 0
+    for cut_start, cut_end in [*sorted(cuts), (len(text), len(text))]:
+        if stretch := text[start:cut_start].strip():
+            kept.append((text.index(stretch, start), stretch))
+        start = max(start, cut_end)
+    return kept
+
+
+@dataclass(frozen=True)
+class Trimming:
+    """Learnt from the fitted texts and stored, so that a text is trimmed alike in any batch."""
+
+    blocks: Blocks = field(default_factory=Blocks)
+    templates: Templates = field(default_factory=Templates)
+    ignore: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, rows: Sequence[str], ignore: tuple[str, ...] = ()) -> "Trimming":
+        order = np.random.default_rng(0).permutation(len(rows))[:SAMPLE_ROWS].tolist()
+        sample = [rows[row] for row in order if rows[row].strip()]
+        if (templates := Templates.of(sample)).patterns:
+            return cls(templates=templates, ignore=ignore)
+        affordable = np.searchsorted(np.cumsum([len(text) for text in sample]), SAMPLE_CHARACTERS)
+        return cls(Blocks.of(list(dict.fromkeys(sample[: max(affordable, 100)]))), ignore=ignore)
+
+    @cached_property
+    def _ignored(self) -> regex.Pattern[str]:
+        """Whole words, except in scripts that put no spaces between them."""
+        edge = rf"(?:(?<!{_SPACED_LETTER})|(?!{_SPACED_LETTER}))"
+        return regex.compile(rf"{edge}\L<ignored>{edge}", regex.I | regex.V1, ignored=self.ignore)
+
+    def __call__(self, rows: Sequence[str]) -> tuple[list[str], Trimmed]:
+        """First, what is left of each row."""
+        texts, blocks, places, shifts = list(rows), [], [], []
+        for row, text in enumerate(rows) if self != Trimming() else ():
+            found = self.blocks.within(text)
+            blocks += [(row, block) for block in dict(found)]
+            cuts = [span for _, span in found] + self.templates.values(text)
+            cuts += [match.span() for match in self._ignored.finditer(text)] if self.ignore else []
+            kept = _kept(text, cuts) if cuts else []
+            left = " ".join(stretch for _, stretch in kept)
+            # A text that has nothing else is compared as it stands.
+            if _WORD_CHARACTER.search(left):
+                texts[row], offset = left, 0
+                for start, stretch in kept:
+                    places.append(row * _ROW + offset)
+                    shifts.append(start - offset)
+                    offset += len(stretch) + 1
+        pairs = np.array(blocks, np.int64).reshape(-1, 2)
+        return texts, Trimmed(pairs, np.array(places, np.int64), np.array(shifts, np.int32))

@@ -1,0 +1,34 @@
+"""A corpus run's scores, `findings.safetensors`."""
+
+from typing import Any
+
+import numpy as np
+
+FORMAT = 2
+# Format 1 gave each row one of these kinds, by position, and had no findings.
+_KINDS_1 = ("ordinary", "empty", "very short", "gibberish", "boilerplate", "other language")
+_FINDINGS_1 = {
+    "empty": ("broken", "with no words", "Empty, and so not scored."),
+    "very short": ("form", "of one or two words", "There is little in so few words to compare."),
+    "gibberish": ("broken", "of gibberish", "Most of the characters form no words."),
+    "boilerplate": ("repeated", "that occur many times", "Each has many copies or near-copies."),
+    "other language": ("broken", "in another language", "Most texts are not in that language."),
+}
+
+
+def from_1(arrays: dict[str, np.ndarray]) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
+    """The arrays and the details."""
+    kinds, findings = arrays["kinds"], []
+    added = {"cause": kinds.astype(np.int16) - 1, "subject": arrays["scores.auto"]}
+    for label, (kind, title, why) in _FINDINGS_1.items():
+        if len(rows := np.flatnonzero(kinds == _KINDS_1.index(label))):
+            key, texts = label.replace(" ", "-"), f"{len(rows):,} text{'s' * (len(rows) > 1)}"
+            findings.append(
+                {"kind": kind, "key": key, "title": f"{texts} {title}", "why": why, "band": "worth a look"}
+            )
+            added[f"rows.{key}"] = rows
+    return arrays | added, {
+        "causes": [{"label": label, "always_told": True} for label in _KINDS_1[1:]],
+        "findings": findings,
+        "checks": [{"name": "off_subject", "version": 1}],
+    }
