@@ -1,4 +1,7 @@
-"""Any cell value to JSON text and back, exactly. `textad.reading.storage` describes the format."""
+"""Any cell value to JSON text and back, exactly. `textad.reading.storage` describes the format.
+
+An Arrow column has one type, and a column of a workbook or of JSON may have several.
+"""
 
 import base64
 import datetime as dt

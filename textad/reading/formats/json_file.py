@@ -1,4 +1,7 @@
-"""JSON, and JSONL with one value a line. The content tells them apart."""
+"""JSON, and JSONL with one value a line. The content tells them apart.
+
+pandas rounds a long id in a column with gaps, and pyarrow refuses a key that holds both numbers and text.
+"""
 
 import json
 import re

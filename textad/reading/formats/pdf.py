@@ -1,4 +1,7 @@
-"""PDF: each page's lines with their positions, which `pdf_layout` turns into paragraphs."""
+"""PDF: each page's lines with their positions, which `pdf_layout` turns into paragraphs.
+
+pdfminer.six takes six times as long, and leaves running headers, hyphens and page breaks inside sentences.
+"""
 
 from __future__ import annotations
 

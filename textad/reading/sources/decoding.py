@@ -86,7 +86,8 @@ def _detect(file: File, markup: bool) -> str:
     def tells(line: bytes) -> bool:
         return not _is_ascii(line) or (markup and b"charset=" in line.lower())
 
-    # chardet looks at only 200 KB, and a file's first accent may come later. The start shows the language.
+    # Given the whole file, chardet takes a few Russian or Polish rows among English ones for Windows-1252,
+    # and a log with colour codes for binary. So it gets the start, and the lines that are not plain ASCII.
     with file.open() as stream:
         lines = iter(partial(stream.readline, SAMPLE_LINE_BYTES), b"")
         sample = [line if tells(line) else line[:FIRST_BYTES] for line in islice(lines, FIRST_LINES)]

@@ -112,7 +112,8 @@ def row_texts(table: pd.DataFrame, columns: Sequence[str], name: str, first_row:
     present = [map(cell_text, _cells(table[column], name)) for column in columns if column in table.columns]
     if not present:
         return [""] * len(table)
-    joined = ("\n".join(filter(None, parts)) for parts in zip(*present, strict=True))
+    rows = zip(*present, strict=True)
+    joined = present[0] if len(present) == 1 else ("\n".join(filter(None, parts)) for parts in rows)
     # macOS writes accents as separate characters, which must not make a text look different.
     texts = [text if text.isascii() else unicodedata.normalize("NFC", encodable(text)) for text in joined]
     longest = max(texts, key=len, default="")
