@@ -1,0 +1,86 @@
+"""What a text says of its label, judged by models that never saw that text."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.sparse import csr_array
+from scipy.special import expit, softmax
+
+FOLDS, SHRINKAGE, CALIBRATION_TEXTS = 10, 0.3, 5_000
+WORD_SMOOTHING = 0.1
+
+
+@dataclass(frozen=True)
+class LabelOdds:
+    chances: np.ndarray  # (texts, labels): of each label being the right one, from the text alone
+    wrong: np.ndarray  # (texts,): the chance that the given label is a mistake, at the estimated rate of those
+    against: np.ndarray  # (texts,): how many times the text lowers the odds of its label
+    explained: float  # the share of the labels' entropy that the texts account for
+
+
+def _by_meaning(vectors: np.ndarray, members: csr_array, folds: np.ndarray) -> np.ndarray:
+    """Linear discriminants. They come from sums, so leaving a fold out costs a subtraction."""
+    products, sums, sizes = vectors.T @ vectors, members.T @ vectors, members.sum(axis=0)
+    scores = np.zeros(members.shape, np.float32)
+    for fold in range(FOLDS):
+        held = np.flatnonzero(folds == fold)
+        own = vectors[held]
+        counts = np.maximum(sizes - members[held].sum(axis=0), 1)[:, None]
+        means = (sums - members[held].T @ own) / counts
+        within = (products - own.T @ own - means.T @ (means * counts)) / counts.sum()
+        within += (SHRINKAGE * np.trace(within) / len(within) + 1e-6) * np.eye(len(within), dtype=np.float32)
+        directions = np.linalg.solve(within, means.T)
+        scores[held] = own @ directions - (means.T * directions).sum(axis=0) / 2
+    return scores
+
+
+def _by_words(words: csr_array, members: csr_array, folds: np.ndarray) -> np.ndarray:
+    """Naive Bayes, each label's words smoothed towards those of all."""
+    totals, scores = (words.T @ members).toarray(), np.zeros(members.shape, np.float32)
+    for fold in range(FOLDS):
+        held = np.flatnonzero(folds == fold)
+        counts = np.maximum(totals - (words[held].T @ members[held]).toarray(), 0)
+        sizes = counts.sum(axis=0) + 1e-6
+        expected = counts.sum(axis=1, keepdims=True) * sizes / sizes.sum()
+        smoothing = WORD_SMOOTHING * sizes / sizes.mean() + expected / 4
+        scores[held] = words[held] @ np.log((counts + smoothing) / (expected + smoothing))
+    return scores
+
+
+def label_odds(vectors: np.ndarray, words: csr_array, labels: np.ndarray, folds: np.ndarray) -> LabelOdds:
+    """`labels` count from 0. Duplicates must share a fold."""
+    texts = len(labels)
+    members = csr_array((np.ones(texts, np.float32), labels, np.arange(texts + 1)))
+    shares = members.sum(axis=0) / texts
+    centred = vectors - vectors.mean(axis=0, dtype=np.float32)
+    views = [
+        _by_meaning(centred, members, folds),
+        _by_words(words, members, folds),
+        np.broadcast_to(np.log(shares), members.shape),
+    ]
+    # A slip of the hand picks any label, and habit picks a common one.
+    slip_shares = (shares + 1 / len(shares)) / 2
+    rows = np.argsort(folds, kind="stable")[:CALIBRATION_TEXTS]
+    sampled, given = np.stack([view[rows] for view in views]).astype(np.float64), labels[rows]
+
+    def loss(values: np.ndarray) -> tuple[float, np.ndarray]:
+        """Of the views' weights and the rate of mistakes, with its gradient."""
+        chances, rate = softmax(np.tensordot(values[:-1], sampled, 1), axis=1), expit(values[-1])
+        right = chances[np.arange(len(rows)), given]
+        likelihood = (1 - rate) * right + rate * slip_shares[given]
+        pull = sampled[:, np.arange(len(rows)), given] - (sampled * chances).sum(axis=2)
+        slopes = [*((1 - rate) * right * pull), rate * (1 - rate) * (slip_shares[given] - right)]
+        return -np.log(likelihood).mean(), -(np.array(slopes) / likelihood).mean(axis=1)
+
+    best = minimize(loss, [0.2, 0.2, 1, -4], jac=True, bounds=[(0, 3), (0, 10), (0, 2), (-7, -1.5)])
+    logits = sum(np.float32(weight) * view for weight, view in zip(best.x[:-1], views, strict=True))
+    chances, rate = softmax(logits, axis=1), expit(best.x[-1])
+    right = chances[np.arange(texts), labels].astype(float).clip(1e-30)
+    slipped = rate * slip_shares[labels] * (1 - right)
+    return LabelOdds(
+        chances,
+        slipped / (slipped + (1 - rate) * right),
+        (1 - right) / right * (shares / (1 - shares))[labels],
+        float(1 + best.fun / np.log(shares[given]).mean()),
+    )
