@@ -53,7 +53,12 @@ def test_every_spelling_gives_the_same_times(spelling):
 
 
 def test_zones_are_brought_to_the_commonest():
-    cells = ["2024-03-01 10:00 +01:00", "2024-03-01 11:00 +01:00", "2024-03-01 04:00 EST", "2024-03-01T09:00Z"]
+    cells = [
+        "2024-03-01 10:00 +01:00",
+        "2024-03-01 11:00 +01:00",
+        "2024-03-01 04:00 EST",
+        "2024-03-01T09:00Z",
+    ]
     assert [moment.hour for moment in read_dates("when", cells).times.tolist()] == [10, 11, 10, 10]
 
 

@@ -61,6 +61,12 @@ def _references(text: str, paragraphs: Sequence[Span]) -> Iterator[Span]:
                     list_start = None
 
 
+def borrowed_spans(document: Document) -> list[Span]:
+    """What the writer has marked as someone else's: quotations and the reference list."""
+    text, paragraphs = document.text, paragraph_spans(document.text)
+    return [*document.quotations, *_quotations(text, paragraphs), *_references(text, paragraphs)]
+
+
 def skip_reasons(document: Document, sentences: Sequence[Span]) -> tuple[str, ...]:
     """For each sentence, why it is left out, or "" if it is compared."""
     text = document.text

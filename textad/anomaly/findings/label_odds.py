@@ -14,7 +14,9 @@ WORD_SMOOTHING = 0.1
 @dataclass(frozen=True)
 class LabelOdds:
     chances: np.ndarray  # (texts, labels): of each label being the right one, from the text alone
-    wrong: np.ndarray  # (texts,): the chance that the given label is a mistake, at the estimated rate of those
+    wrong: (
+        np.ndarray
+    )  # (texts,): the chance that the given label is a mistake, at the estimated rate of those
     against: np.ndarray  # (texts,): how many times the text lowers the odds of its label
     explained: float  # the share of the labels' entropy that the texts account for
 

@@ -15,7 +15,9 @@ OPENING_CHARACTERS, SHUFFLES = 1_000, 10
 
 @dataclass(frozen=True)
 class Pairing:
-    odds: np.ndarray  # for each pair: how many times likelier its fit is for a stray answer; 0 if not suspected
+    odds: (
+        np.ndarray
+    )  # for each pair: how many times likelier its fit is for a stray answer; 0 if not suspected
     separation: float  # AUROC of true pairs against shuffled ones
 
 

@@ -21,7 +21,9 @@ TRIAL_CELLS, LONGEST_CELL = 12, 80
 STRAYS = 0.02  # the share of dates that may contradict the others' order
 _EPOCH, _EXCEL_EPOCH = datetime(1970, 1, 1), datetime(1899, 12, 30)
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
-_THREE_NUMBERS = re.compile(r"(?:[^\W\d]+\W+)?([1-9]\d{3}|\d\d?)[-/. ] ?(\d\d?)[-/. ] ?([1-9]\d{3}|\d\d?)\b\W*\w?")
+_THREE_NUMBERS = re.compile(
+    r"(?:[^\W\d]+\W+)?([1-9]\d{3}|\d\d?)[-/. ] ?(\d\d?)[-/. ] ?([1-9]\d{3}|\d\d?)\b\W*\w?"
+)
 _CLOCK = re.compile(
     r"(?:\bat |\bum |T)?(?<!\d)(\d\d?)(?:[:h](\d\d)(?::(\d\d)(?:[.,]\d+)?)?|(?= ?[ap]\.?m\b))(?: ?([ap])\.?m\b\.?)?"
     r"(?: ?((?:GMT|UTC)? ?[+-]\d\d?(?::?\d\d)?(?![\d./-])|(?-i:Z|UTC|[A-Z]{1,3}T)\b))?(?: ?[(\[].*[)\]])?",
@@ -36,7 +38,9 @@ class DateOrderError(InputError):
 @dataclass(frozen=True)
 class Dates:
     name: str
-    times: np.ndarray  # datetime64[s] for each row, on the clock of the commonest zone; NaT where there is none
+    times: (
+        np.ndarray
+    )  # datetime64[s] for each row, on the clock of the commonest zone; NaT where there is none
 
     @property
     def missing(self) -> int:
@@ -110,7 +114,9 @@ def _order(days: Sequence[str], name: str) -> str:
     example = next(at for at in range(len(first)) if first[at] != second[at])
     cause = "mixes dates that have the day first with others that have the month first"
     if not day_first:
-        cause = f"has dates such as {first[example]}/{second[example]}, where either number could be the month"
+        cause = (
+            f"has dates such as {first[example]}/{second[example]}, where either number could be the month"
+        )
     raise DateOrderError(f"The column “{name}” {cause}. Say which comes first.", "--date-order day|month")
 
 

@@ -37,7 +37,9 @@ class Labels:
         totals: Counter[str | float] = Counter()
         for cell, meaning in meanings.items():
             totals[meaning] += spellings[cell]
-        code_of = {meaning: code for code, meaning in enumerate(one for one, _ in totals.most_common() if one != "")}
+        code_of = {
+            meaning: code for code, meaning in enumerate(one for one, _ in totals.most_common() if one != "")
+        }
         spelling_of = {meaning: cell.strip() for cell, meaning in reversed(meanings.items())}
         return cls(
             name,
