@@ -4,8 +4,9 @@ import streamlit as st
 
 from textad.app_files import ASSETS
 from textad.ui import literal
+from textad.ui.corpus.sample import open_sample_corpus
+from textad.ui.document.sample import open_sample_document
 from textad.ui.navigation import enter, open_run
-from textad.ui.samples import open_sample_corpus, open_sample_document
 from textad.ui.visitors import is_shared
 
 enter()

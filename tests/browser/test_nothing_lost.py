@@ -29,7 +29,8 @@ FAINT = """() => {
         if (holder.closest("svg, canvas, :disabled, [data-disabled], [data-testid=stIconMaterial]")) continue;
         const styles = [];
         const thumb = holder.closest("[data-testid=stSliderThumbValue]")?.parentElement;  // not behind its label
-        for (let node = holder; node; node = node.parentElement) if (node != thumb) styles.unshift(getComputedStyle(node));
+        for (let node = holder; node; node = node.parentElement)
+            if (node != thumb) styles.unshift(getComputedStyle(node));
         paint("white");
         styles.forEach(style => paint(style.backgroundColor));
         const behind = lightness();

@@ -19,10 +19,10 @@ from textad.runs.store import Run
 from textad.text.languages import main_language
 from textad.ui import literal
 from textad.ui.corpus.advanced import advanced_settings
+from textad.ui.corpus.sample import open_sample_corpus
 from textad.ui.corpus_input import corpus_input
 from textad.ui.navigation import open_run
 from textad.ui.run_status import start
-from textad.ui.samples import open_sample_corpus
 from textad.ui.uploads import forget_input
 from textad.ui.visitors import check_encoder, workspace
 

@@ -9,10 +9,10 @@ from textad.evaluation.truths import DocumentSet, read_with_truths
 from textad.runs.skip_thought_runs import skip_thoughts_request
 from textad.ui import literal
 from textad.ui.document.controls import adopted_notice
+from textad.ui.document.sample import open_sample_document
 from textad.ui.document.starting import analyse
 from textad.ui.encoder_choice import encoder_choice
 from textad.ui.run_status import start
-from textad.ui.samples import open_sample_document
 from textad.ui.uploads import encoding_choice, take_input
 from textad.ui.view_state import distinct_labels
 from textad.ui.visitors import operator_encoders

@@ -1,4 +1,4 @@
-"""The samples that open in one click. Both are model-written."""
+"""The sample corpus, which is model-written."""
 
 from textad.app_files import ASSETS
 from textad.ui.visitors import operator_encoders
@@ -14,13 +14,3 @@ def open_sample_corpus() -> None:
         "Sample support tickets (model-written).csv", (ASSETS / "sample_tickets.csv").read_bytes()
     )
     start(corpus_request(read_corpus(upload), CorpusSettings(encoder=operator_encoders()[0], contexts=4)))
-
-
-def open_sample_document() -> None:
-    from textad.breach.analysis import BreachSettings
-    from textad.evaluation.truths import read_with_truths
-    from textad.reading import Upload
-    from textad.ui.document.starting import analyse
-
-    upload = Upload("Sample essay (model-written).txt", (ASSETS / "sample_document.txt").read_bytes())
-    analyse(read_with_truths(upload), BreachSettings(encoder=operator_encoders()[0]))
