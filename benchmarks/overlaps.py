@@ -8,6 +8,7 @@ from itertools import combinations
 from pathlib import Path
 
 import pandas as pd
+from sklearn.feature_extraction.text import TfidfVectorizer
 
 from textad.breach.analysis import plain_document
 from textad.breach.overlaps.pairs import overlaps
@@ -29,9 +30,13 @@ def _with(text: str, passage: list[str], reworded: bool, rng: random.Random) -> 
     return ". ".join(sentences)
 
 
-def class_set(essays: pd.DataFrame, seed: int) -> tuple[list[str], set[tuple[int, int]]]:
+def class_set(essays: pd.DataFrame, seed: int, one_subject: bool) -> tuple[list[str], set[tuple[int, int]]]:
     """Essays that all open with one task, and the planted pairs: six apart, and a ring of four."""
-    rng, drawn = random.Random(seed), essays.sample(CLASS_SIZE, random_state=seed)
+    rng, drawn = random.Random(seed), essays.sample(frac=1, random_state=seed)
+    if one_subject:
+        words = TfidfVectorizer(stop_words="english").fit_transform(drawn["student"])
+        drawn = drawn.iloc[(-words @ words[0].T).toarray().ravel().argsort()]
+    drawn = drawn.head(CLASS_SIZE)
     texts, order = drawn["student"].tolist(), rng.sample(range(CLASS_SIZE), 2 * PAIRS + RING)
     planted = set()
     for number, (giver, *takers) in enumerate(
@@ -44,10 +49,10 @@ def class_set(essays: pd.DataFrame, seed: int) -> tuple[list[str], set[tuple[int
     return [f"{drawn['task'].iloc[0]}\n\n{text}" for text in texts], planted
 
 
-def accuracy(essays: pd.DataFrame, seeds: range) -> None:
+def accuracy(essays: pd.DataFrame, seeds: range, one_subject: bool) -> None:
     rows = []
     for seed in seeds:
-        texts, planted = class_set(essays, seed)
+        texts, planted = class_set(essays, seed, one_subject)
         listed = [(pair.first, pair.second) for pair in overlaps(list(map(plain_document, texts))).pairs]
         found, leading = planted.intersection(listed), planted.intersection(listed[: len(planted)])
         rows.append((len(found) / len(planted), len(leading) / len(planted), len(listed) - len(found)))
@@ -74,5 +79,7 @@ if __name__ == "__main__":
     parser.add_argument("data", type=Path)
     folder = parser.parse_args().data
     school = pd.read_parquet(folder / "school_essays.parquet")
-    accuracy(school, range(100, 140))
     speed(folder, school)
+    for alike in (False, True):
+        print("Essays on one subject, as far as there are enough" if alike else "Essays drawn at random")
+        accuracy(school, range(100, 120), alike)

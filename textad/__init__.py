@@ -15,11 +15,20 @@ os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
 _LAZY = {
     "CorpusDetector": "textad.anomaly.detector",
     "BreachDetector": "textad.breach.detector",
+    "find_overlaps": "textad.breach.overlaps.api",
     "read_corpus": "textad.reading",
     "read_document": "textad.reading",
 }
 
-__all__ = ["BreachDetector", "CorpusDetector", "TextadError", "__version__", "read_corpus", "read_document"]
+__all__ = [
+    "BreachDetector",
+    "CorpusDetector",
+    "TextadError",
+    "__version__",
+    "find_overlaps",
+    "read_corpus",
+    "read_document",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -1,6 +1,6 @@
 """Numbers, quotations and lists in sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 
 def counted(number: int, noun: str) -> str:
@@ -15,3 +15,12 @@ def one_line(text: str, limit: int) -> str:
 def joined(phrases: Sequence[str]) -> str:
     """As in "a, b and c"."""
     return " and ".join(filter(None, [", ".join(phrases[:-1]), *phrases[-1:]]))
+
+
+def distinct_labels(labels: Iterable[str]) -> list[str]:
+    """Streamlit tells options apart by their labels, so of two alike it would always choose the same."""
+    given: dict[str, None] = {}
+    for label in labels:
+        numbered = (f"{label} ({number})" for number in range(2, len(given) + 3))
+        given[next(free for free in numbered if free not in given) if label in given else label] = None
+    return list(given)

@@ -26,7 +26,15 @@ def is_stray(texts):
 
 
 def test_the_public_api():
-    names = {"CorpusDetector", "BreachDetector", "TextadError", "read_corpus", "read_document", "__version__"}
+    names = {
+        "CorpusDetector",
+        "BreachDetector",
+        "TextadError",
+        "find_overlaps",
+        "read_corpus",
+        "read_document",
+        "__version__",
+    }
     assert set(textad.__all__) == names and all(getattr(textad, name) for name in names)
     assert clone(CorpusDetector(contexts=7)).get_params()["contexts"] == 7
 

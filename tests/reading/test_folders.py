@@ -59,7 +59,11 @@ def test_documents_can_be_split(documents):
 def test_read_documents_passes_over_other_files(documents):
     found, problems = read_documents(documents)
     assert [document.name for document in found] == ["a.md", "b.TXT", "sub/c.html.gz"]
-    assert [problem.split()[0] for problem in problems] == ["broken.pdf", "labels.csv"]
+    assert (
+        list(problems)
+        == [problem.split()[0] for problem in problems.values()]
+        == ["broken.pdf", "labels.csv"]
+    )
     with pytest.raises(InputError, match="holds 4 documents"):
         read_document(documents)
 
@@ -67,7 +71,7 @@ def test_read_documents_passes_over_other_files(documents):
 def test_reports_beside_their_documents_are_not_read(tmp_path):
     files = {"a.txt": b"One", "a.report.html": b"<p>Ours", "a.truth": b"{}", "lab.report.html": b"<p>Theirs"}
     found, problems = read_documents(write(tmp_path, files))
-    assert ([document.text for document in found], problems) == (["One", "Theirs"], [])
+    assert ([document.text for document in found], problems) == (["One", "Theirs"], {})
     corpus = read_corpus(tmp_path)
     assert (corpus.texts, corpus.notes) == (["One", "Theirs"], ())
     assert [path.name for path in list_shards(tmp_path)] == ["a.txt", "lab.report.html"]
@@ -139,7 +143,7 @@ def test_unsupported_files_are_named_whatever_stands_beside_them(tmp_path, way):
     assert read_corpus(given(**{"a.csv": b"text\nOne thing"})).remarks == (note,)
     assert read_document(given(**{"a.txt": b"One thing"})).remarks == (note,)
     _, problems = read_documents(given(**{"a.txt": b"One thing"}))
-    assert [problem.split()[0] for problem in problems] == list(note.first)
+    assert list(problems) == [problem.split()[0] for problem in problems.values()] == list(note.first)
 
 
 def test_tables_of_one_name_are_told_apart():

@@ -12,6 +12,7 @@ from textad.errors import InputError
 
 if TYPE_CHECKING:
     from textad.breach.analysis import Analysis
+    from textad.breach.overlaps.pairs import Share
     from textad.breach.verdict import Verdict
 
 
@@ -22,7 +23,9 @@ def _stems(names: list[str]) -> list[str]:
     return [stem if uses[stem.casefold()] == 1 else name for stem, name in zip(stems, names, strict=True)]
 
 
-def _write_report(analysis: "Analysis", verdict: "Verdict", source: Path, stem: str, out: Path) -> None:
+def _write_report(
+    analysis: "Analysis", verdict: "Verdict", source: Path, stem: str, out: Path, shares: "list[Share] | None"
+) -> None:
     from textad.cli.truth_files import given_truth
     from textad.files import replacing
     from textad.reading.selection import REPORT_SUFFIX
@@ -35,12 +38,12 @@ def _write_report(analysis: "Analysis", verdict: "Verdict", source: Path, stem: 
         file, true_borders = given
         say(f"The report on {document.name} is scored against {file}.")
     with replacing(out / f"{stem}{REPORT_SUFFIX}") as temporary:
-        temporary.write_text(document_report(analysis, verdict, true_borders), encoding="utf-8")
+        temporary.write_text(document_report(analysis, verdict, true_borders, shares), encoding="utf-8")
 
 
 def breaches(
     source: Annotated[Path, Argument(metavar="DOCUMENT_OR_FOLDER", help="TXT, Markdown, HTML, DOCX or PDF.")],
-    out: Annotated[Path, Option(help="The folder for NAME.truth files.")],
+    out: Annotated[Path | None, Option(help="The folder for NAME.truth files.")] = None,
     lens: Annotated[str | None, Option(help="style (the default), any or outliers.")] = None,
     encoder: Annotated[
         str | None, Option(help="A hub name, model folder, word vectors, skip-thought file, or 'corpus'.")
@@ -52,12 +55,23 @@ def breaches(
         bool, Option("--keep-quoted", help="Also compare quotations, headings and references.")
     ] = False,
     report: Annotated[bool, Option("--report", help="Also write a printable NAME.report.html.")] = False,
+    overlaps: Annotated[
+        Path | None, Option(help="Write the pairs that share passages to this .json file.")
+    ] = None,
+    task: Annotated[
+        list[Path] | None, Option(help="The task sheet, whose wording is no shared passage.")
+    ] = None,
+    sources: Annotated[
+        list[Path] | None,
+        Option("--source", help="A text or folder to compare every document with; repeat for several."),
+    ] = None,
     encoding: Encoding = None,
 ) -> None:
-    """Find where the style of each document changes."""
+    """Find where the style of each document changes, and which documents share passages."""
     from textad.breach.analysis import BreachSettings, analyse
     from textad.breach.lenses import DEFAULT_LENS
     from textad.breach.verdict import check_threshold, decide
+    from textad.cli.overlaps import compare
     from textad.cli.truth_files import write_truth
     from textad.encoders.base import DEFAULT_ENCODER
     from textad.errors import LimitError
@@ -66,14 +80,29 @@ def breaches(
 
     settings = BreachSettings(lens or DEFAULT_LENS, encoder or DEFAULT_ENCODER, not keep_quoted)
     check_threshold(threshold)
-    check_folder(out)
+    if not out and (report or not overlaps):
+        raise InputError("Give --out, the folder for the results. Only --overlaps works without it.")
+    if (task or sources) and not (overlaps or report):
+        raise InputError("--task and --source are for shared passages. Add --overlaps or --report.")
+    if out:
+        check_folder(out)
     documents, problems = read_documents(source, encoding=encoding)
     if not documents:
-        raise InputError("\n".join(problems) or f"{source} holds no TXT, Markdown, HTML, DOCX or PDF file.")
-    for problem in problems:
+        raise InputError(
+            "\n".join(problems.values()) or f"{source} holds no TXT, Markdown, HTML, DOCX or PDF file."
+        )
+    for problem in problems.values():
         say(f"Not read: {problem}")
+    shares = (
+        compare(documents, task or [], sources or [], overlaps, source, encoding)
+        if overlaps or report
+        else None
+    )
+    if not out:
+        return
     said: set[str] = set()
-    for document, stem in zip(documents, _stems([document.name for document in documents]), strict=True):
+    stems = _stems([document.name for document in documents])
+    for number, (document, stem) in enumerate(zip(documents, stems, strict=True)):
         try:
             with Bars() as bars:
                 analysis = analyse(document, settings, bars)
@@ -86,7 +115,7 @@ def breaches(
         if kept := write_truth(out / f"{stem}.truth", verdict.borders, len(document.text)):
             say(f"{stem}.truth was there already and differs. It is kept as {kept}.")
         if report:
-            _write_report(analysis, verdict, source, stem, out)
+            _write_report(analysis, verdict, source, stem, out, shares[number] if shares else None)
         for note in (
             *(f"{document.name}: {note}" for note in document.notes),
             *worded(analysis.notes, "command"),

@@ -29,9 +29,9 @@ def train(
     read, problems = read_documents(documents, encoding=encoding)
     if not read:
         raise InputError(
-            "\n".join(problems) or f"{documents} holds no TXT, Markdown, HTML, DOCX or PDF file."
+            "\n".join(problems.values()) or f"{documents} holds no TXT, Markdown, HTML, DOCX or PDF file."
         )
-    for problem in problems:
+    for problem in problems.values():
         say(f"Not read: {problem}")
     with Bars() as bars:
         train_skip_thoughts(

@@ -1,13 +1,13 @@
 """Documents together with the PAN `.truth` files that lie beside them."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 from textad.errors import InputError
 from textad.evaluation.windows import read_truth
 from textad.reading import Document, Source, read_documents
 from textad.reading.messages import stream_errors
-from textad.reading.sources.files import File, extension, without_extension
+from textad.reading.sources.files import File, extension, numbered_name, without_extension
 from textad.reading.sources.listing import listing
 from textad.wording import counted
 
@@ -19,6 +19,27 @@ class DocumentSet:
     documents: list[Document]
     truths: dict[str, list[int]]  # by document name
     problems: list[str]
+    unread: dict[str, str] = field(default_factory=dict)  # the problems that cost a file, by its name
+    task: list[Document] = field(default_factory=list)  # wording that shared passages ignore
+    sources: list[Document] = field(default_factory=list)  # compared with the documents, for shared passages
+
+    def with_late(self, late: "DocumentSet") -> "DocumentSet":
+        """A late file takes the place of an unread one of its name, but never that of a document."""
+        documents, truths = list(self.documents), dict(self.truths)
+        for document in late.documents:
+            taken = {one.name for one in documents}
+            names = (numbered_name(document.name, number) for number in range(2, len(taken) + 3))
+            name = next(name for name in (document.name, *names) if name not in taken)
+            documents.append(replace(document, name=name))
+            truths |= {name: late.truths[document.name]} if document.name in late.truths else {}
+        mended = {self.unread.get(document.name) for document in late.documents}
+        return replace(
+            self,
+            documents=documents,
+            truths=truths,
+            problems=[problem for problem in self.problems if problem not in mended] + late.problems,
+            unread={name: cause for name, cause in self.unread.items() if cause not in mended} | late.unread,
+        )
 
     def labelled(self) -> "DocumentSet":
         """Only the documents whose true borders are known."""
@@ -32,7 +53,8 @@ class DocumentSet:
 
 
 def read_with_truths(source: Source, encoding: str | None = None) -> DocumentSet:
-    documents, problems = read_documents(source, encoding=encoding)
+    documents, unread = read_documents(source, encoding=encoding)
+    problems = list(unread.values())
     lengths = {one.name: len(one.text) for one in documents if extension(one.name) != "truth"}
     truths = {}
     with listing(source) as found:
@@ -43,7 +65,7 @@ def read_with_truths(source: Source, encoding: str | None = None) -> DocumentSet
                 truths[name] = read_truth(data, lengths[name])
             except InputError as error:
                 problems.append(f"{file.name}: {error}")
-    return DocumentSet([one for one in documents if one.name in lengths], truths, problems)
+    return DocumentSet([one for one in documents if one.name in lengths], truths, problems, unread)
 
 
 def _truth_files(files: list[File], documents: set[str], problems: list[str]) -> dict[str, File]:

@@ -97,8 +97,8 @@ class _CorpusReader:
     def __init__(self, found: Listing, options: Options) -> None:
         self.name, self.options = found.name, options
         self.files, self.others = chosen_files(found, corpus_files)
-        self.notes: list[ReadingNote] = [*passed_over(self.others), *map(NotRead, found.problems)]
-        self.errors = [InputError(problem) for problem in found.problems]
+        self.notes: list[ReadingNote] = [*passed_over(self.others), *map(NotRead, found.problems.values())]
+        self.errors = [InputError(problem) for problem in found.problems.values()]
         self.guessed: tuple[str, ...] = ()
         self.held = Allowance()
         if not options.streaming:

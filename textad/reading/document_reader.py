@@ -24,7 +24,7 @@ def read_document(source: Source, *, encoding: str | None = None) -> Document:
     with listing(source) as found:
         files, others = chosen_files(found, document_files)
         if not files and found.problems:
-            raise InputError(found.problems[0])
+            raise InputError(next(iter(found.problems.values())))
         if not files:
             raise nothing_to_read(found.name, others, DOCUMENT_FORMATS)
         if len(files) > 1:
@@ -34,25 +34,25 @@ def read_document(source: Source, *, encoding: str | None = None) -> Document:
         return replace(document, remarks=(*document.remarks, *passed_over(others)))
 
 
-def read_documents(source: Source, *, encoding: str | None = None) -> tuple[list[Document], list[str]]:
-    """The documents, named by their path inside the folder or archive, and a message for each other file."""
+def read_documents(source: Source, *, encoding: str | None = None) -> tuple[list[Document], dict[str, str]]:
+    """The documents, named by their path inside the folder or archive, and why each other file was not read."""
     Options(encoding=encoding)
     documents: list[Document] = []
     held = Allowance()
     with listing(source) as found:
-        problems = list(found.problems)
+        problems = dict(found.problems)
         files, others = chosen_files(found, document_files)
         Allowance().admit(*files)
         for file in files:
             try:
                 documents.append(extract_document(file, encoding))
             except InputError as error:
-                problems.append(str(error))
+                problems[file.name] = str(error)
             else:
                 held.spend(len(documents[-1].text), f"The text of {found.name}")
-    problems += [
-        f"{name} was passed over. If it is a document, save it as {FORMAT_NAMES}." for name in others
-    ]
+    problems |= {
+        name: f"{name} was passed over. If it is a document, save it as {FORMAT_NAMES}." for name in others
+    }
     return documents, problems
 
 

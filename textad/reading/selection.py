@@ -85,10 +85,10 @@ def list_shards(path: str | os.PathLike[str]) -> list[Path]:
     root = existing(path)
     if not root.is_dir():
         return [root]
-    problems: list[str] = []
+    problems: dict[str, str] = {}
     paths = walk(root, problems)
     if problems:
-        raise InputError(problems[0])
+        raise InputError(next(iter(problems.values())))
     beside = _companions([found.as_posix() for found in paths])
     paths = [found for found in paths if found.as_posix() not in beside]
     chosen = corpus_files([found.name for found in paths])

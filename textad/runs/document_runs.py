@@ -1,31 +1,42 @@
 """Runs over one or more documents: asking, doing and opening."""
 
 import json
+import shutil
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
 
+import msgspec
+
 from textad.breach.analysis import Analysis, BreachSettings, analyse
+from textad.breach.overlaps.pairs import Overlaps, Pair, Share, overlaps
 from textad.breach.storage import load_analysis, save_analysis
 from textad.breach.verdict import Verdict, decide
-from textad.errors import LimitError
+from textad.errors import LimitError, StorageError
 from textad.evaluation.truths import DocumentSet
 from textad.files import file_stamp, write_json
+from textad.progress import silent
 from textad.reading import Document
 from textad.runs.execution import Task
 from textad.runs.store import INPUT, Request, Run
+from textad.wording import counted
 
-DOCUMENTS, PROBLEMS = "documents.json", "problems.json"
+DOCUMENTS, PROBLEMS, OVERLAPS = "documents.json", "problems.json", "overlaps.json"
+_LISTS = ("documents", "task", "sources")
 
 
-def documents_bytes(documents: DocumentSet) -> bytes:
-    return json.dumps(vars(documents) | {"documents": [one.stored() for one in documents.documents]}).encode()
+def documents_bytes(given: DocumentSet) -> bytes:
+    lists = {name: [one.stored() for one in getattr(given, name)] for name in _LISTS}
+    return json.dumps(vars(given) | lists).encode()
 
 
 def load_documents(inputs: Path) -> DocumentSet:
     stored = json.loads((inputs / DOCUMENTS).read_bytes())
-    documents = [Document.restored(fields) for fields in stored["documents"]]
-    return DocumentSet(documents, stored["truths"], stored["problems"])
+    return DocumentSet(
+        **stored | {name: list(map(Document.restored, stored.get(name, ()))) for name in _LISTS}
+    )
 
 
 def title_of(documents: DocumentSet) -> str:
@@ -38,32 +49,13 @@ def documents_request(documents: DocumentSet, settings: BreachSettings) -> Reque
     return Request("documents", title_of(documents), described, {DOCUMENTS: documents_bytes(documents)})
 
 
-def class_answer(verdicts: Sequence[Verdict]) -> str:
+def class_answer(verdicts: Sequence[Verdict], shared: Overlaps) -> str:
+    sharing = len({number for pair in shared.pairs for number in pair.documents})
     if len(verdicts) == 1:
-        return verdicts[0].answer
-    return f"Changes found in {sum(bool(verdict.borders) for verdict in verdicts):,} of {len(verdicts):,} documents"
-
-
-def execute(task: Task) -> str:
-    documents, settings = load_documents(task.inputs).documents, BreachSettings(**task.settings["analyse"])
-    verdicts: list[Verdict] = []
-    problems = []
-    for number, document in enumerate(documents):
-        try:
-            if len(documents) == 1:
-                analysis = analyse(document, settings, task.progress)
-            else:
-                task.progress("Reading the documents", number, len(documents))
-                analysis = analyse(document, settings)
-        except LimitError as error:
-            problems.append(str(error))
-            continue
-        save_analysis(analysis, task.output / f"document-{len(verdicts)}")
-        verdicts.append(decide(analysis))
-    if not verdicts:
-        raise LimitError(problems[0])
-    write_json(task.output / PROBLEMS, problems)
-    return class_answer(verdicts)
+        return verdicts[0].answer + "; it shares passages" * bool(sharing)
+    changed = sum(bool(verdict.borders) for verdict in verdicts)
+    answer = f"Changes found in {changed:,} of {counted(len(verdicts), 'document')}"
+    return answer + f"; shared passages in {sharing:,}" * bool(sharing)
 
 
 @dataclass(frozen=True)
@@ -71,18 +63,95 @@ class DocumentRun:
     run: Run
     given: DocumentSet
     analyses: list[Analysis]
-    problems: list[str]
+    too_long: list[str]  # why each document that has no analysis has none
+    overlaps: Overlaps
 
     @property
     def settings(self) -> BreachSettings:
         return self.analyses[0].settings
 
+    @cached_property
+    def positions(self) -> list[int]:
+        """Of each analysis's document among those given."""
+        given = iter(enumerate(self.given.documents))
+        return [next(at for at, one in given if one == analysis.document) for analysis in self.analyses]
+
+    @cached_property
+    def unread(self) -> dict[str, str]:
+        """Each file that has no analysis, with the cause."""
+        left_out = [one.name for at, one in enumerate(self.given.documents) if at not in self.positions]
+        return self.given.unread | dict(zip(left_out, self.too_long, strict=True))
+
+    @property
+    def is_class(self) -> bool:
+        return len(self.given.documents) + len(self.given.sources) > 1
+
+    @cached_property
+    def shares(self) -> list[list[Share]]:
+        """For each analysis."""
+        shares = self.overlaps.shares(self.given.documents, self.given.sources)
+        return [shares[at] for at in self.positions]
+
+    @property
+    def problems(self) -> list[str]:
+        return self.given.problems + self.too_long
+
+    def sides(self, pair: Pair) -> tuple[Document, Document]:
+        return pair.sides(self.given.documents, self.given.sources)
+
+
+def _overlaps(given: DocumentSet) -> Overlaps:
+    return overlaps(given.documents, given.task, given.sources)
+
 
 def open_document_run(run: Run) -> DocumentRun:
     run.verify()
-    given = load_documents(run.folder / INPUT)
+    given, stored = load_documents(run.folder / INPUT), run.folder / OVERLAPS
     count = len(list(run.folder.glob("document-*")))
-    analyses = [load_analysis(run.folder / f"document-{number}") for number in range(count)]
     return DocumentRun(
-        run, given, analyses, given.problems + json.loads((run.folder / PROBLEMS).read_bytes())
+        run,
+        given,
+        [load_analysis(run.folder / f"document-{number}") for number in range(count)],
+        json.loads((run.folder / PROBLEMS).read_bytes()),
+        msgspec.json.decode(stored.read_bytes(), type=Overlaps) if stored.exists() else _overlaps(given),
     )
+
+
+def _already_read(task: Task) -> dict[Document, Path]:
+    """The analyses of the run that this one follows, if this version made them with the same settings."""
+    with suppress(StorageError):
+        if task.earlier and (asked := Request.read(task.earlier.folder)).settings == task.settings:
+            analyses = open_document_run(task.earlier).analyses if asked.id == task.earlier.id else []
+            return {
+                analysis.document: task.earlier.folder / f"document-{number}"
+                for number, analysis in enumerate(analyses)
+                if not analysis.offline
+            }
+    return {}
+
+
+def execute(task: Task) -> str:
+    given, settings = load_documents(task.inputs), BreachSettings(**task.settings["analyse"])
+    already_read = _already_read(task)
+    verdicts: list[Verdict] = []
+    problems = []
+    for number, document in enumerate(given.documents):
+        folder = task.output / f"document-{len(verdicts)}"
+        task.progress("Reading the documents", number, len(given.documents))
+        try:
+            if document in already_read:
+                analysis = load_analysis(shutil.copytree(already_read[document], folder))
+            else:
+                analysis = analyse(document, settings, task.progress if len(given.documents) == 1 else silent)
+                save_analysis(analysis, folder)
+        except LimitError as error:
+            problems.append(str(error))
+            continue
+        verdicts.append(decide(analysis))
+    if not verdicts:
+        raise LimitError(problems[0])
+    task.progress("Looking for shared passages", 0, 1)
+    shared = _overlaps(given)
+    write_json(task.output / OVERLAPS, asdict(shared))
+    write_json(task.output / PROBLEMS, problems)
+    return class_answer(verdicts, shared)

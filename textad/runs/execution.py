@@ -4,7 +4,7 @@ import shutil
 import tempfile
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -34,6 +34,7 @@ class Task:
     progress: Progress
     note: Callable[[str], None] = lambda message: None
     preview: Callable[[list[tuple[int, str]]], None] = lambda rows: None
+    earlier: Run | None = None  # the run that this one follows
 
 
 def _publish(output: Path, run: Run) -> None:
@@ -57,7 +58,8 @@ def complete(source: Path, run: Run, task: Task) -> None:
     try:
         shutil.copytree(source / INPUT, task.output / INPUT)
         shutil.copy(source / REQUEST, task.output)
-        summary = import_module(TASKS[request.kind]).execute(task)
+        earlier = Run(run.folder.with_name(request.follows)) if request.follows else None
+        summary = import_module(TASKS[request.kind]).execute(replace(task, earlier=earlier))
         task.progress("Saving", 0, 1)
         write_manifest(task.output, request, summary)
         _publish(task.output, run)

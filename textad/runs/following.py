@@ -4,13 +4,14 @@ import hashlib
 from contextlib import suppress
 
 from textad.errors import StorageError
-from textad.runs.marks import change_marks, read_marks
-from textad.runs.store import CORPUS, INPUT, MARKS, Request, Run, Workspace
+from textad.runs.marks import Marks, change_marks, read_marks
+from textad.runs.store import CORPUS, INPUT, LABELS, MARKS, NOTES, Request, Run, Workspace
 from textad.runs.truths import read_truths, set_truths
 
 
-def _marked_at(run: Run) -> int:
-    return (run.folder / MARKS).stat().st_mtime_ns if (run.folder / MARKS).exists() else 0
+def _marked_at(run: Run, *files: str) -> int:
+    paths = (run.folder / file for file in files or (MARKS, LABELS))
+    return max((path.stat().st_mtime_ns for path in paths if path.exists()), default=0)
 
 
 def last_marked(workspace: Workspace, request: Request) -> str:
@@ -23,18 +24,27 @@ def last_marked(workspace: Workspace, request: Request) -> str:
     return ""
 
 
-def _carry_marks(earlier: Run, run: Run) -> None:
+def _by_text(marks: Marks, earlier: Run, run: Run) -> Marks:
     from textad.reading import load_corpus
 
     earlier_texts, texts = (load_corpus(one.folder / INPUT / CORPUS).texts for one in (earlier, run))
-    rows_of: dict[str, list[int]] = {}
-    for row, text in enumerate(texts):
-        rows_of.setdefault(text, []).append(row)
-    by_text = {earlier_texts[row]: mark for row, mark in read_marks(earlier).items()}
-    carried = {row: mark for text, mark in by_text.items() for row in rows_of.get(text, ())}
+    if texts == earlier_texts:
+        return marks
+    by_text = {earlier_texts[row]: mark for row, mark in marks.items()}
+    return {row: by_text[text] for row, text in enumerate(texts) if text in by_text}
+
+
+def _carry(file: str, earlier: Run, run: Run, is_corpus: bool) -> None:
+    """A document keeps its number, since a class only ever grows at its end."""
+    carried = read_marks(earlier, file)
+    carried = _by_text(carried, earlier, run) if is_corpus else carried
     # Where both runs have marked a text, the later judgement stands.
-    newer = _marked_at(earlier) >= _marked_at(run)
-    change_marks(run, lambda own: {row: mark for row, mark in carried.items() if newer or row not in own})
+    newer = _marked_at(earlier, file) >= _marked_at(run, file)
+    change_marks(run, lambda own: {at: mark for at, mark in carried.items() if newer or at not in own}, file)
+
+
+def _label_column(request: Request) -> str | None:
+    return request.settings.get("columns", {}).get("label")
 
 
 def carry_over(request: Request, run: Run) -> None:
@@ -42,7 +52,10 @@ def carry_over(request: Request, run: Run) -> None:
         return
     earlier = Run(run.folder.with_name(request.follows))
     with suppress(StorageError):  # a damaged earlier run says so when it is opened, and keeps what it has
-        if _marked_at(earlier):
-            _carry_marks(earlier, run)
         if truths := read_truths(earlier):
             set_truths(run, truths)
+        for file in (MARKS, NOTES, LABELS):
+            if _marked_at(earlier, file) and (
+                file != LABELS or _label_column(Request.read(earlier.folder, False)) == _label_column(request)
+            ):
+                _carry(file, earlier, run, request.kind == "corpus")

@@ -1,4 +1,4 @@
-"""A reviewer's marks, saved with the run: row number to "real problem" or "fine", oldest first."""
+"""What a person says of a row or a document, saved with the run: its number to a mark, a note or a label."""
 
 import json
 from collections.abc import Callable, Iterable, Mapping
@@ -17,18 +17,18 @@ def marks_lock(run: Run) -> FileLock:
     return FileLock(run.folder.parent / ".marks.lock")
 
 
-def read_marks(run: Run) -> Marks:
+def read_marks(run: Run, file: str = MARKS) -> Marks:
     try:
-        return {int(row): str(mark) for row, mark in json.loads((run.folder / MARKS).read_bytes()).items()}
+        return {int(row): str(mark) for row, mark in json.loads((run.folder / file).read_bytes()).items()}
     except FileNotFoundError:
         return {}
     except (OSError, ValueError, AttributeError) as error:
         raise StorageError(
-            f"This run's marks can't be read, and are left as they are. Repair or remove {run.folder / MARKS}."
+            f"This run's marks can't be read, and are left as they are. Repair or remove {run.folder / file}."
         ) from error
 
 
-def change_marks(run: Run, change: Callable[[Marks], Mapping[int, str | None]]) -> Marks:
+def change_marks(run: Run, change: Callable[[Marks], Mapping[int, str | None]], file: str = MARKS) -> Marks:
     """Apply what `change` asks for, given the present marks; None clears one. Returns the marks before.
 
     Marks are read again under a lock, so two tabs don't undo each other.
@@ -37,16 +37,16 @@ def change_marks(run: Run, change: Callable[[Marks], Mapping[int, str | None]]) 
         with marks_lock(run):
             if not run.exists:
                 raise StorageError("This run has been deleted, so the mark was not saved.")
-            before = read_marks(run)
+            before = read_marks(run, file)
             changes = change(before)
             marks = {row: mark for row, mark in before.items() if row not in changes}
-            if marks := marks | {row: mark for row, mark in changes.items() if mark}:
-                write_json(run.folder / MARKS, marks)
+            if marks := marks | {row: mark for row, mark in changes.items() if mark is not None}:
+                write_json(run.folder / file, marks)
             else:
-                remove(run.folder / MARKS)
+                remove(run.folder / file)
             return before
     except OSError as error:
-        raise storage_error(error, run.folder / MARKS) from error
+        raise storage_error(error, run.folder / file) from error
 
 
 @dataclass(frozen=True)

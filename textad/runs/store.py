@@ -21,7 +21,9 @@ ENGINE_REVISION = 4
 MANIFEST, REQUEST, INPUT = "manifest.json", "request.json", "input"
 CORPUS = "corpus.parquet"  # among the inputs
 # What a person adds to a run. These have no checksum, outlast a redo, and keep the run from being evicted.
-MARKS, NAME, TRUTHS = ADDED = ("marks.json", "name.json", "truths.json")
+MARKS, NOTES, LABELS = "marks.json", "notes.json", "labels.json"
+NAME, TRUTHS = "name.json", "truths.json"
+ADDED = (MARKS, NOTES, LABELS, NAME, TRUTHS)
 UNDO_SECONDS = 600
 DAMAGED_INPUT = "This run's copy of its input is damaged. Upload the same file again; its marks are kept."
 _RUN_ID = re.compile(r"[0-9a-f]{24}")

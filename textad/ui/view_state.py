@@ -8,6 +8,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from textad.view import View
+from textad.wording import distinct_labels
 
 Shown = TypeVar("Shown", bound=View)
 Changes = Callable[[Any], Mapping[str, Any]]
@@ -33,15 +34,6 @@ def forget_views(kind: type[View]) -> None:
 
 def query_of(run_id: str) -> dict[str, str]:
     return {"run": run_id} | held_view(run_id, View()).query()
-
-
-def distinct_labels(labels: Iterable[str]) -> list[str]:
-    """Streamlit tells options apart by their labels, so of two alike it would always choose the same."""
-    given: dict[str, None] = {}
-    for label in labels:
-        numbered = (f"{label} ({number})" for number in range(2, len(given) + 3))
-        given[next(free for free in numbered if free not in given) if label in given else label] = None
-    return list(given)
 
 
 def _comparable(value: Any) -> Any:

@@ -5,12 +5,14 @@ from html import escape
 
 from textad.breach.analysis import Analysis
 from textad.breach.evidence import border_evidence
+from textad.breach.overlaps.pairs import Share
 from textad.breach.verdict import CAVEATS, Verdict
 from textad.encoders.base import CORPUS_ENCODER
 from textad.evaluation.windows import window_scores
 from textad.notes import worded
 from textad.views.document_html import document_html
 from textad.views.document_svg import breach_svg
+from textad.views.overlaps import shares_html
 
 _MOST_EXPLAINED = 50
 _QUOTED_CHARACTERS = 200
@@ -109,8 +111,17 @@ def _settings(analysis: Analysis, verdict: Verdict) -> str:
     return f"<table>{_rows(rows)}</table>"
 
 
-def document_report(analysis: Analysis, verdict: Verdict, true_borders: Sequence[int] | None = None) -> str:
-    """`true_borders` are drawn and scored against; an empty list says that there is one writer."""
+def document_report(
+    analysis: Analysis,
+    verdict: Verdict,
+    true_borders: Sequence[int] | None = None,
+    shares: Sequence[Share] | None = None,
+) -> str:
+    """`true_borders` are drawn and scored against; an empty list says that there is one writer.
+
+    `shares` is None where there was nothing to compare the document with.
+    """
+    shared = "" if shares is None else shares_html(analysis.document.text, shares, verdict)
     truth = true_borders or ()
     name = escape(analysis.document.name)
     measured = () if analysis.scores.too_short else (false_alarm_text(verdict),)
@@ -123,7 +134,7 @@ def document_report(analysis: Analysis, verdict: Verdict, true_borders: Sequence
         f'<div class="quiet">{name}</div><h1>{escape(verdict.answer)}</h1>'
         f"<ul>{''.join(f'<li>{escape(caution)}</li>' for caution in dict.fromkeys(cautions))}</ul>"
         f"{_chart(analysis, verdict, truth)}{_truth(analysis, verdict, true_borders)}"
-        f"{_evidence(analysis, verdict)}"
+        f"{_evidence(analysis, verdict)}{shared}"
         f"<h2>The document</h2>{document_html(analysis, verdict, true_borders=truth)}"
         f"<h2>Settings</h2>{_settings(analysis, verdict)}</body></html>"
     )

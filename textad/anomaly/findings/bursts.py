@@ -26,7 +26,7 @@ class Burst:
 
 
 def surprise(late: np.ndarray, size: np.ndarray, share: np.ndarray | float) -> np.ndarray:
-    """By Hoeffding's bound, chance puts so many of a set among the `share` of late texts at most exp(-this) of the time."""
+    """The chance that so many of a set are among the `share` of late texts is under exp(-this) (Hoeffding)."""
     expected = size * share
     return np.where(late > expected, rel_entr(late, expected) + rel_entr(size - late, size - expected), 0)
 

@@ -30,6 +30,22 @@ class Pair:
     words: int
     passages: tuple[tuple[Span, Span], ...]
 
+    @property
+    def documents(self) -> tuple[int, ...]:
+        return (self.first,) if self.kind == "source" else (self.first, self.second)
+
+    def sides(self, documents: Sequence[Document], sources: Sequence[Document]) -> tuple[Document, Document]:
+        return documents[self.first], (sources if self.kind == "source" else documents)[self.second]
+
+
+@dataclass(frozen=True)
+class Share:
+    """A pair, as one of its two documents has it."""
+
+    pair: Pair
+    other: str  # the other's name
+    spans: tuple[Span, ...]
+
 
 @dataclass(frozen=True)
 class Widespread:
@@ -38,6 +54,12 @@ class Widespread:
     text: str
     words: int
     documents: int
+
+    def __str__(self) -> str:
+        return (
+            f"Left out as the task or a set text: {self.words:,} words that about {self.documents:,} documents have, "
+            f"beginning “{' '.join(self.text.split())[:160]}”."
+        )
 
 
 @dataclass(frozen=True)
@@ -49,16 +71,22 @@ class Overlaps:
         """As `--overlaps` writes them."""
         return [
             {
-                "documents": [
-                    documents[pair.first].name,
-                    (sources if pair.kind == "source" else documents)[pair.second].name,
-                ],
+                "documents": [side.name for side in pair.sides(documents, sources)],
                 "words": pair.words,
                 "passages": [[list(span) for span in passage] for passage in pair.passages],
                 "kind": pair.kind,
             }
             for pair in self.pairs
         ]
+
+    def shares(self, documents: Sequence[Document], sources: Sequence[Document]) -> list[list[Share]]:
+        """For each document."""
+        shares: list[list[Share]] = [[] for _ in documents]
+        for pair in self.pairs:
+            for side, number in enumerate(pair.documents):
+                spans = tuple(sorted(passage[side] for passage in pair.passages))
+                shares[number].append(Share(pair, pair.sides(documents, sources)[1 - side].name, spans))
+        return shares
 
 
 def largest_ring(documents: int) -> int:
@@ -125,6 +153,8 @@ def overlaps(
     documents: Sequence[Document], task: Sequence[Document] = (), sources: Sequence[Document] = ()
 ) -> Overlaps:
     """What `task` has is ignored. What `sources` have is listed as shared with them, and not between documents."""
+    if len(documents) + len(sources) < 2:
+        return Overlaps()
     whole = [Tokens.of(document.text) for document in documents]
     alike: dict[bytes, list[int]] = defaultdict(list)
     for number, tokens in enumerate(whole):

@@ -96,3 +96,8 @@ class Allowance:
     def spend(self, size: int, subject: str) -> None:
         self.unpacked += size
         limits.UNPACKED_MB.check(self.unpacked / limits.MEGABYTE, subject)
+
+
+def numbered_name(name: str, number: int) -> str:
+    stem = without_extension(name)
+    return f"{stem} ({number}){name.removeprefix(stem)}"

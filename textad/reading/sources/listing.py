@@ -14,7 +14,7 @@ from textad import limits
 from textad.errors import InputError, LimitError
 from textad.reading.messages import stream_errors, unreadable
 from textad.reading.sources import archives
-from textad.reading.sources.files import File, Upload, extension, without_extension
+from textad.reading.sources.files import File, Upload, extension, numbered_name
 from textad.surrogates import encodable
 from textad.wording import counted
 
@@ -26,7 +26,7 @@ Source = str | os.PathLike[str] | Upload | Sequence[str | os.PathLike[str] | Upl
 class Listing:
     name: str
     files: list[File]
-    problems: list[str]
+    problems: dict[str, str]  # by the name of the file or folder
     single: bool  # one file, named by the user: it is read whatever its extension
 
 
@@ -35,7 +35,7 @@ def is_system_file(name: str) -> bool:
     return any(part.startswith((".", "~$")) or part in SYSTEM_FILES for part in parts)
 
 
-def walk(folder: Path, problems: list[str]) -> list[Path]:
+def walk(folder: Path, problems: dict[str, str]) -> list[Path]:
     most, paths, errors = limits.FILES.value, [], list[OSError]()
     for parent, folders, names in os.walk(folder, onerror=errors.append):
         folders[:] = [name for name in folders if not is_system_file(name)]
@@ -43,7 +43,7 @@ def walk(folder: Path, problems: list[str]) -> list[Path]:
         paths += [path for path in found if os.path.isfile(path)]  # noqa: PTH113 (never raises)
         if len(paths) > most:
             limits.FILES.check(len(paths), encodable(f"The folder {folder}"))
-    problems += [str(unreadable(error.filename, error)) for error in errors]
+    problems |= {encodable(error.filename): str(unreadable(error.filename, error)) for error in errors}
     return sorted(paths)
 
 
@@ -74,7 +74,7 @@ def listing(source: Source) -> Iterator[Listing]:
         raise InputError("No file was given. Choose a file or a folder.")
     limits.FILES.check(len(items), "The number of files")
     files: list[File] = []
-    problems: list[str] = []
+    problems: dict[str, str] = {}
     single, name = len(items) == 1, ""
     for item in items:
         if isinstance(item, Upload):
@@ -109,8 +109,7 @@ def _told_apart(files: list[File]) -> list[File]:
     distinct = []
     for file in files:
         if file.name in numbers:
-            stem = without_extension(file.name)
-            choices = (f"{stem} ({number}){file.name.removeprefix(stem)}" for number in numbers[file.name])
+            choices = (numbered_name(file.name, number) for number in numbers[file.name])
             name = next(choice for choice in choices if choice not in taken)
             taken.add(name)
             distinct.append(replace(file, name=name, renamed_from=file.name))
@@ -120,7 +119,9 @@ def _told_apart(files: list[File]) -> list[File]:
     return distinct
 
 
-def _expand_archives(files: list[File], single: bool, stack: ExitStack, problems: list[str]) -> list[File]:
+def _expand_archives(
+    files: list[File], single: bool, stack: ExitStack, problems: dict[str, str]
+) -> list[File]:
     expanded: list[File] = []
     for file in files:
         try:
@@ -128,7 +129,7 @@ def _expand_archives(files: list[File], single: bool, stack: ExitStack, problems
         except InputError as error:
             if single or isinstance(error, LimitError):
                 raise
-            problems.append(str(error))
+            problems[file.name] = str(error)
             continue
         if members is None:
             expanded.append(file)

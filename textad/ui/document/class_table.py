@@ -1,61 +1,72 @@
 """Several documents, a row each."""
 
+from typing import get_args
+
 import pandas as pd
 import streamlit as st
 
-from textad.breach.verdict import CAVEATS, decide
-from textad.runs.document_runs import class_answer
+from textad.breach.verdict import CAVEATS
+from textad.runs.marks import read_marks
+from textad.runs.store import NOTES
 from textad.ui import literal
-from textad.ui.document.controls import lens_controls, show_settings, threshold_slider
+from textad.ui.document.controls import lens_controls, threshold_slider
 from textad.ui.document.page import DocumentPage
-from textad.ui.downloads import table_download
-from textad.ui.run_status import header
-from textad.ui.view_state import distinct_labels
+from textad.ui.document.view import Sorting
+from textad.ui.downloads import format_choice, table_download
+from textad.ui.navigation import showing_errors
+from textad.views.class_table import class_table
 
 
-def show_class(page: DocumentPage) -> None:
-    result, state = page.result, page.state
-    verdicts = [decide(analysis, page.threshold) for analysis in result.analyses]
-    names = distinct_labels(analysis.document.name for analysis in result.analyses)
-    table = pd.DataFrame(
-        {
-            "Document": names,
-            "Answer": [verdict.answer for verdict in verdicts],
-            "Borders": [len(verdict.borders) for verdict in verdicts],
-            "Highest score": [pd.Series(verdict.statistic).max() for verdict in verdicts],
-            "Threshold": [verdict.threshold for verdict in verdicts],
-            "Sentences": [len(analysis.sentences) for analysis in result.analyses],
-        }
+def sorted_table(page: DocumentPage) -> pd.DataFrame:
+    run, marks, notes = page.result.run, {}, {}
+    with showing_errors():
+        marks, notes = read_marks(run), read_marks(run, NOTES)
+    return class_table(page.result, page.verdicts, marks, notes, page.view.sort, page.view.reverse)
+
+
+def _grid(page: DocumentPage, table: pd.DataFrame) -> None:
+    view = page.view
+    # The browser's own sorting is lost on leaving the table, so a click on a heading sorts here instead.
+    key = f"class table {view.sort} {view.reverse}"
+
+    def clicked() -> None:
+        selection = st.session_state[key].selection
+        for column in selection.columns[:1]:
+            page.state.change(sort=column, reverse=column == view.sort and not view.reverse)
+        for row, _ in selection.cells[:1]:
+            if (number := int(table.index[row])) < len(page.verdicts):
+                page.state.change(document=number)
+
+    st.dataframe(
+        table,
+        hide_index=True,
+        key=key,
+        on_select=clicked,
+        selection_mode=["single-cell", "single-column"],
+        placeholder="",
+        column_order=[name for name in table.columns if name in get_args(Sorting)],
+        column_config={"Highest score": st.column_config.NumberColumn(format="%.2f")},
     )
-    with st.container():
-        header(class_answer(verdicts), result.run.name or result.run.title, "document")
-        if rates := [
-            verdict.false_alarm_rate for verdict in verdicts if verdict.false_alarm_rate is not None
-        ]:
-            literal.notice(
-                f"If each had a single writer, about {sum(rates):.1f} would be marked by chance alone."
-            )
-        literal.notes([*CAVEATS, *result.problems])
-        show_settings(page)
+
+
+def show(page: DocumentPage) -> None:
+    result, state, table = page.result, page.state, sorted_table(page)
     lenses, slider = st.columns([3, 2], gap="large", vertical_alignment="center")
     with lenses:
         lens_controls(page)
     with slider:
         threshold_slider(page, result.analyses)
-
-    def open_clicked() -> None:
-        for row, _ in st.session_state["class table"].selection.cells[:1]:
-            state.change(document=int(row))
-
-    st.dataframe(
-        table,
-        hide_index=True,
-        key="class table",
-        on_select=open_clicked,
-        selection_mode="single-cell",
-        column_config={"Highest score": st.column_config.NumberColumn(format="%.2f")},
-    )
+    _grid(page, table)
     st.caption("Click a heading to sort, or a row to open that document.")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        state.choice("Open", "document", dict(enumerate(names)), placeholder="Choose a document")
-        table_download("Download the table", "documents", "csv", lambda: table)
+        names = table["Document"][table.index < len(page.verdicts)].to_dict()
+        state.choice("Open", "document", names, placeholder="Choose a document")
+        state.choice("Sort by", "sort", {name: name or "As handed in" for name in get_args(Sorting)})
+        table_download("Download the table", "documents", format_choice(state), lambda: table)
+    if rates := [
+        verdict.false_alarm_rate for verdict in page.verdicts if verdict.false_alarm_rate is not None
+    ]:
+        literal.notice(
+            f"If each had a single writer, about {sum(rates):.1f} would be marked by chance alone."
+        )
+    literal.notes([*CAVEATS, *result.problems])

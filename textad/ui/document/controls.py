@@ -14,7 +14,6 @@ from textad.ui import literal
 from textad.ui.differences import show_differences
 from textad.ui.document.page import DocumentPage
 from textad.ui.document.starting import analyse
-from textad.ui.document.view import DocumentView
 from textad.ui.navigation import showing_errors
 from textad.ui.visitors import workspace
 from textad.view import Difference
@@ -41,7 +40,9 @@ def lens_controls(page: DocumentPage) -> None:
     if (wanted := replace(settings, lens=lens, skip_quoted=skip)) != settings:
         st.session_state["lens changes"] += 1
         # Each lens has its own scale.
-        view = DocumentView(page.view.threshold if lens == settings.lens else None, page.view.document)
+        view = replace(
+            page.view, threshold=page.view.threshold if lens == settings.lens else None, border=None
+        )
         with showing_errors():
             analyse(result.given, wanted, follows=result.run.id, view=view)
 
@@ -68,6 +69,8 @@ def show_settings(page: DocumentPage) -> None:
     if view.threshold is not None:
         instead = "the default" if page.adopted is None else f"the adopted {page.adopted:g}"
         found.append(Difference(f"Threshold {view.threshold:g}, instead of {instead}", {"threshold": None}))
+    if view.sort:
+        found.append(Difference(f"Sorted by {view.sort.lower()}", {"sort": "", "reverse": False}))
     if view.zoom:
         found.append(Difference("Sentences {:,} to {:,}".format(*view.zoom), {"zoom": None}))
     with st.container(horizontal=True, gap="xsmall"):

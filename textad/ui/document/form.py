@@ -14,8 +14,8 @@ from textad.ui.document.starting import analyse
 from textad.ui.encoder_choice import encoder_choice
 from textad.ui.run_status import start
 from textad.ui.uploads import encoding_choice, take_input
-from textad.ui.view_state import distinct_labels
 from textad.ui.visitors import operator_encoders
+from textad.wording import distinct_labels
 
 PREFERRED = "preferred document settings"
 MOST_PROBLEMS = 10

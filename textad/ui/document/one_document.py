@@ -123,7 +123,11 @@ def show_document(page: DocumentPage, number: int) -> None:
         literal.line(false_alarm_text(verdict), "small")
         stem = file_stem(analysis.document.name)
         with st.container(horizontal=True):
-            download("Report", f"{stem}-report.html", lambda: document_report(analysis, verdict, truth))
+            download(
+                "Report",
+                f"{stem}-report.html",
+                lambda: document_report(analysis, verdict, truth, page.shares(number)),
+            )
             download("Borders", f"{stem}.json", lambda: json.dumps({"borders": list(verdict.borders)}))
             truth_upload(page, number)
         with st.container():

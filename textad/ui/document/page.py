@@ -1,7 +1,10 @@
 """What every part of a document run's page is drawn from."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
+from textad.breach.overlaps.pairs import Share
+from textad.breach.verdict import Verdict, decide
 from textad.runs.document_runs import DocumentRun
 from textad.ui.document.view import DocumentView
 from textad.ui.view_state import ViewState
@@ -21,3 +24,11 @@ class DocumentPage:
     def threshold(self) -> float | None:
         """The one in use, for the table and for each document; None is each document's default."""
         return self.adopted if self.view.threshold is None else self.view.threshold
+
+    @cached_property
+    def verdicts(self) -> list[Verdict]:
+        return [decide(analysis, self.threshold) for analysis in self.result.analyses]
+
+    def shares(self, number: int) -> list[Share] | None:
+        """None where there was nothing to compare the document with."""
+        return self.result.shares[number] if self.result.is_class else None

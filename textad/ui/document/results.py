@@ -12,16 +12,20 @@ from textad.runs.document_runs import DocumentRun, class_answer, open_document_r
 from textad.runs.skip_thought_runs import MODEL
 from textad.runs.store import Request, Run
 from textad.ui import literal
-from textad.ui.document.class_table import show_class
+from textad.ui.document import adding, class_table, shared_passages
+from textad.ui.document.controls import show_settings
 from textad.ui.document.form import PREFERRED
+from textad.ui.document.in_class import class_bar
 from textad.ui.document.one_document import show_document
 from textad.ui.document.page import DocumentPage
 from textad.ui.document.view import DocumentView, settled
 from textad.ui.downloads import download
-from textad.ui.navigation import open_run
+from textad.ui.navigation import open_run, showing_errors
 from textad.ui.run_status import header, stamp
 from textad.ui.view_state import ViewState, held_view
 from textad.ui.visitors import workspace
+
+TABS = {"Class": class_table.show, "Shared passages": shared_passages.show, "Add files": adding.show}
 
 
 @st.cache_resource(max_entries=8, show_spinner="Opening the run")
@@ -37,8 +41,18 @@ def summary(run: Run) -> str:
         threshold, origin = adopted_threshold(workspace(), settings), "adopted"
     if threshold is None:
         return run.manifest()["summary"]
-    verdicts = [decide(analysis, threshold) for analysis in _open(str(run.folder), stamp(run)).analyses]
-    return f"{class_answer(verdicts)} · Threshold {threshold:g}, {origin}"
+    result = _open(str(run.folder), stamp(run))
+    verdicts = [decide(analysis, threshold) for analysis in result.analyses]
+    return f"{class_answer(verdicts, result.overlaps)} · Threshold {threshold:g}, {origin}"
+
+
+def _class(page: DocumentPage) -> None:
+    run = page.result.run
+    with st.container():
+        header(class_answer(page.verdicts, page.result.overlaps), run.name or run.title, "document")
+        show_settings(page)
+    with page.state.tabs("tab", list(TABS)), showing_errors():
+        TABS[page.view.tab](page)
 
 
 def _trained_encoder(run: Run) -> None:
@@ -63,10 +77,12 @@ def show_results(run: Run) -> None:
     state = ViewState(run.id, DocumentView(), lambda view: settled(view, result, adopted))
     page = DocumentPage(result, state, adopted)
     if (number := page.view.opened(result)) is None:
-        show_class(page)
-    elif len(result.analyses) > 1:
-        state.button("All documents", {"document": None}, icon=":material/arrow_back:", type="tertiary")
+        _class(page)
+    elif result.is_class:
+        class_bar(page, number)
         show_document(page, number)
     else:
         show_document(page, number)
         literal.notes(result.problems)
+        with st.expander("Compare it with other essays or with sources"), showing_errors():
+            adding.show(page)

@@ -1,5 +1,6 @@
 """Starting a document run."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from typing import NoReturn
 
@@ -7,6 +8,7 @@ import streamlit as st
 
 from textad.breach.analysis import BreachSettings
 from textad.evaluation.truths import DocumentSet
+from textad.reading import Document
 from textad.runs import jobs
 from textad.runs.document_runs import documents_request
 from textad.runs.execution import run_here
@@ -19,11 +21,16 @@ SHORT_CHARACTERS = 30_000
 
 
 def analyse(
-    documents: DocumentSet, settings: BreachSettings, follows: str = "", view: DocumentView | None = None
+    documents: DocumentSet,
+    settings: BreachSettings,
+    follows: str = "",
+    view: DocumentView | None = None,
+    already_read: Collection[Document] = (),
 ) -> NoReturn:
     check_encoder(settings.encoder)
     request = replace(documents_request(documents, settings), follows=follows)
-    long = sum(len(document.text) for document in documents.documents) > SHORT_CHARACTERS
+    new = set(documents.documents).difference(already_read)
+    long = sum(len(document.text) for document in new) > SHORT_CHARACTERS
     # Other encoders may mean a download of gigabytes, which must be possible to cancel.
     if long or settings.encoder not in operator_encoders() or jobs.is_finished(workspace(), request.id):
         start(request, view)

@@ -1,17 +1,25 @@
 """What a reader has set on a document run's page."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from textad.breach.verdict import decide
 from textad.runs.document_runs import DocumentRun
-from textad.view import View
+from textad.view import TableFormat, View
+
+ClassTab = Literal["Class", "Shared passages", "Add files"]
+Sorting = Literal["", "Document", "Answer", "Highest score", "Words shared", "Shared with", "Mark", "Note"]
 
 
 @dataclass(frozen=True)
 class DocumentView(View):
     threshold: float | None = None  # one for the whole class; None is the adopted one, or else the default
     document: int | None = None  # None shows the class table
+    tab: ClassTab = "Class"
+    sort: Sorting = ""  # a column of the class table; "" is the order in which the files came
+    reverse: bool = False
+    pair: int = 0
+    format: TableFormat = "csv"
     border: int | None = None  # the sentence that starts at it
     sentence: int | None = None
     zoom: tuple[int, int] | None = None  # the first and last sentence, from 1
@@ -25,14 +33,16 @@ class DocumentView(View):
         return replace(self, **follows | changes)
 
     def opened(self, result: DocumentRun) -> int | None:
-        return 0 if len(result.analyses) == 1 else self.document
+        return self.document if result.is_class else 0
 
 
 def settled(view: DocumentView, result: DocumentRun, adopted: float | None) -> DocumentView:
-    if len(result.analyses) == 1 or view.document not in range(len(result.analyses)):
+    if view.pair not in range(len(result.overlaps.pairs)):
+        view = replace(view, pair=0)
+    if not result.is_class or view.document not in range(len(result.analyses)):
         view = replace(view, document=None)
     if (number := view.opened(result)) is None:
-        return DocumentView(view.threshold)
+        return replace(view, border=None, sentence=None, zoom=None)
     analysis = result.analyses[number]
     count = len(analysis.sentences)
     verdict = decide(analysis, adopted if view.threshold is None else view.threshold)
