@@ -114,6 +114,8 @@ def show_document(page: DocumentPage, number: int) -> None:
         show_settings(page)
     lens_controls(page)
     if analysis.scores.too_short:
+        name = f"{file_stem(analysis.document.name)}-report.html"
+        download("Report", name, lambda: document_report(analysis, verdict, truth, page.shares(number)))
         st.text(analysis.document.text[:20_000])
         return
 
