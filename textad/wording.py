@@ -1,6 +1,7 @@
 """Numbers, quotations and lists in sentences."""
 
 from collections.abc import Iterable, Sequence
+from datetime import date
 
 
 def counted(number: int, noun: str) -> str:
@@ -24,3 +25,7 @@ def distinct_labels(labels: Iterable[str]) -> list[str]:
         numbered = (f"{label} ({number})" for number in range(2, len(given) + 3))
         given[next(free for free in numbered if free not in given) if label in given else label] = None
     return list(given)
+
+
+def day_in_words(day: date) -> str:
+    return f"{day.day} {day:%B %Y}"

@@ -15,6 +15,7 @@ from sklearn.utils.validation import check_is_fitted
 from textad.anomaly import reasons
 from textad.anomaly.fitting import Fitting
 from textad.anomaly.pipeline import Fitted, analyse
+from textad.anomaly.preparing.other_columns import ColumnChoice, OtherColumns
 from textad.anomaly.same_encoder import name_of
 from textad.anomaly.settings import preset
 from textad.anomaly.storage import load_model, save_model
@@ -27,6 +28,7 @@ from textad.surrogates import encodable
 from textad.wording import counted
 
 Texts = Iterable[str] | Corpus
+_ABOUT_THE_TABLE = ("time_column", "label_column", "date_order")  # no part of a saved detector
 
 
 class _Unasked(str):
@@ -78,6 +80,9 @@ class CorpusDetector(BaseEstimator):
     cleaning : which words CVDD reads: "standard", or "paper" for no digits or words under three letters.
     pooling : how "ocsvm" pools word vectors: "mean", "tfidf" or "max".
     ignore : words or phrases to leave out of every text, in any letter case.
+    time_column : the column of dates, to find subjects that are new. The texts must come from `read_corpus`.
+    label_column : the column of categories or ratings, to find texts that contradict it. Likewise.
+    date_order : "day", "month" or "year": what comes first in a date like 01/02/03, where the dates don't show it.
 
     Attributes
     ----------
@@ -115,6 +120,9 @@ class CorpusDetector(BaseEstimator):
         cleaning: str | None = None,
         pooling: str | None = None,
         ignore: Sequence[str] | None = None,
+        time_column: str | None = None,
+        label_column: str | None = None,
+        date_order: str | None = None,
     ) -> None:
         self.encoder = encoder
         self.method = method
@@ -131,6 +139,19 @@ class CorpusDetector(BaseEstimator):
         self.cleaning = cleaning
         self.pooling = pooling
         self.ignore = ignore
+        self.time_column = time_column
+        self.label_column = label_column
+        self.date_order = date_order
+
+    def _other_columns(self, texts: Texts) -> OtherColumns:
+        choice = ColumnChoice(self.time_column, self.label_column, self.date_order)
+        if isinstance(texts, Corpus):
+            return OtherColumns.of(texts, choice)
+        if choice != ColumnChoice():
+            raise InputError(
+                "time_column and label_column need the whole table. Give what read_corpus returns."
+            )
+        return OtherColumns()
 
     def _adopt(self, fitted: Fitted) -> None:
         self.threshold_ = fitted.model.threshold()
@@ -149,6 +170,7 @@ class CorpusDetector(BaseEstimator):
         """Learn what is normal from `texts`, and score them."""
         given = self.get_params(deep=False)
         name, known_normal, rate = (given.pop(key) for key in ("preset", "known_normal", "false_alarm_rate"))
+        given = {key: value for key, value in given.items() if key not in _ABOUT_THE_TABLE}
         encoder_object = _object(self.encoder)
         if encoder_object is not None:
             given["encoder"] = name_of(encoder_object)
@@ -156,7 +178,9 @@ class CorpusDetector(BaseEstimator):
             given["encoder"] = AUTO_ENCODER
         rows = _as_list(texts)
         analysis = analyse(
-            rows, Fitting(preset(name, **given), rows if known_normal else None, rate, encoder_object)
+            rows,
+            Fitting(preset(name, **given), rows if known_normal else None, rate, encoder_object),
+            columns=self._other_columns(texts),
         )
         self._adopt(analysis.fitted)
         self.notes_ = worded(analysis.notes, "python")
@@ -166,13 +190,22 @@ class CorpusDetector(BaseEstimator):
         self.flags_ = self.results_["anomaly_flag"].to_numpy()
         return self
 
-    def explain(self, texts: Texts) -> pd.DataFrame:
-        """A row per text: anomaly_score, anomaly_flag, anomaly_context and anomaly_reason."""
+    def _fitted(self) -> Fitted:
         check_is_fitted(self, "threshold_")
         if self._encoder is None:
             self._encoder = self._model.load_encoder(given=self._encoder_object)
-        analysis = analyse(_as_list(texts), Fitted(self._model, self._encoder), findings=False)
-        return analysis.columns(threshold=self.threshold_)
+        return Fitted(self._model, self._encoder)
+
+    def explain(self, texts: Texts) -> pd.DataFrame:
+        """A row per text: anomaly_score, anomaly_flag, anomaly_context and anomaly_reason."""
+        fitted = self._fitted()
+        return analyse(_as_list(texts), fitted, findings=False).columns(threshold=self.threshold_)
+
+    def find(self, texts: Texts) -> list[dict[str, Any]]:
+        """As `findings_`, for a new batch. It includes the subjects that the fitted texts lack."""
+        fitted = self._fitted()
+        analysis = analyse(_as_list(texts), fitted, columns=self._other_columns(texts))
+        return [finding.record() for finding in analysis.findings(threshold=self.threshold_)]
 
     def join(self, table: pd.DataFrame) -> pd.DataFrame:
         """A copy of `table`, with its own index and the `results_` columns. Its rows are the fitted texts, in order."""

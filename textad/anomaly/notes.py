@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from textad.encoders.base import MULTILINGUAL_ENCODER
 from textad.notes import Note, Surface
+from textad.wording import counted
 
 
 @dataclass(frozen=True)
@@ -116,3 +117,58 @@ class WordCoverage(Note, kind="word coverage"):
 
     def worded(self, surface: Surface) -> str:
         return f"The word vectors cover {self.share:.1%} of the texts' words."
+
+
+class CouldNotCheck:
+    """Of a note that says why a finder gave up, and so isn't among the checks made."""
+
+
+@dataclass(frozen=True)
+class Undated(Note, kind="undated"):
+    column: str
+    rows: int
+
+    def worded(self, surface: Surface) -> str:
+        return (
+            f"No date could be read in “{self.column}” for {counted(self.rows, 'row')}. "
+            "Such rows are scored as usual, but can't be found new."
+        )
+
+
+@dataclass(frozen=True)
+class OneMoment(Note, CouldNotCheck, kind="one moment"):
+    column: str
+
+    def worded(self, surface: Surface) -> str:
+        return f"All dates in “{self.column}” are the same, so nothing can be found new by them."
+
+
+@dataclass(frozen=True)
+class LabelsUnpredictable(Note, CouldNotCheck, kind="labels unpredictable"):
+    column: str
+
+    def worded(self, surface: Surface) -> str:
+        return (
+            f"The texts don't predict “{self.column}”, or its values have too few texts each, "
+            "so no row is listed as contradicting it."
+        )
+
+
+@dataclass(frozen=True)
+class LabelsUnchecked(Note, kind="labels unchecked"):
+    column: str
+    rows: int
+
+    def worded(self, surface: Surface) -> str:
+        return f"“{self.column}” was not checked in {counted(self.rows, 'row')}, where it is empty or has a rare value."
+
+
+@dataclass(frozen=True)
+class FieldsUnrelated(Note, CouldNotCheck, kind="fields unrelated"):
+    field: str
+
+    def worded(self, surface: Surface) -> str:
+        return (
+            f"“{self.field}” fits other rows nearly as well as its own, or is filled too seldom, "
+            "so none is listed as out of place."
+        )

@@ -11,6 +11,7 @@ from textad.anomaly.findings.finding import Finding
 from textad.anomaly.fitting import Fitting, fit
 from textad.anomaly.listing import listed
 from textad.anomaly.model import Model
+from textad.anomaly.preparing.other_columns import OtherColumns
 from textad.anomaly.preparing.passages import Passages, prepare
 from textad.anomaly.preparing.trimming import Trimming
 from textad.anomaly.scored import Scored
@@ -50,7 +51,7 @@ class CorpusAnalysis:
         """Of the model and of this scoring."""
         model, encoder = self.fitted.model, self.fitted.encoder
         cut = model.cut_notes(int(self.scored.cut.sum()), len(self.scored))
-        return list(dict.fromkeys([*model.notes, *encoder.notes, *cut]))
+        return list(dict.fromkeys([*model.notes, *encoder.notes, *self.scored.found.notes, *cut]))
 
     def _ranked(self, method: str | None, threshold: float | None) -> tuple[np.ndarray, float]:
         model = self.fitted.model
@@ -74,10 +75,11 @@ def analyse(
     listener: Listener | None = None,
     *,
     findings: bool = True,
+    columns: OtherColumns | None = None,
 ) -> CorpusAnalysis:
     """Score `texts` with a model that is fitted now, or was before. No text is encoded twice.
 
-    Leaving out the `findings` saves time and changes no score.
+    Leaving out the `findings` saves time and changes no score. Nor do the table's other `columns`.
     """
     listener = listener or Listener()
     if isinstance(using, Fitted):
@@ -90,5 +92,5 @@ def analyse(
         normal = prepare(fitted_on, settings.read_everything, trimming=trimming) if is_new else passages
         fitted = Fitted(*fit(normal, using, cache, listener.progress, listener.warned))
         listener.fitted(fitted.model)
-    scored = score(fitted.model, fitted.encoder, passages, listener.progress, findings, is_new)
+    scored = score(fitted.model, fitted.encoder, passages, listener.progress, findings, is_new, columns)
     return CorpusAnalysis(texts, fitted, scored)

@@ -11,6 +11,7 @@ from textad.anomaly.findings.inputs import Batch, Texts
 from textad.anomaly.findings.judging import NO_CAUSE, causes
 from textad.anomaly.model import Model, Scores
 from textad.anomaly.odd_words import odd_word_ranks
+from textad.anomaly.preparing.other_columns import OtherColumns
 from textad.anomaly.preparing.passages import Passages
 from textad.anomaly.ranking import ocsvm
 from textad.anomaly.ranking.measures import measure
@@ -110,6 +111,7 @@ def score(
     progress: Progress = silent,
     findings: bool = False,
     is_new: bool = True,
+    columns: OtherColumns | None = None,
 ) -> Scored:
     """`passages` must have been prepared as `model.prepare` does. `is_new`: it was fitted on other texts."""
     to_rows = _Rows(passages.text_of_row)
@@ -135,7 +137,16 @@ def score(
     auto, cause = judging.raised(subject, evidence)
     if findings:
         standardised = judging.standardised(auto)
-        batch = Batch(passages, texts, standardised, model.word_filter, model.settings.seed, is_new)
+        batch = Batch(
+            passages,
+            texts,
+            standardised,
+            model.word_filter,
+            model.settings.seed,
+            model.reference if is_new else None,
+            columns or OtherColumns(),
+            encoder.embed,
+        )
         found = judging.found(batch, evidence)
     word_counts = to_rows(np.diff(word_starts), 0)
     return Scored(

@@ -273,6 +273,7 @@ def save_scored(scored: Scored, path: Path) -> None:
             {name: value for name, value in vars(one).items() if name != "rows"} for one in findings
         ],
         "checks": [_record(finder) for finder in scored.found.checks],
+        "notes": notes.stored(scored.found.notes),
     }
     arrays = {name: getattr(scored, name) for name in _ARRAYS} | {"details": _as_bytes(details)}
     arrays |= {f"scores.{name}": array for name, array in vars(scored.scores).items()}
@@ -292,5 +293,6 @@ def load_scored(path: Path) -> Scored:
             found=Found(
                 tuple(Finding(**one, rows=arrays[f"rows.{one['key']}"]) for one in details["findings"]),
                 tuple(_recorded(FINDERS, record, path.name) for record in details["checks"]),
+                notes.restored(details["notes"]),
             ),
         )

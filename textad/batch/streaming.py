@@ -40,7 +40,7 @@ class Tally:
         self.flagged += int(added["anomaly_flag"].sum())
         self.unscored += int((scored.contexts < 0).sum())
         self.cut += int(scored.cut.sum())
-        self.notes += [*corpus.notes, *analysis.fitted.encoder.notes]
+        self.notes += [*corpus.notes, *analysis.fitted.encoder.notes, *scored.found.notes]
         self.themes.update(dict(enumerate(scored.theme_counts().tolist())))
         return reasons.beside(corpus.table, added)
 

@@ -33,6 +33,15 @@ def score(
     ignore: Annotated[
         list[str] | None, Option(metavar="WORD", help="A word or phrase to leave out; repeat for several.")
     ] = None,
+    time_column: Annotated[
+        str | None, Option(metavar="NAME", help="Dates, to find subjects that are new.")
+    ] = None,
+    date_order: Annotated[
+        str | None, Option(help="day, month or year: what comes first in 01/02/03.")
+    ] = None,
+    label_column: Annotated[
+        str | None, Option(metavar="NAME", help="Categories or ratings, to find texts that contradict them.")
+    ] = None,
     method: Annotated[str | None, Option(help="auto (default), cvdd, neighbours or ocsvm.")] = None,
     encoder: Annotated[
         str | None, Option(help="A hub name, model folder, word vectors, or 'corpus'. Default: by language.")
@@ -65,6 +74,7 @@ def score(
     scheduler: Annotated[str | None, Option(help="With --model: the address of a Dask scheduler.")] = None,
 ) -> None:
     """Score every text of a corpus. Higher is more anomalous."""
+    from textad.anomaly.preparing.other_columns import ColumnChoice
     from textad.anomaly.settings import preset as preset_settings
     from textad.cli.scoring_jobs import ScoringJob
     from textad.export import format_of
@@ -86,9 +96,11 @@ def score(
         raise InputError("Give --reference or --model, not both: a saved detector has its reference in it.")
     if scheduler and not model:
         raise InputError("--scheduler needs --model. Fit on a sample with --save-model first.")
-    if scheduler and findings:
+    columns = ColumnChoice(time_column, label_column, date_order)
+    if scheduler and (findings or columns != ColumnChoice()):
         raise InputError(
-            "--findings compares all the texts at once, so it can't be used with --scheduler. "
+            "Findings compare all the texts at once, so --findings, --time-column and --label-column "
+            "can't be used with --scheduler. "
             "Each row's anomaly_reason still says what the detector found."
         )
     if threshold is not None and false_alarm_rate is not None:
@@ -107,7 +119,14 @@ def score(
 
     reading = {"encoding": encoding, "separator": separator, "header": header, "sheet": sheet, "split": split}
     job = ScoringJob(
-        corpus, out, reading | {"text_column": text_column}, save_model, findings, threshold, false_alarm_rate
+        corpus,
+        out,
+        reading | {"text_column": text_column},
+        save_model,
+        findings,
+        threshold,
+        false_alarm_rate,
+        columns,
     )
     if model:
         given = {name: value for name, value in (fitting | {"preset": preset}).items() if value is not None}

@@ -11,6 +11,7 @@ from textad.anomaly.findings.finding import Finding
 from textad.anomaly.fitting import Fitting
 from textad.anomaly.model import Model
 from textad.anomaly.pipeline import CorpusAnalysis, Fitted, Listener, analyse
+from textad.anomaly.preparing.other_columns import ColumnChoice, OtherColumns
 from textad.anomaly.settings import CorpusSettings
 from textad.anomaly.storage import load_model, save_model
 from textad.batch.streaming import CHUNK_ROWS, Scorer, Tally
@@ -39,6 +40,7 @@ class ScoringJob:
     findings_out: Path | None
     threshold: float | None
     false_alarm_rate: float | None
+    columns: ColumnChoice
 
     def __post_init__(self) -> None:
         if self.threshold is not None and not math.isfinite(self.threshold):
@@ -86,6 +88,7 @@ class ScoringJob:
     def with_fitting(self, settings: CorpusSettings, reference: Path | None, cached: bool) -> None:
         corpus = read_corpus(self.source, **self.reading)
         say(how_read(corpus))
+        columns = OtherColumns.of(corpus, self.columns)
         normal = self._read_reference(reference).texts if reference else None
         cache = EncodingCache(Workspace.of().encodings) if cached else None
         tally, said = Tally(), []
@@ -97,7 +100,11 @@ class ScoringJob:
         with Bars() as bars:
             listener = Listener(bars, warned=warn, fitted=self._save)
             analysis = analyse(
-                corpus.texts, Fitting(settings, normal, self.false_alarm_rate), cache, listener
+                corpus.texts,
+                Fitting(settings, normal, self.false_alarm_rate),
+                cache,
+                listener,
+                columns=columns,
             )
             findings = self._write(corpus, analysis, settings.method, tally)
         model = analysis.fitted.model
@@ -157,10 +164,13 @@ class ScoringJob:
                 )
                 self._save(model)
                 fitted, tally = Fitted(model, encoder), Tally()
-                if self.findings_out:  # they compare all the texts at once
+                if (
+                    self.findings_out or self.columns != ColumnChoice()
+                ):  # findings compare all the texts at once
                     corpus = read_corpus(self.source, **self.reading)
                     say(how_read(corpus))
-                    analysis = analyse(corpus.texts, fitted, listener=Listener(bars))
+                    columns = OtherColumns.of(corpus, self.columns)
+                    analysis = analyse(corpus.texts, fitted, listener=Listener(bars), columns=columns)
                     findings = self._write(corpus, analysis, method, tally)
                 else:
                     total, scorer = self._count_rows(bars), Scorer(fitted, method, threshold)

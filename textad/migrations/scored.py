@@ -31,4 +31,5 @@ def from_1(arrays: dict[str, np.ndarray]) -> tuple[dict[str, np.ndarray], dict[s
         "causes": [{"label": label, "always_told": True} for label in _KINDS_1[1:]],
         "findings": findings,
         "checks": [{"name": "off_subject", "version": 1}],
+        "notes": [],
     }

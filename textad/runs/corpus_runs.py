@@ -6,6 +6,7 @@ from pathlib import Path
 
 from safetensors.numpy import load_file
 
+from textad.anomaly.preparing.other_columns import ColumnChoice
 from textad.anomaly.review.analysed import AnalysedCorpus
 from textad.anomaly.settings import CorpusSettings
 from textad.anomaly.storage import load_model, load_scored
@@ -28,15 +29,17 @@ def corpus_request(
     settings: CorpusSettings | None,
     reference: Corpus | None = None,
     detector: Upload | None = None,
+    columns: ColumnChoice | None = None,
 ) -> Request:
     """Fit with `settings` on the corpus or on a known-normal `reference`, or use a saved `detector`."""
     files = {CORPUS: corpus_bytes(corpus)}
+    named = {"columns": asdict(columns or ColumnChoice())}
     if detector is not None:
-        return Request("corpus", corpus.name, {}, files | {DETECTOR: detector.data}, detector.name)
+        return Request("corpus", corpus.name, named, files | {DETECTOR: detector.data}, detector.name)
     if reference is not None:
         files[REFERENCE] = corpus_bytes(reference)
     settings = settings or CorpusSettings()
-    described = {"fit": asdict(settings), "encoder_file": file_stamp(settings.encoder)}
+    described = {"fit": asdict(settings), "encoder_file": file_stamp(settings.encoder)} | named
     return Request("corpus", corpus.name, described, files, reference.name if reference else "")
 
 
@@ -64,7 +67,7 @@ class CorpusRun(AnalysedCorpus):
     run: Run
     asked_for: CorpusSettings | None  # None where a saved detector was used
 
-    def again(self, corpus: Corpus, settings: CorpusSettings | None) -> Request:
+    def again(self, corpus: Corpus, settings: CorpusSettings | None, columns: ColumnChoice) -> Request:
         """Other settings, or a part of the texts, against the same reference. The marks follow."""
         reference = self.run.folder / INPUT / REFERENCE
         request = corpus_request(
@@ -72,19 +75,21 @@ class CorpusRun(AnalysedCorpus):
             settings,
             load_corpus(reference) if reference.exists() else None,
             None if self.asked_for else Upload(self.compared_with, detector_of(self.run).read_bytes()),
+            columns,
         )
         return replace(request, follows=self.run.id)
 
 
 def open_corpus_run(run: Run) -> CorpusRun:
     run.verify()
-    settings = Request.read(run.folder, with_files=False).settings.get("fit")
+    settings = Request.read(run.folder, with_files=False).settings
     return CorpusRun(
         run=run,
         corpus=load_corpus(run.folder / INPUT / CORPUS),
         model=load_model(detector_of(run)),
         scored=load_scored(run.folder / FINDINGS),
         places=load_file(run.folder / MAP)["places"],
-        asked_for=CorpusSettings(**settings) if settings else None,
+        asked_for=CorpusSettings(**settings["fit"]) if "fit" in settings else None,
+        choice=ColumnChoice(**settings.get("columns", {})),
         compared_with=compared_with(run),
     )

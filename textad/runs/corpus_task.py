@@ -6,6 +6,7 @@ from safetensors.numpy import save
 from textad.anomaly.fitting import ENOUGH_TEXTS, Fitting
 from textad.anomaly.layout import map_places
 from textad.anomaly.pipeline import Fitted, Listener, analyse
+from textad.anomaly.preparing.other_columns import ColumnChoice, OtherColumns
 from textad.anomaly.preparing.passages import Passages
 from textad.anomaly.ranking.blend import provisional_scores
 from textad.anomaly.settings import CorpusSettings
@@ -42,7 +43,9 @@ def _saved_or_new(task: Task, cache: EncodingCache) -> Fitted | Fitting:
 
 def execute(task: Task) -> str:
     task.progress("Preparing the texts", 0, 1)
-    texts = load_corpus(task.inputs / CORPUS).texts
+    corpus = load_corpus(task.inputs / CORPUS)
+    texts, columns = corpus.texts, OtherColumns.of(corpus, ColumnChoice(**task.settings.get("columns", {})))
+    del corpus  # a wide table would stay in memory for nothing
     cache = EncodingCache(task.encodings)
     using = _saved_or_new(task, cache)
 
@@ -56,7 +59,7 @@ def execute(task: Task) -> str:
         warned=lambda note: task.note(note.worded("page")),
         fitted=lambda model: save_model(model, task.output / DETECTOR),
     )
-    analysis = analyse(texts, using, cache, listener)
+    analysis = analyse(texts, using, cache, listener, columns=columns)
     model, scored = analysis.fitted.model, analysis.scored
     save_scored(scored, task.output / FINDINGS)
     task.progress("Drawing the map", 0, 1)

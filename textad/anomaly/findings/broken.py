@@ -1,21 +1,22 @@
 """Texts that something went wrong with."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from textad.anomaly.findings import defects
 from textad.anomaly.findings.evidence import Cause, Evidence, Learnt
 from textad.anomaly.findings.finding import LIKELY, WORTH_A_LOOK, Finder, Finding
 from textad.anomaly.findings.inputs import Batch, Sample, Texts
-from textad.text.languages import is_other_language
-from textad.wording import counted
+from textad.text.languages import is_other_language, main_language
+from textad.wording import counted, one_line
 
 SAMPLE_TEXTS = 1_000
 RAISED_TO = 4.0
 RARE_AMONG_NORMAL = 0.003  # a defect that more known-normal texts have is normal there
-MOSTLY_FINISHED = 0.9
+MOSTLY_FINISHED, MOSTLY_FILLED = 0.9, 0.8
 FEW = 2  # so many are rare in a corpus of any size
 
 
@@ -51,6 +52,7 @@ CUT_OFF = Defect(
     0.01,
 )
 DEFECTS = (MISDECODED, LOOPING, GIBBERISH, REFUSAL, VERY_SHORT, OTHER_LANGUAGE, CUT_OFF)
+ALWAYS_SURE = (MISDECODED, LOOPING, REFUSAL)
 
 
 def _defects(texts: Texts, step: int, finished: bool) -> np.ndarray:
@@ -69,10 +71,13 @@ def _defects(texts: Texts, step: int, finished: bool) -> np.ndarray:
     return np.array([next((at for at, test in placed if test(text)), -1) for text in texts.texts[::step]])
 
 
+def _mostly_finished(texts: Sequence[str]) -> bool:
+    return bool(np.mean([not text.rstrip()[-1].isalnum() for text in texts]) >= MOSTLY_FINISHED)
+
+
 def _learn(sample: Sample) -> Learnt:
     step = -(-len(sample.texts) // SAMPLE_TEXTS)
-    endings = [text.rstrip()[-1] for text in sample.texts]
-    finished = bool(np.mean([not ending.isalnum() for ending in endings]) >= MOSTLY_FINISHED)
+    finished = _mostly_finished(sample.texts)
     found = _defects(sample, step, finished)
     rare = []
     for at, defect in enumerate(DEFECTS):
@@ -94,6 +99,30 @@ def _judge(learnt: Learnt, texts: Texts) -> list[Evidence]:
     ]
 
 
+def _in_field(number: int, name: str, cells: Sequence[str]) -> Iterator[Finding]:
+    """Each field has its own language and habits: a title needs no full stop, and a translation is foreign."""
+
+    def finding(label: str, title: str, why: str, rows: np.ndarray, is_sure: bool) -> Finding:
+        title = f"{counted(len(rows), 'text')} {title} in “{one_line(name, 40)}”"
+        band, priority = (LIKELY, 0.5) if is_sure else (WORTH_A_LOOK, 0.15)
+        key = f"{label.replace(' ', '-')}{number}"
+        return Finding("broken", key, title, why, band, rows, priority, {"field": name})
+
+    text_of_row, distinct = pd.factorize(np.array([cell.strip() or None for cell in cells], object))
+    if (text_of_row >= 0).mean() >= MOSTLY_FILLED:
+        yield finding(
+            "empty", "with nothing", "Nearly all other rows fill it.", np.flatnonzero(text_of_row < 0), True
+        )
+    if texts := distinct.tolist():
+        own = Texts(texts, np.zeros((len(texts), 0)), main_language(texts), False)
+        found = np.append(_defects(own, 1, _mostly_finished(texts)), -1)[text_of_row]
+        for at, defect in enumerate(DEFECTS):
+            if defect.title:
+                rows = np.flatnonzero(found == at)
+                is_rare = bool(defect.rare_up_to) and len(rows) <= max(defect.rare_up_to * len(cells), FEW)
+                yield finding(defect.label, defect.title, defect.why, rows, is_rare or defect in ALWAYS_SURE)
+
+
 def _find(batch: Batch) -> list[Finding]:
     empty = np.flatnonzero(batch.passages.text_of_row < 0)
     title, why = (
@@ -101,10 +130,13 @@ def _find(batch: Batch) -> list[Finding]:
         "Empty, or only punctuation, and so not scored.",
     )
     findings = [Finding("broken", "empty", title, why, LIKELY, empty, 0.2)]
+    if batch.columns.fields and not batch.passages.templated:
+        fields = enumerate(batch.columns.fields.items(), 1)
+        return findings + [one for number, (name, cells) in fields for one in _in_field(number, name, cells)]
     for defect, evidence in zip(DEFECTS, batch.evidence, strict=False):
         if defect.title:
             rows = batch.rows(evidence.degree * np.exp(batch.scores.clip(-9, 9)))
-            sure = evidence.least_score is not None or defect in (MISDECODED, LOOPING, REFUSAL)
+            sure = evidence.least_score is not None or defect in ALWAYS_SURE
             band, priority = (LIKELY, 0.4 + 0.1 * min(len(rows) / 50, 1)) if sure else (WORTH_A_LOOK, 0.15)
             title = f"{counted(len(rows), 'text')} {defect.title}"
             key = defect.label.replace(" ", "-")

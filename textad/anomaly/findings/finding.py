@@ -1,6 +1,6 @@
 """What a finder is, and what it reports."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -8,6 +8,7 @@ import numpy as np
 
 from textad.anomaly.findings.evidence import Evidence, Learnt
 from textad.anomaly.findings.inputs import Batch, Sample, Texts
+from textad.notes import Note
 
 Band = Literal["likely", "worth a look"]
 LIKELY: Band = "likely"
@@ -21,17 +22,19 @@ class Finding:
     `title` and `why` may quote the user's words, so show them as text, never as Markdown.
     """
 
-    kind: str  # the name of its finder
+    kind: str
     key: str  # short, safe in a URL, and the same whenever this run is listed
     title: str  # plain words, with the count
     why: str  # what sets the rows apart, in a sentence or two
     band: Band
     rows: np.ndarray  # positions from 0, strongest first, with every duplicate
     priority: float = 0.0  # from 0 to 1; it orders the findings of a band
+    details: dict[str, Any] = field(default_factory=dict)  # further JSON values, such as a start date
 
     def record(self) -> dict[str, Any]:
         """In plain types, as `--findings` writes it."""
-        return {**vars(self), "rows": self.rows.tolist()}
+        own = {name: value for name, value in vars(self).items() if name != "details"}
+        return own | {"rows": self.rows.tolist()} | self.details
 
 
 def _nothing_learnt(sample: Sample) -> Learnt:
@@ -47,7 +50,7 @@ class Finder:
     """Runs and detectors store each finder's name and version. A change of behaviour takes a new version.
 
     `learn` runs when a model is fitted and `judge` whenever texts are scored, so they serve saved detectors.
-    `find` sees a whole batch, and gives None if it could not check this one.
+    `find` sees a whole batch, and gives findings and notes, or None if it could not check this one.
     """
 
     name: str
@@ -55,7 +58,7 @@ class Finder:
     label: str  # its name for a reader
     checks: str  # what it looked for
     misses: str  # what such a check can't see
-    find: Callable[[Batch], list[Finding] | None] = field(repr=False)
+    find: Callable[[Batch], Sequence[Finding | Note] | None] = field(repr=False)
     learn: Callable[[Sample], Learnt] = field(default=_nothing_learnt, repr=False)
     judge: Callable[[Learnt, Texts], list[Evidence]] = field(default=_no_evidence, repr=False)
 
@@ -66,3 +69,4 @@ class Found:
 
     findings: tuple[Finding, ...] = ()
     checks: tuple[Finder, ...] = ()  # those that ran
+    notes: tuple[Note, ...] = ()

@@ -9,8 +9,10 @@ from scipy.sparse import csr_array
 
 from textad.anomaly.findings.characters import Characters, Traits
 from textad.anomaly.findings.evidence import Evidence, Learnt
+from textad.anomaly.preparing.other_columns import OtherColumns
 from textad.anomaly.preparing.passages import Passages
 from textad.anomaly.ranking.blend import sample
+from textad.anomaly.ranking.neighbours import Reference
 from textad.text.content_words import WordFilter
 from textad.threads import in_threads
 
@@ -79,9 +81,20 @@ class Batch:
     scores: np.ndarray  # in spreads above the typical fitted text
     word_filter: WordFilter
     seed: int
-    is_new: bool  # the model was fitted on other texts
+    reference: Reference | None  # the texts that the model was fitted on, if those are others
+    columns: OtherColumns
+    embed: Callable[[list[str]], np.ndarray]
     learnt: Learnt | None = None  # None if the model was fitted without this finder
     evidence: Sequence[Evidence] = ()
+
+    @property
+    def is_new(self) -> bool:
+        return self.reference is not None
+
+    @cached_property
+    def counts(self) -> csr_array:
+        """The words of each text's opening."""
+        return self.passages.counts[self.passages.starts[:-1]]
 
     def rows(self, degree: np.ndarray) -> np.ndarray:
         """Those whose text's degree is above 0, highest first."""

@@ -8,8 +8,10 @@ import numpy as np
 
 from textad.anomaly.findings.evidence import Cause, Evidence, Learnt
 from textad.anomaly.findings.finders import CURRENT
-from textad.anomaly.findings.finding import Finder, Found
+from textad.anomaly.findings.finding import Finder, Finding, Found
 from textad.anomaly.findings.inputs import Batch, Sample, Texts, judged_in_blocks
+from textad.anomaly.notes import CouldNotCheck
+from textad.notes import Note
 
 NO_CAUSE = -1
 SUBJECT_WEIGHT = 0.05  # among texts that are raised alike, the subject still decides the order
@@ -61,10 +63,16 @@ class Judging:
             )
             for finder in own
         }
+        given = [one for result in results.values() for one in result or ()]
         return Found(
-            tuple(one for findings in results.values() for one in findings or () if len(one.rows)),
-            tuple(finder for finder, findings in results.items() if findings is not None),
+            tuple(one for one in given if isinstance(one, Finding) and len(one.rows)),
+            tuple(finder for finder, result in results.items() if _checked(result)),
+            tuple(one for one in given if isinstance(one, Note)),
         )
+
+
+def _checked(result: Sequence[Finding | Note] | None) -> bool:
+    return result is not None and not any(isinstance(one, CouldNotCheck) for one in result)
 
 
 def _pieces(evidence: AllEvidence) -> Sequence[Evidence]:

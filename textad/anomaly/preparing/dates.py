@@ -42,10 +42,6 @@ class Dates:
         np.ndarray
     )  # datetime64[s] for each row, on the clock of the commonest zone; NaT where there is none
 
-    @property
-    def missing(self) -> int:
-        return int(np.isnat(self.times).sum())
-
 
 def _from_number(text: str) -> datetime | None:
     number = float(text.replace(",", "."))

@@ -10,6 +10,9 @@ from textad.anomaly.findings.finding import Finder, Finding
 from textad.anomaly.listing import listed
 from textad.anomaly.model import Model
 from textad.anomaly.notes import Mixture
+from textad.anomaly.preparing.dates import Dates
+from textad.anomaly.preparing.labels import Labels
+from textad.anomaly.preparing.other_columns import ColumnChoice, dates_in, labels_in
 from textad.anomaly.ranking.cutoff import DEFAULT_FALSE_ALARM_RATE
 from textad.anomaly.review import feedback
 from textad.anomaly.review.columns import Column, contains, lowered
@@ -28,9 +31,26 @@ class AnalysedCorpus:
     model: Model
     scored: Scored
     places: np.ndarray  # (rows, 2), on the map
-    compared_with: (
-        str  # the name of the reference or the saved detector; "" if the texts were compared with each other
-    )
+    compared_with: str  # the name of the reference or the saved detector; "" if there was neither
+    choice: ColumnChoice
+
+    @cached_property
+    def dates(self) -> Dates | None:
+        return dates_in(self.corpus, self.choice)
+
+    @cached_property
+    def labels(self) -> Labels | None:
+        return labels_in(self.corpus, self.choice)
+
+    @cached_property
+    def likelier(self) -> dict[int, str]:
+        """The label that each row's text suggests, where it contradicts the given one."""
+        suggesting = (one for one in self.scored.found.findings if "likelier" in one.details)
+        return {
+            row: label
+            for one in suggesting
+            for row, label in zip(one.rows.tolist(), one.details["likelier"], strict=True)
+        }
 
     def findings(self, scores: np.ndarray, threshold: float) -> list[Finding]:
         return listed(self.model, self.scored, scores, threshold)
@@ -48,7 +68,11 @@ class AnalysedCorpus:
     def notes(self) -> list[Note]:
         # A mixture is what the fitted texts were, which says nothing of a new batch.
         own = [note for note in self.model.notes if not (self.compared_with and isinstance(note, Mixture))]
-        return [*own, *self.model.cut_notes(int(self.scored.cut.sum()), len(self.scored))]
+        return [
+            *own,
+            *self.scored.found.notes,
+            *self.model.cut_notes(int(self.scored.cut.sum()), len(self.scored)),
+        ]
 
     def without(self, rows: np.ndarray) -> Corpus:
         corpus, kept = self.corpus, np.setdiff1d(np.arange(len(self.scored)), rows)

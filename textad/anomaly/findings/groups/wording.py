@@ -1,19 +1,14 @@
 """What sets a group apart, in words."""
 
-from collections import Counter
-
 import numpy as np
 
-from textad.anomaly.cvdd.themes import short_name
 from textad.anomaly.findings.characters import LEAST_SPREADS, MEASURES, Measure
 from textad.anomaly.findings.groups.evidence import EVERYTHING, SOURCE, SUBJECT, WORDING
 from textad.anomaly.findings.inputs import Sample
-from textad.anomaly.preparing import terms
-from textad.anomaly.ranking.blend import sample as some_of
+from textad.anomaly.findings.telling_words import telling_words
 from textad.wording import joined
 
-READ_TEXTS, READ_CHARACTERS = 150, 2_000
-TELLING_LIFT, TELLING_SPREADS = 3.0, 1.0
+TELLING_SPREADS = 1.0
 ONE_SUBJECT = 0.2  # the share of the members that have their most telling word
 _GROUNDS = {
     SUBJECT: "Their subject is far from that of the other texts.",
@@ -24,22 +19,6 @@ _GROUNDS = {
 _WEAK = (
     "They resemble each other more than they do the other texts, but may well be an ordinary part of them."
 )
-
-
-def _telling_words(sample: Sample, members: np.ndarray) -> list[tuple[str, float, float]]:
-    """With the share of the members that have each, and of the rest."""
-    read = some_of(np.flatnonzero(members), READ_TEXTS, 0)
-    met = Counter(
-        word for text in read for word in dict(sample.word_filter(sample.texts[text][:READ_CHARACTERS]))
-    )
-    words = [word for word, count in met.items() if count > 1 and word not in sample.word_filter.stop_list]
-    has = sample.counts[:, terms.columns(words)].sign()
-    inside, outside = (has.T @ chosen.astype(np.float32) / chosen.sum() for chosen in (members, ~members))
-    lift = inside / (outside + 1 / (~members).sum())
-    order = np.argsort(-inside * np.log(lift.clip(1)), kind="stable")
-    telling = {words[at]: (inside[at], outside[at]) for at in order[lift[order] >= TELLING_LIFT][:20]}
-    named = short_name(list(telling)).split(", ")
-    return [(word, *shares) for word, shares in telling.items() if word in named]
 
 
 def _telling_forms(sample: Sample, members: np.ndarray) -> list[tuple[str, Measure, float, float]]:
@@ -61,7 +40,10 @@ def _share(share: float) -> str:
 
 def described(sample: Sample, members: np.ndarray, ground: str, is_strong: bool) -> tuple[str, str]:
     """What follows "20 texts" in the title, and why they are listed."""
-    words, forms = _telling_words(sample, members), _telling_forms(sample, members)
+    words, forms = (
+        telling_words(sample.texts, sample.counts, members, sample.word_filter),
+        _telling_forms(sample, members),
+    )
     quoted, phrases = [f"“{word}”" for word, _, _ in words], [phrase for phrase, *_ in forms]
     if ground == SUBJECT and words and words[0][1] >= ONE_SUBJECT:
         title = f"about {joined(quoted)}"

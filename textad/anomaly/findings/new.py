@@ -1,0 +1,124 @@
+"""Subjects that appear or grow late, or that a batch has and its reference lacks."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array, vstack
+
+from textad.anomaly.findings.bursts import FEWEST_TEXTS, Burst, Search
+from textad.anomaly.findings.finding import LIKELY, WORTH_A_LOOK, Finder, Finding
+from textad.anomaly.findings.inputs import Batch
+from textad.anomaly.findings.telling_words import telling_words
+from textad.anomaly.notes import OneMoment, Undated
+from textad.anomaly.preparing import terms
+from textad.anomaly.ranking.neighbours import Reference
+from textad.encoders.base import unit
+from textad.notes import Note
+from textad.wording import counted, day_in_words, joined
+
+CLEAR_GROWTH = 10
+WORDS_ONLY_WIDTH = 256
+
+
+def _about(batch: Batch, texts: np.ndarray, counts: csr_array, burst: Burst) -> str:
+    members = np.isin(np.arange(counts.shape[0]), burst.late)
+    read = [batch.texts.texts[text] for text in texts]
+    words = telling_words(read, counts, members, batch.word_filter, handles=True)
+    quoted = [f"“{word}”" for word, share, _ in words if 4 * share >= words[0][1]]
+    return f"about {joined(quoted)}" if quoted else "on one subject"
+
+
+def _finding(
+    key: str, number: int, burst: Burst, rows: np.ndarray, title: str, why: str, **details: str
+) -> Finding:
+    band = LIKELY if burst.growth >= CLEAR_GROWTH else WORTH_A_LOOK
+    title = f"{counted(len(rows), 'text')} {title}"
+    return Finding("new", f"{key}{number}", title, why, band, rows, 0.9 - number / 50, details)
+
+
+def _ranks(batch: Batch, texts: np.ndarray) -> np.ndarray:
+    """For `Batch.rows`: highest for the first of `texts` and its duplicates, and 0 for all others."""
+    groups, ranks = batch.passages.group_of_text, np.zeros(len(batch.scores))
+    ranks[groups[texts][::-1]] = np.arange(1, len(texts) + 1)
+    return ranks[groups]
+
+
+def _over_time(batch: Batch) -> list[Finding | Note] | None:
+    if (dates := batch.columns.dates) is None:
+        return None
+    undated, text_of_row = np.isnat(dates.times), batch.passages.text_of_row
+    notes: list[Finding | Note] = [Undated(dates.name, int(undated.sum()))] if undated.any() else []
+    times, rows = dates.times.astype(np.int64), np.flatnonzero(~undated & (text_of_row >= 0))
+    if len(np.unique(times[rows])) < 2:
+        return [*notes, OneMoment(dates.name)]
+    # A row that was saved twice is no second witness. A flood of one message is, so it keeps its rows.
+    groups = batch.passages.group_of_text[text_of_row[rows]]
+    twice = pd.DataFrame({"group": groups, "time": times[rows]}).duplicated().to_numpy()
+    rows = rows[~twice | (np.bincount(groups)[groups] >= FEWEST_TEXTS)]
+    texts, findings = text_of_row[rows], []
+    counts = batch.counts[texts]
+    for number, burst in enumerate(
+        Search(batch.texts.vectors[texts], counts, times[rows], batch.seed).bursts(), 1
+    ):
+        found = batch.rows(_ranks(batch, texts[burst.late]))
+        start = np.datetime64(burst.start, "s")
+        before = counted(len(burst.earlier), "text") if len(burst.earlier) else "no text"
+        why = (
+            f"From then on, {len(burst.late) / (times[rows] >= burst.start).sum():.1%} of the texts are of this kind. "
+            f"Of the {(times[rows] < burst.start).sum():,} before, {before} resembled them."
+        )
+        title = f"{_about(batch, texts, counts, burst)}, {'new' if burst.growth >= CLEAR_GROWTH else 'more common'}"
+        title += f" since {day_in_words(start.item())}"
+        findings.append(
+            _finding("new", number, burst, found[times[found] >= burst.start], title, why, since=str(start))
+        )
+    return [*notes, *findings]
+
+
+def _word_vectors(counts: csr_array) -> np.ndarray:
+    """The words folded onto a few columns, with signs that cancel where they meet."""
+    weighted = terms.tfidf(counts, terms.inverse_frequency(counts))
+    quotient, column = np.divmod(weighted.indices, WORDS_ONLY_WIDTH)
+    folded = (weighted.data * (1 - 2 * (quotient % 2)), column, weighted.indptr)
+    return unit(csr_array(folded, (counts.shape[0], WORDS_ONLY_WIDTH)).toarray())
+
+
+def _beyond(batch: Batch, reference: Reference) -> Iterator[Finding]:
+    texts = np.unique(batch.passages.group_of_text)
+    known = np.unique(reference.groups, return_index=True)[1]
+    counts = vstack([batch.counts[texts], reference.counts[known]], format="csr")
+    vectors = (
+        _word_vectors(counts)
+        if reference.vectors is None
+        else np.concatenate([batch.texts.vectors[texts], reference.vectors[known]])
+    )
+    in_batch = (np.arange(len(vectors)) < len(texts)).astype(np.int64)
+    for number, burst in enumerate(Search(vectors, counts, in_batch, batch.seed).bursts(), 1):
+        lacks = "lacks" if burst.growth >= CLEAR_GROWTH else "has few of"
+        why = (
+            f"They are {len(burst.late) / len(texts):.1%} of this batch. "
+            f"Of the reference's {len(known):,} texts, {len(burst.earlier) or 'none'} resembled them."
+        )
+        title = f"{_about(batch, texts, counts, burst)}, which the reference {lacks}"
+        yield _finding("fresh", number, burst, batch.rows(_ranks(batch, texts[burst.late])), title, why)
+
+
+NEW_OVER_TIME = Finder(
+    "new",
+    1,
+    "New over time",
+    "Subjects that appear, or become three times as common, in the later texts: more than chance would give.",
+    "A handful of texts; a slow drift; a subject that came and went early.",
+    _over_time,
+)
+NEW_IN_BATCH = Finder(
+    "new_in_batch",
+    1,
+    "New in this batch",
+    "Subjects that are three times as common here as in the reference: more than chance would give.",
+    "A handful of texts; a subject that has gone.",
+    lambda batch: (
+        None if batch.reference is None or not len(batch.scores) else list(_beyond(batch, batch.reference))
+    ),
+)

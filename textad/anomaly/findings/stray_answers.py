@@ -1,0 +1,54 @@
+"""Answers that don't belong to their questions."""
+
+import numpy as np
+import pandas as pd
+
+from textad.anomaly.findings.finding import LIKELY, WORTH_A_LOOK, Finder, Finding
+from textad.anomaly.findings.inputs import Batch
+from textad.anomaly.findings.pairing import pairing
+from textad.anomaly.notes import FieldsUnrelated
+from textad.anomaly.preparing.fields import ASSISTANT, SYSTEM
+from textad.notes import Note
+from textad.wording import counted, joined, one_line
+
+FEWEST_PAIRS, LISTED_FROM = 20, 5
+RELATED, CLOSELY_RELATED = 0.8, 0.95  # AUROC of true pairs against shuffled ones
+
+
+def _find(batch: Batch) -> list[Finding | Note] | None:
+    fields = {name: texts for name, texts in batch.columns.fields.items() if name != SYSTEM}
+    if len(fields) < 2:
+        return None
+    mostly_filled = [name for name, texts in fields.items() if 2 * sum(map(bool, texts)) > len(texts)]
+    answer = ASSISTANT if ASSISTANT in fields else (mostly_filled or list(fields))[-1]
+    answers = fields.pop(answer)
+    questions = ["\n".join(filter(None, parts)) for parts in zip(*fields.values(), strict=True)]
+    rows = np.flatnonzero(
+        [bool(asked.strip() and said.strip()) for asked, said in zip(questions, answers, strict=True)]
+    )
+    pair_of_row, pairs = pd.factorize(
+        pd.Series([(questions[row], answers[row]) for row in rows], dtype=object)
+    )
+    if len(pairs) < FEWEST_PAIRS:
+        return [FieldsUnrelated(answer)]
+    asked, said = zip(*pairs, strict=True)
+    fit = pairing(asked, said, batch.embed, batch.word_filter, batch.seed)
+    if fit.separation < RELATED:
+        return [FieldsUnrelated(answer)]
+    odds = fit.odds[pair_of_row]
+    rows = rows[np.argsort(-odds, kind="stable")[: (odds >= LISTED_FROM).sum()]]
+    name, others = one_line(answer, 40), joined([f"“{one_line(other, 40)}”" for other in fields])
+    title = f"{counted(len(rows), 'text')} whose “{name}” doesn't fit"
+    why = f"It has little more to do with the row's {others} than another row's “{name}” would."
+    band = LIKELY if fit.separation >= CLOSELY_RELATED else WORTH_A_LOOK
+    return [Finding("mismatch", "answers", title, why, band, rows, 0.45, {"field": answer})]
+
+
+STRAY_ANSWERS = Finder(
+    "stray_answers",
+    1,
+    "Answers",
+    "An answer, the last field or the assistant's turn, that is not about what its question asks.",
+    "An answer that is on the subject but wrong; one swapped with that of a like question.",
+    _find,
+)

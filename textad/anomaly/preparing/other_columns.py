@@ -1,0 +1,81 @@
+"""What a table has beside its texts, as far as the user has named it."""
+
+import re
+from dataclasses import dataclass, field
+
+from textad.anomaly.preparing.dates import ORDERS, Dates, are_dates, read_dates
+from textad.anomaly.preparing.fields import fields_of
+from textad.anomaly.preparing.labels import Labels
+from textad.errors import InputError
+from textad.reading import Corpus, cell_text, cells
+from textad.reading.messages import CHOICES_LISTED, listed
+from textad.reading.tables.cell_kinds import name_words
+from textad.surrogates import encodable
+
+TRIAL_ROWS, ROWS_PER_LABEL = 2_000, 5
+_TIME_NAMES = {"date", "time", "timestamp", "datetime", "ts", "created", "sent", "posted", "datum", "fecha"}
+_LABEL_NAMES = {"label", "category", "class", "topic", "intent", "rating", "stars", "sentiment", "kategorie"}
+_PLAIN_DATE = re.compile(r"\b\d{1,4}([-/. ])(\d\d?|[^\W\d]{3,9})\1\d{2,4}(?!\d)")
+
+
+@dataclass(frozen=True)
+class ColumnChoice:
+    time: str | None = None
+    label: str | None = None
+    date_order: str | None = None  # one of dates.ORDERS; None takes it from the dates
+
+    def __post_init__(self) -> None:
+        if self.date_order not in (None, *ORDERS):
+            raise InputError(
+                f"The date order can't be {self.date_order!r}. Choose from: {', '.join(ORDERS)}."
+            )
+        if self.date_order and self.time is None:
+            raise InputError("A date order was given, but no time column. Name that too.", "--time-column")
+
+
+def _column(corpus: Corpus, wanted: str) -> tuple[str, list[str]]:
+    names = list(corpus.table.columns)
+    alike = [name for name in names if name.strip().casefold() == str(wanted).strip().casefold()]
+    if wanted not in names and len(alike) != 1:
+        raise InputError(
+            f"{corpus.name} has no column {listed([str(wanted)])}. Choose from {listed(names, CHOICES_LISTED)}."
+        )
+    name = wanted if wanted in names else alike[0]
+    if name in corpus.text_columns:
+        raise InputError(f"The column {listed([name])} holds the texts. Choose another for times or labels.")
+    return encodable(name), [encodable(cell_text(cell)) for cell in cells(corpus.table[name])]
+
+
+def dates_in(corpus: Corpus, choice: ColumnChoice) -> Dates | None:
+    return None if choice.time is None else read_dates(*_column(corpus, choice.time), choice.date_order)
+
+
+def labels_in(corpus: Corpus, choice: ColumnChoice) -> Labels | None:
+    return None if choice.label is None else Labels.of(*_column(corpus, choice.label))
+
+
+@dataclass(frozen=True)
+class OtherColumns:
+    dates: Dates | None = None
+    labels: Labels | None = None
+    fields: dict[str, list[str]] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, corpus: Corpus, choice: ColumnChoice) -> "OtherColumns":
+        return cls(dates_in(corpus, choice), labels_in(corpus, choice), fields_of(corpus))
+
+
+def proposed(corpus: Corpus) -> ColumnChoice:
+    """The first column that looks like each, for a person to confirm. Bare numbers are dates only by their name."""
+    time = label = None
+    trial = corpus.table.iloc[:: len(corpus.table) // TRIAL_ROWS + 1]
+    for name in (name for name in trial.columns if name not in corpus.text_columns):
+        filled = [text for cell in cells(trial[name]) if (text := cell_text(cell).strip())]
+        words, different = set(name_words(name)), len(set(filled))
+        if different < 2:
+            continue
+        if time is None and (words & _TIME_NAMES or _PLAIN_DATE.search(filled[0][:40])) and are_dates(filled):
+            time = name
+        elif label is None and words & _LABEL_NAMES and ROWS_PER_LABEL * different <= len(filled):
+            label = name
+    return ColumnChoice(time, label)
