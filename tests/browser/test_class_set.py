@@ -53,7 +53,9 @@ def test_working_through_a_class(app, page, tmp_path):
 
     page.get_by_role("radio", name="XLSX").click()
     ui.settle(page)
-    table = pd.read_excel(ui.download(page, "Download the table", tmp_path)).set_index("Document")
+    table = pd.read_excel(ui.download(page, "Download the table", tmp_path), engine="calamine").set_index(
+        "Document"
+    )
     assert table.index.tolist() == ["e0.txt", "late.txt", "e1.txt", "e3.txt", "e2.txt", "scan.pdf"]
     assert table.loc["e1.txt", ["Mark", "Note", "Words shared"]].tolist() == [
         "follow up",

@@ -44,7 +44,7 @@ def test_marks_follow_their_texts_into_a_part_of_the_corpus_and_back(workspace, 
     result = open_corpus_run(finished())
     set_marks(result.run, [2, 50], "fine")
     assert last_marked(workspace, ask(seed=5)) == result.run.id
-    request = result.again(result.without(np.arange(10)), result.asked_for)
+    request = result.again(result.without(np.arange(10)), result.asked_for, result.choice)
     part = open_corpus_run(workspace.run(run_here(workspace, request, silent)))
     assert read_marks(part.run) == {40: "fine"} and part.corpus.texts[40] == result.corpus.texts[50]
     assert last_marked(workspace, ask(seed=5)) == result.run.id

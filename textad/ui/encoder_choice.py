@@ -4,7 +4,7 @@ from pathlib import PurePath
 
 import streamlit as st
 
-from textad.encoders.base import CORPUS_ENCODER, DEFAULT_ENCODER, MULTILINGUAL_ENCODER
+from textad.encoders.base import AUTO_ENCODER, CORPUS_ENCODER, DEFAULT_ENCODER, MULTILINGUAL_ENCODER
 from textad.encoders.vectors.vector_files import NAMED_VECTORS
 from textad.runs.skip_thought_runs import trained_encoders
 from textad.ui.visitors import check_encoder, is_shared, operator_encoders, workspace
@@ -30,9 +30,15 @@ def offered(for_documents: bool = False) -> dict[str, str]:
 
 
 def encoder_choice(
-    key: str, label: str = "Encoder", default: str | None = None, for_documents: bool = False
+    key: str,
+    label: str = "Encoder",
+    default: str | None = None,
+    for_documents: bool = False,
+    by_language: bool = False,
 ) -> str:
     labels = offered(for_documents)
+    if by_language and operator_encoders()[0] == DEFAULT_ENCODER and MULTILINGUAL_ENCODER in labels:
+        labels = {AUTO_ENCODER: "MiniLM, English or multilingual as needed"} | labels
     if default and default not in labels and not is_shared():
         labels[default] = default
     chosen = st.selectbox(
@@ -45,4 +51,5 @@ def encoder_choice(
         help=None if is_shared() else OWN_ENCODER_HELP,
         persist_state="session",
     )
-    return check_encoder(chosen or next(iter(labels)))
+    chosen = chosen or next(iter(labels))
+    return chosen if chosen == AUTO_ENCODER and chosen in labels else check_encoder(chosen)

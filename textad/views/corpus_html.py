@@ -6,6 +6,7 @@ from html import escape
 import numpy as np
 
 from textad.anomaly.model import Model
+from textad.anomaly.preparing.fields import parts_of
 from textad.anomaly.review.analysed import AnalysedCorpus
 from textad.anomaly.review.review import Review
 from textad.anomaly.scored import Scored
@@ -14,7 +15,7 @@ from textad.surrogates import encodable
 from textad.views.palette import series_colour, translucent
 from textad.wording import one_line
 
-LONGEST_SHOWN, MOST_COLUMNS = 20_000, 30
+LONGEST_SHOWN, MOST_COLUMNS, MOST_PARTS = 20_000, 30, 8
 
 
 def _decorated(text: str, spans: Iterable[tuple[int, int, str]], first: int, last: int) -> str:
@@ -32,6 +33,36 @@ def marked_text(scored: Scored, row: int, text: str, limit: int = LONGEST_SHOWN,
     spans = scored.odd_spans(row) if marked else []
     first = max(spans[0][0] - 60, 0) if spans and spans[0][1] > limit else 0
     return _decorated(text, [(start, end, 'class="ta-odd"') for start, end in spans], first, first + limit)
+
+
+def row_text(result: AnalysedCorpus, row: int, limit: int = LONGEST_SHOWN, marked: bool = True) -> str:
+    """A row that was joined from several fields shows them apart, each with its name."""
+    text, parts = result.corpus.texts[row], parts_of(result.corpus, row)
+    if len(parts) < 2:
+        return marked_text(result.scored, row, text, limit, marked) if text.strip() else "(empty)"
+    odd, shown, at = result.scored.odd_spans(row) if marked else [], [], 0
+    for name, part in parts[:MOST_PARTS]:
+        at = max(text.find(part, at), at)
+        spans = [(start - at, end - at, 'class="ta-odd"') for start, end in odd]
+        # The end is where a text is cut off or loops.
+        end = f"{escape(part[-limit // 4 :])}" if len(part) > limit else ""
+        body = _decorated(part, spans, 0, limit - limit // 4 * bool(end)) + end if part.strip() else "(empty)"
+        shown.append(f'<span dir="auto">{escape(one_line(name, 30))}</span><div>{body}</div>')
+        at += len(part)
+    more = f"<span></span><div>and {len(parts) - MOST_PARTS:,} more</div>" * (len(parts) > MOST_PARTS)
+    return f'<div class="ta-fields">{"".join(shown)}{more}</div>'
+
+
+def label_line(review: Review, row: int) -> str:
+    """Where the text contradicts its label."""
+    labels, likelier = review.result.labels, review.accepted.get(row) or review.result.likelier.get(row)
+    if labels is None or likelier is None:
+        return ""
+    name, given, likelier = (
+        escape(one_line(text, 60)) for text in (labels.name, labels.values[labels.codes[row]], likelier)
+    )
+    verb = "you accepted" if row in review.accepted else "likelier:"
+    return f'<div class="ta-label" dir="auto">{name}: <b>{given}</b> → {verb} <b>{likelier}</b></div>'
 
 
 def attention_text(scored: Scored, row: int, text: str, context: int) -> str:
@@ -97,7 +128,7 @@ def chips(review: Review, row: int) -> str:
 def text_card(review: Review, row: int, explained: bool = True, with_cells: bool = False) -> str:
     result = review.result
     explained = explained and result.scored.contexts[row] >= 0
-    body = marked_text(result.scored, row, result.corpus.texts[row], 320, explained)
+    body = row_text(result, row, 320, explained) + label_line(review, row)
     nearest = nearest_html(result.model, result.scored, row, 1, 140) if explained else ""
     if explained and result.scored.nearest[row, 0] >= 0:
         nearest = f'<div class="ta-why"><span>Nearest normal text</span>{nearest}</div>'

@@ -57,6 +57,9 @@ def corpus_report(review: Review, run_id: str) -> str:
         "theme weights": ", ".join(f"{weight:g}" for weight in review.view.weights) or "all alike",
         "threshold": f"{review.threshold:.4f}",
         **asdict(result.model.settings),
+        "ignore": ", ".join(result.model.settings.ignore) or "nothing",
+        "time column": result.choice.time or "none",
+        "label column": result.choice.label or "none",
     }
     sections = [
         f"<p>{name}</p><h1>{escape(review.answer)}</h1>",

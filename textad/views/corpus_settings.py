@@ -5,7 +5,7 @@ from textad.anomaly.review.review import Review
 from textad.anomaly.review.settling import methods_of
 from textad.anomaly.review.view import ALL_THEMES, cleared
 from textad.view import Difference
-from textad.wording import one_line
+from textad.wording import day_in_words, one_line
 
 _METHODS = {
     "auto": "Best guess",
@@ -64,6 +64,8 @@ def filter_differences(review: Review) -> list[Difference]:
         found.append(Difference(f"Search: “{one_line(view.search, 60)}”", cleared("search")))
     if view.theme != ALL_THEMES:
         found.append(Difference(f"Theme {review.result.model.themes[view.theme].name}", cleared("theme")))
+    if view.dates:
+        found.append(Difference(" to ".join(map(day_in_words, dict.fromkeys(view.dates))), cleared("dates")))
     if view.only_flagged:
         found.append(Difference("Only flagged", cleared("only_flagged")))
     if view.mark:

@@ -99,12 +99,17 @@ def _judge(learnt: Learnt, texts: Texts) -> list[Evidence]:
     ]
 
 
+def field_defects(texts: Sequence[str], language: str) -> np.ndarray:
+    """As positions in DEFECTS, or -1."""
+    return _defects(Texts(texts, np.zeros((len(texts), 0)), language, False), 1, _mostly_finished(texts))
+
+
 def _in_field(number: int, name: str, cells: Sequence[str]) -> Iterator[Finding]:
     """Each field has its own language and habits: a title needs no full stop, and a translation is foreign."""
 
     def finding(label: str, title: str, why: str, rows: np.ndarray, is_sure: bool) -> Finding:
         title = f"{counted(len(rows), 'text')} {title} in “{one_line(name, 40)}”"
-        band, priority = (LIKELY, 0.5) if is_sure else (WORTH_A_LOOK, 0.15)
+        band, priority = (LIKELY, 0.4 + 0.1 * min(len(rows) / 50, 1)) if is_sure else (WORTH_A_LOOK, 0.15)
         key = f"{label.replace(' ', '-')}{number}"
         return Finding("broken", key, title, why, band, rows, priority, {"field": name})
 
@@ -114,8 +119,7 @@ def _in_field(number: int, name: str, cells: Sequence[str]) -> Iterator[Finding]
             "empty", "with nothing", "Nearly all other rows fill it.", np.flatnonzero(text_of_row < 0), True
         )
     if texts := distinct.tolist():
-        own = Texts(texts, np.zeros((len(texts), 0)), main_language(texts), False)
-        found = np.append(_defects(own, 1, _mostly_finished(texts)), -1)[text_of_row]
+        found = np.append(field_defects(texts, main_language(texts)), -1)[text_of_row]
         for at, defect in enumerate(DEFECTS):
             if defect.title:
                 rows = np.flatnonzero(found == at)

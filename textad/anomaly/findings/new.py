@@ -48,7 +48,7 @@ def _over_time(batch: Batch) -> list[Finding | Note] | None:
     if (dates := batch.columns.dates) is None:
         return None
     undated, text_of_row = np.isnat(dates.times), batch.passages.text_of_row
-    notes: list[Finding | Note] = [Undated(dates.name, int(undated.sum()))] if undated.any() else []
+    notes: list[Finding | Note] = [Undated(dates.name, dates.missing)] if dates.missing else []
     times, rows = dates.times.astype(np.int64), np.flatnonzero(~undated & (text_of_row >= 0))
     if len(np.unique(times[rows])) < 2:
         return [*notes, OneMoment(dates.name)]

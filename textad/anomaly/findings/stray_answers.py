@@ -3,12 +3,14 @@
 import numpy as np
 import pandas as pd
 
+from textad.anomaly.findings.broken import ALWAYS_SURE, DEFECTS, OTHER_LANGUAGE, field_defects
 from textad.anomaly.findings.finding import LIKELY, WORTH_A_LOOK, Finder, Finding
 from textad.anomaly.findings.inputs import Batch
 from textad.anomaly.findings.pairing import pairing
 from textad.anomaly.notes import FieldsUnrelated
 from textad.anomaly.preparing.fields import ASSISTANT, SYSTEM
 from textad.notes import Note
+from textad.text.languages import main_language
 from textad.wording import counted, joined, one_line
 
 FEWEST_PAIRS, LISTED_FROM = 20, 5
@@ -37,6 +39,9 @@ def _find(batch: Batch) -> list[Finding | Note] | None:
         return [FieldsUnrelated(answer)]
     odds = fit.odds[pair_of_row]
     rows = rows[np.argsort(-odds, kind="stable")[: (odds >= LISTED_FROM).sum()]]
+    if len(rows):  # a refusal fits no question either, but is listed as what it is
+        defects = field_defects([answers[row] for row in rows], main_language(said))
+        rows = rows[~np.isin(defects, [DEFECTS.index(one) for one in (*ALWAYS_SURE, OTHER_LANGUAGE)])]
     name, others = one_line(answer, 40), joined([f"“{one_line(other, 40)}”" for other in fields])
     title = f"{counted(len(rows), 'text')} whose “{name}” doesn't fit"
     why = f"It has little more to do with the row's {others} than another row's “{name}” would."

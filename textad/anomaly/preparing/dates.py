@@ -8,8 +8,8 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime, timedelta
-from functools import lru_cache
+from datetime import date, datetime, timedelta
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -41,6 +41,18 @@ class Dates:
     times: (
         np.ndarray
     )  # datetime64[s] for each row, on the clock of the commonest zone; NaT where there is none
+
+    @property
+    def missing(self) -> int:
+        return int(np.isnat(self.times).sum())
+
+    @cached_property
+    def days(self) -> np.ndarray:
+        return self.times.astype("datetime64[D]")
+
+    @cached_property
+    def extent(self) -> tuple[date, date]:
+        return np.nanmin(self.days).item(), np.nanmax(self.days).item()
 
 
 def _from_number(text: str) -> datetime | None:
@@ -148,4 +160,6 @@ def read_dates(name: str, cells: Sequence[str], order: str | None = None) -> Dat
         for cell, (day, second, zone) in parts.items()
         if (start := days[day]) and 1000 < start.year < 9000  # programs write years 1 and 9999 for "none"
     }
+    if not moments:
+        raise InputError(f"No date in “{name}” has the {order} first. Choose another order.", "--date-order")
     return Dates(name, np.array([moments.get(cell) for cell in cells], "datetime64[s]"))

@@ -13,6 +13,7 @@ from textad.anomaly.review import feedback
 from textad.anomaly.review.analysed import AnalysedCorpus
 from textad.anomaly.review.outlines import inside
 from textad.anomaly.review.view import ALL_THEMES, UNMARKED, CorpusView, ExportedRows
+from textad.wording import counted
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,7 @@ class Review:
     result: AnalysedCorpus
     view: CorpusView = field(default_factory=CorpusView)  # settled for `result`
     marks: Mapping[int, str] = field(default_factory=dict)
+    accepted: Mapping[int, str] = field(default_factory=dict)  # suggested labels
 
     @property
     def method(self) -> str:
@@ -51,10 +53,12 @@ class Review:
     @property
     def answer(self) -> str:
         count, rows = int(self.flagged.sum()), len(self.scores)
-        if rows == 1:
-            return "The text stands out" if count else "The text doesn't stand out"
+        if not count and self.findings:
+            return f"No text is flagged; {counted(len(self.findings), 'finding')} to check"
         if not count:
-            return f"None of the {rows:,} texts stands out"
+            return f"Nothing found in {counted(rows, 'text')} by these checks"
+        if rows == 1:
+            return "The text stands out"
         return f"{count:,} of {rows:,} texts {'stands' if count == 1 else 'stand'} out"
 
     def label(self, row: int) -> str:
@@ -106,6 +110,9 @@ class Review:
             passing.append(result.containing(view.search.strip()))
         if view.theme != ALL_THEMES:
             passing.append(result.scored.contexts == view.theme)
+        if view.dates and result.dates:
+            first, last = np.array(view.dates, "datetime64[D]")
+            passing.append((result.dates.days >= first) & (result.dates.days <= last))
         if view.only_flagged:
             passing.append(self.flagged)
         if view.mark:
@@ -159,14 +166,18 @@ class Review:
 
     def table(self, which: ExportedRows = "all") -> pd.DataFrame:
         result = self.result
-        if which == "cleaned":
-            return result.corpus.table[~self.marked(feedback.PROBLEM)].reset_index(drop=True)
-        added = reasons.result_columns(
-            result.model, result.scored, result.corpus.texts, self.scores, self.threshold
-        )
-        if self.marks:
-            added["anomaly_mark"] = [self.marks.get(row, "") for row in range(len(added))]
+        rows = range(len(self.scores))
+        added = pd.DataFrame(index=rows)
+        if which != "cleaned":
+            added = reasons.result_columns(
+                result.model, result.scored, result.corpus.texts, self.scores, self.threshold
+            )
+            if self.marks:
+                added["anomaly_mark"] = [self.marks.get(row, "") for row in rows]
+        if self.accepted:
+            added["anomaly_label"] = [self.accepted.get(row, "") for row in rows]
         table = reasons.beside(result.corpus.table, added)
         if which == "all":
             return table
-        return table[self.flagged if which == "flagged" else self.shown].reset_index(drop=True)
+        kept = {"flagged": self.flagged, "shown": self.shown, "cleaned": ~self.marked(feedback.PROBLEM)}
+        return table[kept[which]].reset_index(drop=True)

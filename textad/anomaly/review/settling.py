@@ -1,6 +1,7 @@
 """Fitting a view to a corpus. A URL may be old, edited, or meant for another run."""
 
 from dataclasses import replace
+from datetime import date
 
 from textad.anomaly.review.analysed import AnalysedCorpus
 from textad.anomaly.review.review import Review
@@ -51,12 +52,19 @@ def _column_filters(view: CorpusView, result: AnalysedCorpus) -> CorpusView:
     )
 
 
+def _dates(view: CorpusView, result: AnalysedCorpus) -> tuple[date, date] | None:
+    if not view.dates or not result.dates or view.dates == (extent := result.dates.extent):
+        return None
+    return view.dates if extent[0] <= view.dates[0] <= view.dates[1] <= extent[1] else None
+
+
 def settled(view: CorpusView, result: AnalysedCorpus) -> CorpusView:
     themes, rows = range(len(result.model.themes)), range(len(result.scored))
     view = _column_filters(_ranking(view, result), result)
     return replace(
         view,
         finding=view.finding if Review(result, view).finding else "",
+        dates=_dates(view, result),
         theme=view.theme if view.theme in themes else ALL_THEMES,
         highlight=view.highlight if view.highlight in themes else ODD_WORDS,
         picked=tuple(row for row in view.picked if row in rows),

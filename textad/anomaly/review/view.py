@@ -1,6 +1,7 @@
 """What a reviewer has set on a corpus's page."""
 
 from dataclasses import dataclass, field, replace
+from datetime import date
 from typing import Any, Literal, Self
 
 from textad.view import PRIVATE, TableFormat, View
@@ -20,6 +21,7 @@ FILTERS = (
     "theme",
     "only_flagged",
     "mark",
+    "dates",
     "columns",
     "values",
     "ranges",
@@ -48,6 +50,7 @@ class CorpusView(View):
     theme: int = ALL_THEMES
     only_flagged: bool = False
     mark: Literal["", "unmarked", "real problem", "fine"] = ""
+    dates: tuple[date, date] | None = None  # the first and the last day
     columns: tuple[int, ...] = ()  # those with a filter; each item of the next three starts with its column
     values: tuple[tuple[int, tuple[int, ...]], ...] = ()
     ranges: tuple[tuple[int, tuple[float, float]], ...] = ()

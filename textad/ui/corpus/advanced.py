@@ -1,5 +1,6 @@
 """The settings under "Advanced"."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,7 +13,23 @@ from textad.ui.encoder_choice import encoder_choice
 _ALPHAS = {"sharp": "Sharp (30): distinct themes", "annealed": "Annealed, as in the paper", "zero": "Zero"}
 
 
+def words_to_ignore(key: str, held: Sequence[str], offered: Iterable[str] = ()) -> tuple[str, ...]:
+    return tuple(
+        st.multiselect(
+            "Words to ignore",
+            list(dict.fromkeys([*held, *offered])),
+            held,
+            key=f"ignore {key}",
+            placeholder="Type a word or phrase",
+            help="They are left out of every text before it is compared, such as a product's name or a greeting.",
+            accept_new_options=True,
+            persist_state="session",
+        )
+    )
+
+
 def advanced_settings(key: str, earlier: CorpusSettings | None = None) -> CorpusSettings:
+    ignore = words_to_ignore(key, earlier.ignore if earlier else ())
     first, second, third = st.columns(3)
     name = first.selectbox(
         "Preset",
@@ -32,7 +49,9 @@ def advanced_settings(key: str, earlier: CorpusSettings | None = None) -> Corpus
         )
 
     with second:
-        encoder = encoder_choice(f"encoder {key}", default=earlier.encoder if earlier else None)
+        encoder = encoder_choice(
+            f"encoder {key}", default=earlier.encoder if earlier else None, by_language=True
+        )
     contexts = third.number_input(
         "Number of themes",
         1,
@@ -42,7 +61,12 @@ def advanced_settings(key: str, earlier: CorpusSettings | None = None) -> Corpus
         **kept("contexts"),
     )
     with first:
-        method = choice("Default ranking", "method", choices.METHODS, help="ocsvm also fits a one-class SVM.")
+        method = choice(
+            "Default ranking",
+            "method",
+            choices.METHODS,
+            help="auto is the best guess. ocsvm also fits a one-class SVM.",
+        )
     if (encoder, method) != (base.encoder, base.method):  # lambda and alpha have defaults for each
         usual = choices.preset(name, encoder=encoder, method=method)
         base = replace(base, penalty_weight=usual.penalty_weight, alpha_schedule=usual.alpha_schedule)
@@ -91,4 +115,5 @@ def advanced_settings(key: str, earlier: CorpusSettings | None = None) -> Corpus
         pooling,
         everything,
         seed,
+        ignore,
     )

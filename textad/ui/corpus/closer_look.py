@@ -7,10 +7,11 @@ from textad.anomaly.scored import Scored
 from textad.ui import literal
 from textad.ui.corpus.page import CorpusPage
 from textad.views.corpus_bars import distance_bars
-from textad.views.corpus_html import attention_text, chips, marked_text, nearest_html, other_cells
+from textad.views.corpus_html import attention_text, chips, nearest_html, other_cells, row_text
 
 
-def explanation(page: CorpusPage, scored: Scored, row: int, text: str) -> None:
+def explanation(page: CorpusPage, scored: Scored, row: int, text: str, marked: str) -> None:
+    """`marked` is the text as HTML, with its odd words."""
     model, context = page.result.model, page.view.highlight
     if scored.contexts[row] < 0:
         literal.line(text[:2000])
@@ -18,9 +19,7 @@ def explanation(page: CorpusPage, scored: Scored, row: int, text: str) -> None:
         return
     labels = {number: f"Attention of theme {theme.name}" for number, theme in enumerate(model.themes)}
     page.state.choice("Highlight", "highlight", {ODD_WORDS: "The words that make it unusual"} | labels)
-    body = (
-        marked_text(scored, row, text) if context == ODD_WORDS else attention_text(scored, row, text, context)
-    )
+    body = marked if context == ODD_WORDS else attention_text(scored, row, text, context)
     st.html(f'<div class="ta-whole">{body}</div>')
     if scored.cut[row]:
         st.caption("Only the opening of this text was read by the encoder, so only that is highlighted.")
@@ -46,6 +45,6 @@ def closer_look(page: CorpusPage, first: int) -> None:
             if chosen is not None:
                 page.state.button("Close", {"row": None}, key="close-detail", icon=":material/close:")
         st.html(chips(page.review, row))
-        explanation(page, result.scored, row, result.corpus.texts[row])
+        explanation(page, result.scored, row, result.corpus.texts[row], row_text(result, row))
         if cells := other_cells(result, row):
             st.html(cells)

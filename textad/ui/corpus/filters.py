@@ -1,6 +1,7 @@
 """Search and filters, shared by the list and the map."""
 
 import math
+from datetime import date
 from typing import Any
 
 import streamlit as st
@@ -40,6 +41,12 @@ def _by_column(page: CorpusPage, at: int) -> None:
         st.text_input("Contains", query, placeholder="Contains", **binding, **_HIDDEN)
 
 
+def _by_date(page: CorpusPage, first: date, last: date) -> None:
+    if first < last:
+        days = page.view.dates or (first, last)
+        st.slider("Dates", first, last, days, format="D MMM YYYY", **page.state.bound("dates", days))
+
+
 def filters(page: CorpusPage) -> None:
     state, view, result = page.state, page.view, page.result
     search, theme, more = st.columns([3, 3, 2])
@@ -57,6 +64,8 @@ def filters(page: CorpusPage) -> None:
     with more.popover("Filters", icon=":material/filter_list:", width="stretch", key="filters"):
         state.toggle("Only flagged texts", "only_flagged")
         state.choice("Mark", "mark", {"": "any"} | {mark: mark for mark in (UNMARKED, PROBLEM, FINE)})
+        if result.dates:
+            _by_date(page, *result.dates.extent)
         if result.other_columns:
             state.several(
                 "Filter by column",

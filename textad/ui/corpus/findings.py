@@ -5,7 +5,7 @@ import streamlit as st
 from textad.anomaly.findings.finding import Finding
 from textad.anomaly.review.view import FILTERS, cleared
 from textad.ui import literal
-from textad.ui.corpus.marking import mark_buttons
+from textad.ui.corpus.marking import accept_button, mark_buttons
 from textad.ui.corpus.page import CorpusPage
 from textad.ui.downloads import file_stem, table_download
 from textad.ui.run_status import start
@@ -29,6 +29,8 @@ def _finding(page: CorpusPage, finding: Finding) -> None:
                     size="small",
                 )
             mark_buttons(page, finding.rows, key, "All: ")
+            if "likelier" in finding.details:
+                accept_button(page, finding.rows.tolist(), key, "Accept all suggestions")
             table_download(
                 "Export",
                 f"{file_stem(result.corpus.name)}-{key}",
@@ -46,7 +48,7 @@ def _finding(page: CorpusPage, finding: Finding) -> None:
                 help="Analyses the other texts on their own, as a new run. This run stays on the Runs page.",
             )
     if aside:
-        start(result.again(result.without(finding.rows), result.asked_for))
+        start(result.again(result.without(finding.rows), result.asked_for, result.choice))
 
 
 def show(page: CorpusPage) -> None:

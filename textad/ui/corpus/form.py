@@ -9,16 +9,14 @@ import streamlit as st
 
 from textad.anomaly.fitting import check_size
 from textad.anomaly.preparing.passages import prepare
-from textad.anomaly.settings import CorpusSettings
 from textad.anomaly.storage import load_model
-from textad.encoders.base import DEFAULT_ENCODER, MULTILINGUAL_ENCODER
-from textad.reading import Corpus, Upload
+from textad.reading import Upload
 from textad.runs.corpus_runs import baseline_of, corpus_request, detector_of
 from textad.runs.following import last_marked
 from textad.runs.store import Run
-from textad.text.languages import main_language
 from textad.ui import literal
 from textad.ui.corpus.advanced import advanced_settings
+from textad.ui.corpus.column_choice import column_choice
 from textad.ui.corpus.sample import open_sample_corpus
 from textad.ui.corpus_input import corpus_input
 from textad.ui.navigation import open_run
@@ -71,21 +69,13 @@ def _earlier_run() -> Run | None:
     return runs[chosen]
 
 
-def _suggest_encoder(corpus: Corpus, settings: CorpusSettings) -> None:
-    if st.session_state.get("language of", [None])[0] is not corpus:
-        st.session_state["language of"] = (corpus, main_language(corpus.texts))
-    if settings.encoder == DEFAULT_ENCODER and st.session_state["language of"][1] != "en":
-        literal.notice(
-            f"These texts are mostly not in English. Under Advanced, choose {MULTILINGUAL_ENCODER}."
-        )
-
-
 def show_form() -> None:
     st.title("Which texts don't belong?", anchor=False)
     literal.line(
         "Give textad tickets, reviews, answers or posts. It needs no labels and no settings.", "lead"
     )
     corpus = corpus_input("corpus", "Your texts")
+    columns = column_choice(corpus, "form") if corpus else None
     against = st.radio(
         "Compare them with",
         (THEMSELVES, REFERENCE, EARLIER_RUN, DETECTOR),
@@ -101,10 +91,8 @@ def show_form() -> None:
     if against in (THEMSELVES, REFERENCE):
         with st.expander("Advanced"):
             settings = advanced_settings("form")
-        if corpus:
-            _suggest_encoder(corpus, settings)
 
-    ready = corpus is not None and (
+    ready = columns is not None and (
         against == THEMSELVES or any(part is not None for part in (reference, run, upload))
     )
     with st.container(horizontal=True):
@@ -120,5 +108,5 @@ def show_form() -> None:
             detector = _checked(Upload(baseline_of(run), detector_of(run).read_bytes()))
         elif len(texts := (reference or corpus).texts) < 1000:  # a quick refusal; the worker checks the rest
             check_size(prepare(texts))
-        request = corpus_request(corpus, settings, reference, detector)
+        request = corpus_request(corpus, settings, reference, detector, columns)
         start(replace(request, follows=last_marked(workspace(), request)))

@@ -6,7 +6,8 @@ import numpy as np
 import streamlit as st
 
 from textad.anomaly.review.feedback import FINE, PROBLEM
-from textad.runs.marks import Marking, read_marks, set_marks
+from textad.runs.marks import Marking, change_marks, read_marks, set_marks
+from textad.runs.store import LABELS
 from textad.ui import literal
 from textad.ui.corpus.page import CorpusPage
 from textad.ui.navigation import showing_errors
@@ -74,6 +75,27 @@ def mark_buttons(page: CorpusPage, rows: np.ndarray | list[int], key: str, prefi
             on_click=_mark_many if prefix else _mark_one,
             args=(page, rows, None if has_it else mark),
         )
+
+
+def _accept(page: CorpusPage, changes: dict[int, str | None]) -> None:
+    page.state.change()
+    with showing_errors():
+        change_marks(page.result.run, lambda now: changes, LABELS)
+
+
+def accept_button(page: CorpusPage, rows: list[int], key: str, label: str) -> None:
+    """For the labels that the texts of `rows` suggest. Pressing it again takes them back."""
+    has_it = all(row in page.review.accepted for row in rows)
+    st.button(
+        label,
+        key=f"accept {key}",
+        icon=":material/swap_horiz:",
+        size="small",
+        type="primary" if has_it else "secondary",
+        help="It is exported in a column of its own. Your column stays as it is.",
+        on_click=_accept,
+        args=(page, {row: None if has_it else page.result.likelier[row] for row in rows}),
+    )
 
 
 def _ask(page: CorpusPage, question: _Question) -> None:

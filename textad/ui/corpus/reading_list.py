@@ -8,7 +8,7 @@ from textad.anomaly.review.feedback import PROBLEM
 from textad.ui import literal
 from textad.ui.corpus.closer_look import closer_look
 from textad.ui.corpus.filters import filters
-from textad.ui.corpus.marking import mark_buttons
+from textad.ui.corpus.marking import accept_button, mark_buttons
 from textad.ui.corpus.page import CorpusPage
 from textad.ui.corpus.ranking_controls import ranking_controls
 from textad.views.corpus_html import text_card
@@ -35,6 +35,9 @@ def cards(page: CorpusPage) -> None:
                 st.html(text_card(page.review, row, explained=not page.view.normal_first))
                 with st.container(horizontal=True, gap="xsmall"):
                     mark_buttons(page, [row], str(row))
+                    if row in (likelier := page.result.likelier):
+                        copies = [copy for copy in page.review.duplicates_of([row]) if copy in likelier]
+                        accept_button(page, copies, str(row), "Accept the suggestion")
                     state.button(
                         "Look closer",
                         {"row": row},

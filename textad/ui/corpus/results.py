@@ -4,13 +4,13 @@ from pathlib import Path
 
 import streamlit as st
 
-from textad.anomaly.notes import EncoderFallback
+from textad.anomaly.notes import CouldNotCheck, EncoderFallback, Mixture
 from textad.anomaly.review.review import Review
 from textad.anomaly.review.settling import settled
 from textad.anomaly.review.view import CorpusView
 from textad.runs.corpus_runs import CorpusRun, open_corpus_run
 from textad.runs.marks import read_marks
-from textad.runs.store import Run
+from textad.runs.store import LABELS, Run
 from textad.ui import literal
 from textad.ui.corpus import export, findings, reading_list, refit, text_map, themes, try_text
 from textad.ui.corpus.marking import marking_bar
@@ -21,6 +21,7 @@ from textad.ui.run_status import header, redo_button, stamp
 from textad.ui.view_state import ViewState, held_view
 from textad.views.corpus_settings import differences, ranking_differences
 
+_PROMINENT = (EncoderFallback, Mixture, CouldNotCheck)
 TABS = {
     "Findings": findings.show,
     "Texts": reading_list.show,
@@ -47,22 +48,25 @@ def summary(run: Run) -> str:
 
 
 def _notes(result: CorpusRun) -> None:
+    """What could pass for an all-clear stands out."""
     for note in result.notes:
-        if isinstance(note, EncoderFallback):
-            literal.notice(note.worded("page"), "warning")
-            if result.asked_for:
-                redo_button(result.run, "Try the download again")
-    literal.notes(note for note in result.notes if not isinstance(note, EncoderFallback))
+        if isinstance(note, _PROMINENT):
+            literal.notice(note.worded("page"), "warning" if isinstance(note, EncoderFallback) else "info")
+        if isinstance(note, EncoderFallback) and result.asked_for:
+            redo_button(result.run, "Try the download again")
+    ignored = result.model.settings.ignore
+    quiet = [note for note in result.notes if not isinstance(note, _PROMINENT)]
+    literal.notes([*quiet, *[f"Ignored: {', '.join(ignored)}."] * bool(ignored)])
 
 
 def show_results(run: Run) -> None:
     result = _open(str(run.folder), stamp(run))
     state = ViewState(run.id, CorpusView(), lambda view: settled(view, result))
-    marks = {}
+    marks, accepted = {}, {}
     # Containers keep the tabs in their place, whatever comes and goes above them.
     with st.container(), showing_errors():
-        marks = read_marks(run)
-    page = CorpusPage(result, Review(result, state.view, marks), state)
+        marks, accepted = read_marks(run), read_marks(run, LABELS)
+    page = CorpusPage(result, Review(result, state.view, marks, accepted), state)
     with st.container():
         compared = f", compared with {result.compared_with}" * bool(result.compared_with)
         header(page.review.answer, (run.name or result.corpus.name) + compared, "corpus")

@@ -1,13 +1,30 @@
 """What the normal texts are about."""
 
+from dataclasses import replace
+
 import streamlit as st
 
+from textad.anomaly.settings import CorpusSettings
+from textad.runs.corpus_runs import CorpusRun
 from textad.ui import literal
+from textad.ui.corpus.advanced import words_to_ignore
 from textad.ui.corpus.page import CorpusPage
+from textad.ui.run_status import start
 from textad.views.corpus_figures import shares_chart, top_words_chart
+from textad.views.corpus_times import themes_over_time
 from textad.wording import one_line
 
 PER_ROW = 3
+
+
+def _ignoring(result: CorpusRun, settings: CorpusSettings) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        offered = (word for theme in result.model.themes for word in theme.words)
+        wanted = replace(
+            settings, ignore=words_to_ignore(f"themes {result.run.id}", settings.ignore, offered)
+        )
+        if st.button("Analyse again without them", disabled=wanted == settings):
+            start(result.again(result.corpus, wanted, result.choice))
 
 
 def show(page: CorpusPage) -> None:
@@ -35,3 +52,8 @@ def show(page: CorpusPage) -> None:
                         f"{end}: {one_line(result.corpus.texts[members[at]], 110)}"
                         for end, at in ends.items()
                     )
+    if result.dates:
+        st.subheader("The themes over time", anchor=False)
+        literal.chart(themes_over_time(result, result.dates), "themes over time")
+    if result.asked_for:
+        _ignoring(result, result.asked_for)

@@ -5,6 +5,7 @@ import unicodedata
 import streamlit as st
 
 from textad.anomaly.model import Model
+from textad.anomaly.reasons import label
 from textad.anomaly.scored import Scored
 from textad.anomaly.scoring import score
 from textad.encoders.base import Encoder
@@ -13,6 +14,7 @@ from textad.ui import literal
 from textad.ui.corpus.closer_look import explanation
 from textad.ui.corpus.page import CorpusPage
 from textad.ui.run_status import stamp
+from textad.views.corpus_html import marked_text
 
 
 @st.cache_resource(max_entries=2, show_spinner="Loading the encoder")
@@ -39,8 +41,9 @@ def show(page: CorpusPage) -> None:
     with right, st.container(border=True):
         if scored.contexts[0] >= 0:
             value = scored.scores.by(review.method, review.weights)[0]
-            verdict = "It stands out" if value > review.threshold else "It fits in"
+            flagged = bool(value > review.threshold)
+            verdict = f"It stands out ({label(result.model, scored, 0, True)})" if flagged else "It fits in"
             literal.line(
                 f"{verdict}: score {value:z.2f}, against a threshold of {review.threshold:.2f}.", "strong"
             )
-        explanation(page, scored, 0, text)
+        explanation(page, scored, 0, text, marked_text(scored, 0, text))

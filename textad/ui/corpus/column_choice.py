@@ -1,0 +1,94 @@
+"""Confirming the time and label columns."""
+
+from dataclasses import dataclass, field
+
+import streamlit as st
+
+from textad.anomaly.preparing.dates import DateOrderError
+from textad.anomaly.preparing.other_columns import ColumnChoice, dates_in, proposed
+from textad.errors import InputError
+from textad.reading import Corpus
+from textad.ui import literal
+from textad.wording import counted, day_in_words
+
+_ORDERS = {"day": "The day", "month": "The month"}
+
+
+@dataclass
+class _Known:
+    """What has been worked out for a corpus, so that a click doesn't read its dates again."""
+
+    corpus: Corpus
+    proposed: ColumnChoice
+    dates: dict[ColumnChoice, str | InputError] = field(default_factory=dict)
+
+
+def _known(corpus: Corpus) -> _Known:
+    known = st.session_state.get("known columns")
+    if known is None or known.corpus is not corpus:
+        known = st.session_state["known columns"] = _Known(corpus, proposed(corpus))
+    return known
+
+
+def _read(corpus: Corpus, choice: ColumnChoice) -> str | InputError:
+    """The dates in words, or why they can't be read."""
+    outcomes = _known(corpus).dates
+    try:
+        if choice not in outcomes and (dates := dates_in(corpus, choice)):
+            undated = f" No date in {counted(dates.missing, 'row')}." * bool(dates.missing)
+            outcomes[choice] = " to ".join(map(day_in_words, dates.extent)) + f".{undated}"
+    except InputError as error:
+        outcomes[choice] = error
+    return outcomes[choice]
+
+
+def column_choice(corpus: Corpus, key: str, earlier: ColumnChoice | None = None) -> ColumnChoice | None:
+    """None while the dates can't be read."""
+    others = [name for name in corpus.table.columns if name not in corpus.text_columns]
+    if not others:
+        return ColumnChoice()
+    start = earlier or _known(corpus).proposed
+    key = f"{key} {abs(hash((corpus.name, *others)))}"
+
+    def column(label: str, held: str | None, use: str) -> str | None:
+        return st.selectbox(
+            label,
+            [None, *others],
+            others.index(held) + 1 if held in others else 0,
+            lambda name: "(none)" if name is None else name,
+            key=f"{label} {key}",
+            help=use,
+            persist_state="session",
+        )
+
+    times, labels = st.columns(2)
+    with labels:
+        label = column(
+            "Categories or ratings", start.label, "Finds the texts that contradict their value here."
+        )
+    with times:
+        if (
+            time := column("Dates", start.time, "Finds subjects that are new, and adds a date filter.")
+        ) is None:
+            return ColumnChoice(label=label)
+        order, outcome = None, _read(corpus, ColumnChoice(time))
+        if isinstance(outcome, DateOrderError):
+            literal.notice(str(outcome))
+            held = list(_ORDERS).index(start.date_order) if start.date_order in _ORDERS else None
+            order = st.radio(
+                "Which comes first?",
+                _ORDERS,
+                held,
+                _ORDERS.__getitem__,
+                key=f"order {time} {key}",
+                horizontal=True,
+                persist_state="session",
+            )
+            if order is None:
+                return None
+            outcome = _read(corpus, ColumnChoice(time, date_order=order))
+        if isinstance(outcome, InputError):
+            literal.notice(str(outcome), "error")
+            return None
+        literal.line(outcome, "small")
+    return ColumnChoice(time, label, order)
