@@ -88,3 +88,18 @@ def test_a_wrong_encoding_names_the_line(line):
 def test_a_given_encoding_is_used():
     assert read("a.txt", "Þú".encode("cp861"), encoding="CP861").texts == ["Þú"]
     assert read("a.txt", "\ufeffNo mark".encode("utf-16-be"), encoding="utf-16").texts == ["No mark"]
+
+
+@pytest.mark.parametrize("actual", ["utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+@pytest.mark.parametrize("text", [FRENCH, RUSSIAN, JAPANESE])
+def test_a_given_wide_encoding_needs_no_byte_order_mark(actual, text):
+    assert read("a.csv", f"id;text\r\n1;{text}\r\n".encode(actual), encoding=actual[:6]).texts == [text]
+    assert read_document(Upload("a.txt", text.encode(actual)), encoding=actual[:6]).text == text
+
+
+@pytest.mark.parametrize("phrase", ["don’t and can’t", "“No” isn’t ok", "£5 or £10", "café", "Straße", "§ 4"])
+@pytest.mark.parametrize("copies", [1, 30])
+def test_a_short_phrase_from_excel(phrase, copies):
+    texts = [f"Thanks for the {phrase} today"] * copies
+    rows = "".join(f"{number},{text}\r\n" for number, text in enumerate(texts))
+    assert read("a.csv", f"id,text\r\n{rows}".encode("cp1252")).texts == texts

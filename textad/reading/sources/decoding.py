@@ -17,8 +17,11 @@ from textad.reading.sources.files import File
 FIRST_LINES, FIRST_BYTES = 6, 40
 SAMPLE_LINES = 500
 SAMPLE_LINE_BYTES = 4096
-# chardet would take an English file from Excel for one of these, if it has a ® or a ½.
-RARE = ["cp437", "iso8859-15"]
+# chardet would take an English file from Excel for one of these, if it has a ’, a £ or a ½.
+RARE = (
+    "cp437 cp720 cp737 cp852 cp856 cp862 iso8859-4 iso8859-15 iso8859-16 "
+    "mac-cyrillic mac-iceland mac-latin2 mac-turkish"
+)
 # A line holds several cells, or a text with JSON escapes, so it may be longer than one text.
 TEXTS_PER_LINE = 8
 
@@ -39,7 +42,7 @@ class TextFile:
 
     def __init__(self, file: File, encoding: str | None, *, markup: bool = False) -> None:
         self.file, self._lines_read = file, 0
-        self.encoding = codec_name(encoding or _detect(file, markup))
+        self.encoding = _byte_order(file, codec_name(encoding)) if encoding else _detect(file, markup)
         self.notes = () if encoding or self.encoding.startswith("utf") else (GuessedEncoding(self.encoding),)
 
     def read(self, most: int = -1) -> str:
@@ -94,15 +97,28 @@ def _detect(file: File, markup: bool) -> str:
         sample += islice(filter(tells, lines), SAMPLE_LINES)
     if all(map(_is_ascii, sample)):
         return "utf-8"
-    rare = None if markup else RARE
+    rare = None if markup else RARE.split()
     found = chardet.detect(b"".join(sample), prefer_superset=True, compat_names=False, exclude_encodings=rare)
     if encoding := found["encoding"]:
-        return encoding
+        return codec_name(encoding)
     raise InputError(
         f"{file.name} is not text, nor a format that textad reads. Save it as CSV, XLSX, TXT or DOCX, "
         "or set the encoding if it is text.",
         option="--encoding",
     )
+
+
+def _byte_order(file: File, encoding: str) -> str:
+    """Python refuses "utf-16" and "utf-32" for a file with no byte order mark."""
+    import chardet
+
+    if encoding not in ("utf-16", "utf-32"):
+        return encoding
+    orders, usual = [encoding, f"{encoding}-le", f"{encoding}-be"], f"{encoding}-le"
+    found = chardet.detect(
+        file.head(SAMPLE_LINE_BYTES), include_encodings=orders, no_match_encoding=usual, empty_input_encoding=usual
+    )
+    return codec_name(found["encoding"] or usual)
 
 
 def _is_ascii(line: bytes) -> bool:
