@@ -94,7 +94,7 @@ def test_a_given_encoding_is_used():
 @pytest.mark.parametrize("text", [FRENCH, RUSSIAN, JAPANESE])
 def test_a_given_wide_encoding_needs_no_byte_order_mark(actual, text):
     assert read("a.csv", f"id;text\r\n1;{text}\r\n".encode(actual), encoding=actual[:6]).texts == [text]
-    assert read_document(Upload("a.txt", text.encode(actual)), encoding=actual[:6]).text == text
+    assert read_document(Upload("a.txt", f"{text}\n".encode(actual)), encoding=actual[:6]).text == f"{text}\n"
 
 
 @pytest.mark.parametrize("phrase", ["don’t and can’t", "“No” isn’t ok", "£5 or £10", "café", "Straße", "§ 4"])

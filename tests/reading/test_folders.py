@@ -109,7 +109,7 @@ def test_namesakes_get_their_own_truth_or_none():
     [
         ("multiline.csv", "tables.grids.find_start"),
         ("tracked_changes.docx", "document.DocumentBuilder.write"),
-        ("paged.pdf", "formats.pdf.Line"),
+        ("paged.pdf", "formats.pdf_lines.Line"),
         ("saved_corpus_1.parquet", "formats.parquet.unique_names"),
         ("saved_corpus_1.parquet", "formats.parquet._column"),
         ("multiline.csv", "tables.text_columns.cells"),

@@ -4,7 +4,12 @@ from textad.reading.corpus import Corpus, Detected
 from textad.reading.corpus_reader import iter_corpus, read_corpus
 from textad.reading.document import Document
 from textad.reading.document_reader import read_document, read_documents
-from textad.reading.formats.catalogue import CORPUS_EXTENSIONS, DOCUMENT_EXTENSIONS
+from textad.reading.formats.catalogue import (
+    CORPUS_EXTENSIONS,
+    CORPUS_TITLES,
+    DOCUMENT_EXTENSIONS,
+    DOCUMENT_TITLES,
+)
 from textad.reading.selection import list_shards
 from textad.reading.sources.files import Upload
 from textad.reading.sources.listing import Source
@@ -15,7 +20,9 @@ from textad.reading.tables.text_columns import NoTextColumnError
 
 __all__ = [
     "CORPUS_EXTENSIONS",
+    "CORPUS_TITLES",
     "DOCUMENT_EXTENSIONS",
+    "DOCUMENT_TITLES",
     "Corpus",
     "Detected",
     "Document",

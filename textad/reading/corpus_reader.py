@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, groupby
+from itertools import chain, groupby, islice
 from typing import TYPE_CHECKING, Any
 
 from textad.errors import InputError
@@ -12,6 +13,9 @@ from textad.reading.corpus import Batches, Corpus, Detected
 from textad.reading.document import PARAGRAPH_BREAK
 from textad.reading.document_reader import extract_document
 from textad.reading.formats.catalogue import TABLE_SUFFIXES, format_of
+from textad.reading.formats.mail import EML, read_message
+from textad.reading.formats.slack import NoticesLeftOut, SlackExport, day_files
+from textad.reading.formats.whatsapp import CHAT_NAME
 from textad.reading.messages import stream_errors
 from textad.reading.options import Options
 from textad.reading.remarks import MoreNotes, NotRead, ReadingNote
@@ -22,19 +26,26 @@ from textad.reading.sources.listing import Listing, Source, listing
 from textad.reading.tables.frames import (
     BATCH_ROWS,
     batched,
-    frame_of,
     object_column,
+    record_frames,
     stack,
     text_frames,
     unique_names,
 )
-from textad.reading.tables.text_columns import NoTextColumnError, guess_text_column, row_texts, select_columns
+from textad.reading.tables.text_columns import (
+    NoTextColumnError,
+    guess_text_column,
+    has_empty_column,
+    row_texts,
+    select_columns,
+)
 
 if TYPE_CHECKING:
     import pandas as pd
 
 MOST_NOTES = 200
 DOCUMENTS_PER_BATCH = 200
+BATCHES_AHEAD = 50  # searched for a text column that is empty at first
 
 
 def read_corpus(
@@ -101,16 +112,18 @@ class _CorpusReader:
         self.errors = [InputError(problem) for problem in found.problems.values()]
         self.guessed: tuple[str, ...] = ()
         self.held = Allowance()
+        self.slack = SlackExport(found.files) if any(day_files([file.name for file in found.files])) else None
+        self.notes += [NoticesLeftOut()] if self.slack else []
         if not options.streaming:
             Allowance().admit(*self.files)
 
     def pieces(self) -> Iterator[Corpus]:
         """At least one piece, or an error."""
-        if len(self.files) == 1:
+        if len(self.files) == 1 and not self.slack:
             yield from self._file_pieces(self.files[0], self.notes)
             return
         empty = True
-        for whole, files in groupby(self.files, self._is_one_text):
+        for whole, files in groupby(self.files, self._is_read_whole):
             for piece in self._documents(files) if whole else chain.from_iterable(map(self._shard, files)):
                 empty = False
                 yield piece
@@ -121,10 +134,13 @@ class _CorpusReader:
         if empty:
             raise nothing_to_read(self.name, self.others)
 
-    def _is_one_text(self, file: File) -> bool:
+    def _is_read_whole(self, file: File) -> bool:
+        """Whether the file is a document or a few messages, and not a table of its own."""
+        if self.slack or extension(file.name) in EML.extensions:
+            return True
         if extension(file.name) in TABLE_SUFFIXES or self.options.split in ("line", "paragraph"):
             return False
-        lined = extension(file.name) == "log" or self.options.describes_table
+        lined = extension(file.name) == "log" or CHAT_NAME.search(file.name) or self.options.describes_table
         return self.options.split == "file" or not lined
 
     def _report(self, error: InputError) -> None:
@@ -132,28 +148,31 @@ class _CorpusReader:
         self.notes.append(NotRead(str(error)))
 
     def _documents(self, files: Iterator[File]) -> Iterator[Corpus]:
-        for batch in batched(self._document_texts(files), DOCUMENTS_PER_BATCH):
-            names, texts = zip(*batch, strict=True)
-            table = frame_of({"file": names, "text": texts})
-            corpus = Corpus(self.name, table, (), [], Detected("documents", split="file"))
+        detected = Detected("slack") if self.slack else Detected("documents", split="file")
+        for batch in batched(self._whole_rows(files), DOCUMENTS_PER_BATCH):
+            corpus = Corpus(self.name, next(record_frames(batch, self.name)), (), [], detected)
             yield corpus.with_text_columns(self.options.text_columns or "text")
 
-    def _document_texts(self, files: Iterator[File]) -> Iterator[tuple[str, str]]:
+    def _whole_rows(self, files: Iterator[File]) -> Iterator[dict[str, Any]]:
         for file in files:
             try:
                 if self.options.streaming:
                     Allowance().admit(file)
-                document = extract_document(file, self.options.encoding)
+                with stream_errors(file.name):
+                    rows = list(self.slack.rows(file)) if self.slack else [self._row(file)]
             except InputError as error:
                 self._report(error)
                 continue
-            self._hold([document.text])
-            self.notes += [
-                replace(note, file=file.name)
-                for note in document.remarks
-                if isinstance(note, GuessedEncoding)
-            ]
-            yield file.name, document.text
+            self._hold([row["text"] for row in rows])
+            yield from ({"file": file.name, **row} for row in rows)
+
+    def _row(self, file: File) -> dict[str, str]:
+        if extension(file.name) in EML.extensions:
+            return read_message(file)
+        document = extract_document(file, self.options.encoding)
+        guesses = (note for note in document.remarks if isinstance(note, GuessedEncoding))
+        self.notes += [replace(note, file=file.name) for note in guesses]
+        return {"text": document.text}
 
     def _hold(self, texts: list[str]) -> None:
         """Each DOCX or workbook may be within the limit while thousands together are not."""
@@ -182,9 +201,13 @@ class _CorpusReader:
         with stream_errors(file.name):
             batches = _rows(file, self.options)
             columns: tuple[str, ...] = ()
-            for table in batches.frames:
+            frames, ahead = batches.frames, deque["pd.DataFrame"]()
+            while (table := ahead.popleft() if ahead else next(frames, None)) is not None:
                 if not columns:
-                    table, columns = self._text_columns(table, batches.text_columns, file.name)
+                    is_given = self.options.text_columns or batches.text_columns
+                    if not is_given and (not self.options.streaming or has_empty_column(table, file.name)):
+                        ahead += islice(frames, BATCHES_AHEAD)
+                    table, columns = self._text_columns(table, ahead, batches.text_columns, file.name)
                 elif self.options.text_columns and not set(columns) <= set(table.columns):
                     table = _with_nested_columns(table, columns, file.name)
                 texts = row_texts(table, columns, file.name, count + 1)
@@ -201,7 +224,7 @@ class _CorpusReader:
         notes += batches.notes
 
     def _text_columns(
-        self, table: pd.DataFrame, own: tuple[str, ...], name: str
+        self, table: pd.DataFrame, later: Sequence[pd.DataFrame], own: tuple[str, ...], name: str
     ) -> tuple[pd.DataFrame, tuple[str, ...]]:
         if self.options.text_columns:
             return select_columns(table, self.options.text_columns, name)
@@ -209,7 +232,7 @@ class _CorpusReader:
             return table, own
         # Shards of one data set use one column, even where a small shard would suggest another.
         if not self.guessed or self.guessed[0] not in table.columns:
-            self.guessed = (guess_text_column(table, name),)
+            self.guessed = (guess_text_column(table, name, later),)
         return table, self.guessed
 
 

@@ -1,9 +1,10 @@
 """One text, with what its format says about pages, headings and quotations."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from itertools import accumulate, groupby, pairwise
+from typing import Any, Literal, NamedTuple
 
 from textad import limits, notes
 from textad.notes import Note, Verbatim
@@ -12,6 +13,9 @@ from textad.surrogates import encodable
 Span = tuple[int, int]
 Role = Literal["body", "heading", "quotation"]
 PARAGRAPH_BREAK = "\n\n"
+QUOTATION_INDENT = 14  # points: half a centimetre
+# In characters. A longer indented stretch is a section, or was pasted in and must be compared.
+QUOTATION_LENGTHS = range(60, 2500)
 
 
 @dataclass(frozen=True)
@@ -54,6 +58,13 @@ class Document:
         return cls(**{**values, "remarks": notes.restored(record.get("remarks", ()))})
 
 
+class _Paragraph(NamedTuple):
+    start: int
+    end: int
+    role: Role
+    indent: float | None
+
+
 class DocumentBuilder:
     """Collects a format's pieces of text into paragraphs, and keeps their offsets."""
 
@@ -66,7 +77,7 @@ class DocumentBuilder:
         self._gap = ""  # white space, held back until text follows it
         self._waiting_pages = 0
         self._page_starts: list[int] = []
-        self._spans: dict[Role, list[Span]] = {"body": [], "heading": [], "quotation": []}
+        self._paragraphs: list[_Paragraph] = []
 
     def write(self, text: str) -> None:
         core = text.strip()
@@ -90,9 +101,10 @@ class DocumentBuilder:
         if self._length > self._longest:
             limits.TEXT_CHARACTERS.check(self._length, self.name)
 
-    def end_paragraph(self, role: Role = "body") -> None:
+    def end_paragraph(self, role: Role = "body", indent: float | None = None) -> None:
+        """`indent` is the left margin in points, of a paragraph that is not a list item or a table's cell."""
         if self._paragraph_start is not None:
-            self._spans[role].append((self._paragraph_start, self._length))
+            self._paragraphs.append(_Paragraph(self._paragraph_start, self._length, role, indent))
         self._paragraph_start, self._gap = None, ""
 
     def start_page(self) -> None:
@@ -107,7 +119,30 @@ class DocumentBuilder:
             format=format,
             encoding=encoding,
             page_starts=(*self._page_starts, *[self._length] * self._waiting_pages),
-            headings=tuple(self._spans["heading"]),
-            quotations=tuple(self._spans["quotation"]),
+            headings=tuple(self._spans("heading")),
+            quotations=tuple(sorted(self._spans("quotation") + self._set_off())),
             remarks=tuple(self.notes),
         )
+
+    def _spans(self, role: Role) -> list[Span]:
+        return [(one.start, one.end) for one in self._paragraphs if one.role == role]
+
+    def _set_off(self) -> list[Span]:
+        """Block quotations that only their margin marks: indented further than most text, after a paragraph."""
+        body = [one for one in self._paragraphs if one.role == "body"]
+        margins = sorted((one.indent, one.end - one.start) for one in body if one.indent is not None)
+        counted = list(accumulate(length for _, length in margins))
+        usual = margins[bisect_left(counted, counted[-1] / 2)][0] if margins else 0
+
+        def is_indented(one: _Paragraph) -> bool:
+            return one.role == "body" and one.indent is not None and one.indent - usual >= QUOTATION_INDENT
+
+        runs = [list(run) for _, run in groupby(self._paragraphs, is_indented)]
+        return [
+            (one.start, one.end)
+            for before, run in pairwise(runs)
+            if is_indented(run[0])
+            and before[-1].role == "body"
+            and run[-1].end - run[0].start in QUOTATION_LENGTHS
+            for one in run
+        ]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from textad.errors import InputError
 from textad.reading.document import Document
-from textad.reading.formats.catalogue import DOCUMENT_FORMATS, TABLE_SUFFIXES, format_of, titles
+from textad.reading.formats.catalogue import DOCUMENT_FORMATS, DOCUMENT_TITLES, TABLE_SUFFIXES, format_of
 from textad.reading.formats.json_file import JSON
 from textad.reading.formats.plain_text import TEXT
 from textad.reading.messages import stream_errors
@@ -15,11 +15,9 @@ from textad.reading.sources.files import Allowance, File, blocks, extension
 from textad.reading.sources.listing import Source, listing
 from textad.wording import counted
 
-FORMAT_NAMES = titles(DOCUMENT_FORMATS)
-
 
 def read_document(source: Source, *, encoding: str | None = None) -> Document:
-    """Read a TXT, Markdown, HTML, DOCX or PDF file, which may be gzipped or alone in a ZIP archive."""
+    """Read a file of one of the document formats, which may be gzipped or alone in a ZIP archive."""
     Options(encoding=encoding)
     with listing(source) as found:
         files, others = chosen_files(found, document_files)
@@ -51,7 +49,7 @@ def read_documents(source: Source, *, encoding: str | None = None) -> tuple[list
             else:
                 held.spend(len(documents[-1].text), f"The text of {found.name}")
     problems |= {
-        name: f"{name} was passed over. If it is a document, save it as {FORMAT_NAMES}." for name in others
+        name: f"{name} was passed over. If it is a document, save it as {DOCUMENT_TITLES}." for name in others
     }
     return documents, problems
 
@@ -64,7 +62,7 @@ def extract_document(file: File, encoding: str | None) -> Document:
             format = TEXT
         if not format.read_document:
             raise InputError(
-                f"{file.name} is a table, not a document. Read it as a corpus, or use {FORMAT_NAMES}."
+                f"{file.name} is a table, not a document. Read it as a corpus, or use {DOCUMENT_TITLES}."
             )
         digest = hashlib.sha256()
         with file.open_stored() as stream:

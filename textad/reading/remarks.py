@@ -14,12 +14,14 @@ Unit = Literal["line", "row", "page"]
 # The keys are stored.
 ODDITIES = {
     "above_table": "Left out above the table",
+    "more_header": "Read as part of the header",
     "blank": "Left out as blank",
     "repeated_header": "Left out as a repeat of the header",
     "short": "Fewer cells than the header, so the rest are empty",
     "rejoined": "More cells than the header, read as separators inside the text",
     "long": "More cells than the header, kept in extra columns",
     "stray_quotes": "Quotation marks that do not enclose a cell were kept as text",
+    "notice": "Left out as a notice or an attachment, not a message",
     "scanned": "No text layer, so OCR is needed for any text there",
 }
 

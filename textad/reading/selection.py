@@ -10,6 +10,8 @@ from pathlib import Path, PurePosixPath
 from textad.errors import InputError
 from textad.reading.formats.catalogue import DOCUMENT_SUFFIXES, FORMATS, TABLE_SUFFIXES, titles
 from textad.reading.formats.format import Format
+from textad.reading.formats.slack import day_files
+from textad.reading.formats.whatsapp import CHAT_NAME
 from textad.reading.messages import CHOICES_LISTED, listed
 from textad.reading.remarks import ReadingNote
 from textad.reading.sources.files import File, extension, without_extension
@@ -59,6 +61,10 @@ def document_files(names: Sequence[str]) -> list[bool]:
 
 def corpus_files(names: Sequence[str]) -> list[bool]:
     """Tables or documents, whichever there are more of: labels.csv beside 500 texts is not a text."""
+    # In a chat's export, the other files are its lists and attachments.
+    for chats in (day_files(names), [bool(CHAT_NAME.search(name)) for name in names]):
+        if any(chats):
+            return chats
     suffixes = [extension(name) for name in names]
     about = [bool(ABOUT_THE_DATA.fullmatch(PurePosixPath(name).name)) for name in names]
     tables = [suffix in TABLE_SUFFIXES and not skip for suffix, skip in zip(suffixes, about, strict=True)]
@@ -91,7 +97,7 @@ def list_shards(path: str | os.PathLike[str]) -> list[Path]:
         raise InputError(next(iter(problems.values())))
     beside = _companions([found.as_posix() for found in paths])
     paths = [found for found in paths if found.as_posix() not in beside]
-    chosen = corpus_files([found.name for found in paths])
+    chosen = corpus_files([found.relative_to(root).as_posix() for found in paths])
     shards = [
         found for found, keep in zip(paths, chosen, strict=True) if keep or extension(found.name) == "zip"
     ]

@@ -25,8 +25,14 @@ _STARTERS = (
     "then thus so yet as for his her their our my its"
 )
 # Punkt knows only . ? and !
-_OTHER_END = regex.compile(r"(?:(?![.?!])\p{Sentence_Terminal})+[\p{Pe}\p{Pf}]*+(?!\p{M})")
+_OTHER_END = regex.compile(r"(?:(?![.?!])\p{Sentence_Terminal})+[\p{Pe}\p{Pf}]*+[⁰¹²³⁴-⁹]*+(?!\p{M})")
 _PLAIN_QUOTES = str.maketrans("“”‘’«»", '""\'\'""')
+# Raised numbers come out of a PDF as plain ones, which are told from "3.5" and "No.5" by what is around them.
+_NOTE_MARK = regex.compile(
+    r"""(?<=[.?!]["')]*)(?:[⁰¹²³⁴-⁹]+(?:[,˒⁻–-][⁰¹²³⁴-⁹]+)*|[*†‡]{1,3}|(?:\[\^?\w{1,3}(?:[,–-] ?\d{1,3})*\])+)(?= )"""
+    r"""|(?<=(?:\p{Ll}{2}|\p{Lu}{3}|["')])[.?!]["')]*)(?<!\b(?i:nos?|art|sec|tab|ref|para|fig|vol|eq)\.)"""
+    r"""\d{1,3}(?:[,–-]\d{1,3})*(?= +["'(]?[\p{Lu}\p{Lo}])"""
+)
 _SPACE = regex.compile(r"\s")
 _ENUMERATOR = regex.compile(r"\(?(?:\d{1,3}(?:\.\d{1,3})*|[IVX]{1,5}|[A-Za-z])[.)]")
 _OPEN_END = regex.compile(r"(?:[?!][\p{Pe}\p{Pf}\"']+|\.\s?\.\s?\.|\b(?:\p{L}\.){2,})$")
@@ -53,6 +59,7 @@ def _punkt() -> Any:
 
 def _pieces(paragraph: str) -> list[Span]:
     levelled = _SPACE.sub(" ", paragraph).translate(_PLAIN_QUOTES)
+    levelled = _NOTE_MARK.sub(lambda mark: " " * len(mark[0]), levelled)
     cuts = {start for start, _ in _punkt().span_tokenize(levelled)}
     cuts |= {match.end() for match in _OTHER_END.finditer(paragraph)}
     spans = (trimmed(paragraph, *span) for span in pairwise(sorted(cuts | {0, len(paragraph)})))

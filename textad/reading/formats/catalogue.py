@@ -8,27 +8,33 @@ from textad.reading.formats.delimited import DELIMITED
 from textad.reading.formats.docx import DOCX
 from textad.reading.formats.format import HEAD_BYTES, LOCKED_PART, OLE_SIGNATURE, Format, Glimpse
 from textad.reading.formats.json_file import JSON
+from textad.reading.formats.mail import EML, MBOX
 from textad.reading.formats.markdown import MARKDOWN
+from textad.reading.formats.odt import ODT
 from textad.reading.formats.parquet import PARQUET
 from textad.reading.formats.pdf import PDF
 from textad.reading.formats.plain_text import TEXT
+from textad.reading.formats.rtf import RTF
 from textad.reading.formats.spreadsheet import ODS, XLS, XLSX
 from textad.reading.formats.web_page import HTML
 from textad.reading.sources import archives
 from textad.reading.sources.files import File, extension
 
-FORMATS = (DELIMITED, XLSX, XLS, ODS, JSON, PARQUET, TEXT, MARKDOWN, HTML, DOCX, PDF)
+FORMATS = (DELIMITED, XLSX, XLS, ODS, JSON, PARQUET, TEXT, MARKDOWN, HTML, DOCX, ODT, RTF, PDF, EML, MBOX)
 
 DOCUMENT_FORMATS = tuple(format for format in FORMATS if format.read_document)
 BY_EXTENSION = {suffix: format for format in FORMATS for suffix in format.extensions}
-DOCUMENT_SUFFIXES = tuple(suffix for format in DOCUMENT_FORMATS for suffix in format.extensions)
+# These are taken in so that they get a message of their own, unless they are really RTF or HTML.
+OLD_SUFFIXES = ("doc", "msg")
+DOCUMENT_SUFFIXES = (*(suffix for format in DOCUMENT_FORMATS for suffix in format.extensions), *OLD_SUFFIXES)
 TABLE_SUFFIXES = tuple(suffix for suffix in BY_EXTENSION if suffix not in DOCUMENT_SUFFIXES)
 DOCUMENT_EXTENSIONS = (*DOCUMENT_SUFFIXES, "gz", "zip")
-CORPUS_EXTENSIONS = (*BY_EXTENSION, "log", "gz", "zip")
+CORPUS_EXTENSIONS = (*BY_EXTENSION, *OLD_SUFFIXES, "log", "gz", "zip")
 UNSUPPORTED = {
-    rb"\{\\rtf": "an RTF file. Save it as DOCX or plain text",
     OLE_SIGNATURE + b".*" + LOCKED_PART: "protected by a password. Save a copy without one",
-    OLE_SIGNATURE: "in Word's old DOC format, or has a password. Save it as DOCX, without one",
+    OLE_SIGNATURE: (
+        "in Word's old DOC format, or has a password. Save it as DOCX from Word or LibreOffice, without one"
+    ),
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00": "an image. Run it through OCR to get its text",
     rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a|.{257}ustar[\x00 ][0 ]|\x1f\x8b": (
         "a kind of archive that textad does not open. Unpack it first, or use ZIP"
@@ -44,6 +50,10 @@ def titles(formats: Iterable[Format]) -> str:
     return f"{', '.join(others)} or {last}"
 
 
+DOCUMENT_TITLES = titles(DOCUMENT_FORMATS)
+CORPUS_TITLES = f"{titles(FORMATS)}, or a WhatsApp or Slack export"
+
+
 def format_of(file: File) -> Format:
     """The content decides, and the extension where the content leaves it open."""
     glimpse = _glimpse(file)
@@ -54,7 +64,7 @@ def format_of(file: File) -> Format:
     if problem := _problem(glimpse, is_web_page=HTML in found):
         raise InputError(f"{file.name} is {problem}.")
     # A .txt file is taken as it is, even if it holds markup: its offsets must count its own characters.
-    if named in (MARKDOWN, HTML, JSON) or (named is TEXT and HTML in found):
+    if named in (MARKDOWN, HTML, JSON, EML) or (named is TEXT and HTML in found):
         return named
     if found:
         return found[0]
@@ -84,6 +94,8 @@ def _problem(glimpse: Glimpse, is_web_page: bool) -> str | None:
         return "an office file of a kind textad can't read. Save it as DOCX or XLSX"
     if glimpse.head.startswith(archives.SIGNATURES):
         return "an archive inside an archive or folder. Unzip it first"
+    if glimpse.extension == "msg" and glimpse.head.startswith(OLE_SIGNATURE):
+        return "in Outlook's own format. Save it as EML or as text"
     named = BY_EXTENSION.get(glimpse.extension)
     if (is_web_page and glimpse.extension in TABLE_SUFFIXES) or (
         named in (XLS, XLSX) and glimpse.text[:1] == "<"

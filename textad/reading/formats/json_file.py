@@ -76,6 +76,10 @@ def _read_rows(file: File, options: Options) -> Batches:
     return Batches(record_frames(map(as_record, tables[path]), file.name), detected, [*text.notes, *chosen])
 
 
+def json_values(file: File) -> Iterator[Any]:
+    return _values(TextFile(file, "utf-8").read(), file.name, 1, limits.JSON_DEPTH.value)
+
+
 def _values(text: str, name: str, first_line: int, deepest: int) -> Iterator[Any]:
     end = 0
     while found := VALUE_START.search(text, end):

@@ -21,7 +21,7 @@ def restore_leading_zeros(archive: ZipFile, sheet: str, rows: list[list[Any]], t
         elif local(element.tag) == "xf" and local(element.getparent().tag) == "cellXfs":
             styles.append(formats.get(element.get("numFmtId"), ""))
     padded = {str(number): code for number, code in enumerate(styles) if PADDED_FORMAT.fullmatch(code)}
-    for cell in xml_elements(archive, _sheet_part(archive, sheet)) if padded else ():
+    for cell in xml_elements(archive, sheet_part(archive, sheet)) if padded else ():
         if (code := padded.get(cell.get("s", "0"))) and (place := PLACE.fullmatch(cell.get("r", ""))):
             down, across = int(place[2]) - 1 - top, column_number(place[1].encode()) - 1 - left
             row = rows[down] if 0 <= down < len(rows) else []
@@ -29,7 +29,7 @@ def restore_leading_zeros(archive: ZipFile, sheet: str, rows: list[list[Any]], t
                 row[across] = _as_shown(row[across], code)
 
 
-def _sheet_part(archive: ZipFile, sheet: str) -> str:
+def sheet_part(archive: ZipFile, sheet: str) -> str:
     sheets = xml_tree(archive, "xl/workbook.xml").iter("{*}sheet")
     link = next((attribute(found, "id") for found in sheets if found.get("name") == sheet), None)
     links = xml_tree(archive, "xl/_rels/workbook.xml.rels")

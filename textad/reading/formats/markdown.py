@@ -4,7 +4,7 @@ import re
 
 from textad.reading.document import Document, DocumentBuilder
 from textad.reading.formats.format import Format
-from textad.reading.formats.web_page import write_html
+from textad.reading.markup import write_html
 from textad.reading.remarks import ReadingNote
 from textad.reading.sources.decoding import TextFile
 from textad.reading.sources.files import File

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from textad.reading.formats.pdf_layout import Line
+from textad.reading.formats.pdf_lines import Line
 
 EDGE_LINES = 3
 PAGE_NUMBER = re.compile(

@@ -2,44 +2,85 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass
-from itertools import pairwise
+from itertools import groupby, pairwise, zip_longest
 
 from textad.reading.document import DocumentBuilder, Role
+from textad.reading.formats.pdf_lines import Line
 from textad.reading.tables.cell_kinds import UNSPACED_SCRIPTS
 
-SENTENCE_END = re.compile(r"""[.!?:。！？…]["'”’»)\]]*\d{0,3}$""")
+SENTENCE_END = re.compile(r"""[.!?:。！？…؟]["'”’»)\]]*\d{0,3}$""")
 LIST_MARK = re.compile(r"[•◦▪●‣\uf0b7]")
 WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
 LAST_WORD = re.compile(r"([^\W\d_]+(?:-[^\W\d_]+)*)-$")
 KEEP_HYPHEN_AFTER = frozenset({"self", "well", "half", "twenty", "thirty", "forty", "fifty", "sixty"})
+LIST_ITEM = re.compile(rf"{LIST_MARK.pattern}|([-–*o]|\(?\w{{1,2}}[.)]) ")
+NOTE_MARK = re.compile(r"\d{1,3}(?![\d,])|[*†‡§¹²³⁴-⁹]")
 NEARBY_LINES = 12
-
-
-@dataclass(frozen=True)
-class Line:
-    """Positions are in points, from the bottom left of the page."""
-
-    text: str
-    left: float
-    right: float
-    bottom: float
-    height: float
+LONGEST_PAGE = 200  # lines
+DEEPEST_INDENT = 110  # points
 
 
 def write_pages(pages: list[list[Line]], builder: DocumentBuilder) -> None:
-    lines = [line for page in pages for line in page]
-    layout = _Layout(lines)
-    index = 0
+    layout = _Layout([line for page in pages for line in page])
+    pages, footnotes = _without_footnotes(pages, layout.height)
+    layout = _Layout([line for page in pages for line in page]) if footnotes else layout
+    index, indents, waiting = 0, list[float](), list[Line]()
     for page in pages:
         builder.start_page()
-        for place, line in enumerate(page):
+        for line in page:
             index += 1
-            if index == len(lines) or layout.ends_paragraph(index - 1, ends_page=place == len(page) - 1):
-                builder.write(line.text.replace("\xad", ""))
-                builder.end_paragraph(layout.role(line))
-            else:
-                builder.write(layout.continued(line.text, lines[index].text).replace("\xad", ""))
+            indents.append(_indent(line, page))
+            waiting += footnotes.get(id(line), ())
+            if index < len(layout.lines) and not layout.ends_paragraph(index - 1, line is page[-1]):
+                builder.write(layout.continued(line.text, layout.lines[index].text).replace("\xad", ""))
+                continue
+            builder.write(line.text.replace("\xad", ""))
+            is_block = not LIST_ITEM.match(layout.lines[index - len(indents)].text)
+            builder.end_paragraph(layout.role(line), _block_indent(indents) if is_block else None)
+            for note, after in zip_longest(waiting, waiting[1:]):
+                if after and not NOTE_MARK.match(after.text):
+                    builder.write(layout.continued(note.text, after.text))
+                else:
+                    builder.write(note.text)
+                    builder.end_paragraph()
+            indents, waiting = [], []
+
+
+def _without_footnotes(
+    pages: list[list[Line]], height: float
+) -> tuple[list[list[Line]], dict[int, list[Line]]]:
+    """Takes out the footnotes that interrupt a sentence. They are listed by the id of the line before them."""
+    kept, footnotes = [], {}
+    for page in pages:
+        body: list[Line] = []
+        for small, group in groupby(page, lambda line: line.height < 0.93 * height):
+            run = list(group)
+            if small and body and NOTE_MARK.match(run[0].text) and not SENTENCE_END.search(body[-1].text):
+                below = (line for line in page if line.bottom < run[-1].bottom and _overlap(line, run[-1]))
+                if body[-1].height < 1.07 * height and all(line.height < 0.93 * height for line in below):
+                    footnotes[id(body[-1])] = run
+                    continue
+            body += run
+        kept.append(body)
+    return kept, footnotes
+
+
+def _overlap(line: Line, other: Line) -> bool:
+    return other.left < line.right and line.left < other.right
+
+
+def _indent(line: Line, page: list[Line]) -> float:
+    """From the margin of its column, which two lines must share."""
+    lefts = sorted(other.left for other in page[:LONGEST_PAGE] if _overlap(line, other))
+    return line.left - next((left for left, second in pairwise(lefts) if second - left < 1), line.left)
+
+
+def _block_indent(indents: list[float]) -> float | None:
+    """None for a single line, and for lines that hang, are centred or are in another column."""
+    first, *others = indents
+    if not others or max(others) - min(others) > 4 or first < others[0] - 4 or others[0] > DEEPEST_INDENT:
+        return None
+    return others[0]
 
 
 class _Layout:
@@ -87,7 +128,10 @@ class _Layout:
         indented = (
             0.7 * line.height < after.left - (line.left if same_column else below.left) < 6 * line.height
         )
-        return short or indented
+        # After a block quotation, the next line goes back to the margin, or the one after it does.
+        in_block = same_column and index > 0 and abs(self.lines[index - 1].left - line.left) < 1
+        back = after if after.left < line.left - 1 or SENTENCE_END.search(after.text) else below
+        return short or indented or (in_block and 0.7 * line.height < line.left - back.left < 6 * line.height)
 
     def continued(self, line: str, after: str) -> str:
         """The line, ending as it must for the next one to follow it."""

@@ -1,4 +1,4 @@
-"""Plain text. As a corpus it has one text a line or one a paragraph, unless it is a table."""
+"""Plain text. As a corpus it has one text a line or one a paragraph, unless it is a table or a chat."""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, groupby, pairwise
@@ -8,6 +8,7 @@ from textad.reading.corpus import Batches, Detected
 from textad.reading.document import Document
 from textad.reading.formats.delimited import find_dialect, read_table, sample_lines
 from textad.reading.formats.format import Format
+from textad.reading.formats.whatsapp import is_chat, read_chat
 from textad.reading.options import Options
 from textad.reading.remarks import Oddities
 from textad.reading.sources.decoding import TextFile
@@ -26,6 +27,8 @@ def _read_document(file: File, encoding: str | None) -> Document:
 def _read_rows(file: File, options: Options) -> Batches:
     text, odd = TextFile(file, options.encoding), Oddities()
     sample = sample_lines(text)
+    if not (options.split or options.separator or options.header) and is_chat(file.name, sample):
+        return read_chat(text)
     if not options.split:
         dialect = find_dialect(sample, options, surely_table=options.describes_table)
         if dialect.separator or options.describes_table or _is_named_column("".join(sample)):

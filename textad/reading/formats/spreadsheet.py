@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -9,15 +10,16 @@ from typing import TYPE_CHECKING, Any
 from textad.errors import InputError
 from textad.reading.corpus import Batches, Detected
 from textad.reading.formats.format import LOCKED_PART, OLE_SIGNATURE, Format, Glimpse
-from textad.reading.formats.leading_zeros import restore_leading_zeros
-from textad.reading.formats.workbook_size import check_workbook_size
+from textad.reading.formats.leading_zeros import restore_leading_zeros, sheet_part
+from textad.reading.formats.stray_cells import without_gaps
+from textad.reading.formats.workbook_size import check_workbook_size, is_mostly_gaps
 from textad.reading.messages import CHOICES_LISTED, damaged, library_errors, listed, locked
 from textad.reading.options import Options
 from textad.reading.remarks import ReadingNote
 from textad.reading.sources.archives import open_archive
 from textad.reading.sources.files import File
 from textad.reading.tables.cell_kinds import word_count
-from textad.reading.tables.grids import Grid
+from textad.reading.tables.grids import Grid, NumberedRow
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
@@ -39,9 +41,8 @@ class SheetChosen(ReadingNote, kind="sheet_chosen"):
 def _read_rows(format: str, file: File, options: Options) -> Batches:
     from python_calamine import CalamineError
 
-    if format != "xls":
-        with open_archive(file) as archive:
-            check_workbook_size(archive, format, file.name)
+    file, moved = (file, {}) if format == "xls" else _fit_to_open(file, format)
+    numbers: dict[int, int] = {}
     with library_errors(file.name, CalamineError, OSError):
         sheet, names = _open_sheet(file, options.sheet)
         rows: list[list[Any]] = sheet.to_python(skip_empty_area=True) if sheet.start else []
@@ -51,12 +52,30 @@ def _read_rows(format: str, file: File, options: Options) -> Batches:
     if format == "xlsx":
         with open_archive(file) as archive:
             restore_leading_zeros(archive, sheet.name, rows, top, left)
+            numbers = moved.get(sheet_part(archive, sheet.name), {}) if moved else {}
     label = file.name if len(names) == 1 else f"{file.name}, sheet {listed([sheet.name])}"
-    grid = Grid(enumerate(rows, top + 1), label, options.header)
+    grid = Grid(_numbered(rows, top, numbers), label, options.header)
     if len(names) > 1 and options.sheet is None:
         grid.notes.append(SheetChosen(sheet.name, tuple(name for name in names if name != sheet.name)))
     detected = Detected(format, header=grid.header, sheet=sheet.name, sheets=names)
     return Batches(grid.frames(), detected, grid.notes)
+
+
+def _fit_to_open(file: File, format: str) -> tuple[File, dict[str, dict[int, int]]]:
+    with open_archive(file) as archive:
+        if not is_mostly_gaps(archive, format, file.name):
+            return file, {}
+        file, moved = without_gaps(file, archive)
+    with open_archive(file) as archive:
+        check_workbook_size(archive, format, file.name)
+    return file, moved
+
+
+def _numbered(rows: list[list[Any]], top: int, moved: dict[int, int]) -> Iterator[NumberedRow]:
+    number = top
+    for place, row in enumerate(rows, top + 1):
+        number = moved.get(place, number + 1)
+        yield number, row
 
 
 def _open_sheet(file: File, wanted: str | int | None) -> tuple[CalamineSheet, tuple[str, ...]]:
@@ -106,7 +125,9 @@ def _cell(value: Any) -> Any:
 
 def _is_xls(glimpse: Glimpse) -> bool:
     """The list of an OLE file's contents may lie anywhere in it, so the name has a say."""
-    is_word = glimpse.extension in ("doc", "docx") or "WordDocument".encode("utf-16-le") in glimpse.head
+    is_word = (
+        glimpse.extension in ("doc", "docx", "msg") or "WordDocument".encode("utf-16-le") in glimpse.head
+    )
     is_locked = LOCKED_PART in glimpse.head
     return (
         glimpse.head.startswith(OLE_SIGNATURE)

@@ -1,32 +1,14 @@
-"""HTML: the text a reader sees, without scripts and menus. Nothing that it links to is fetched."""
+"""HTML."""
 
 import re
-from collections import Counter
-from typing import Any
 
-from textad.errors import LimitError
-from textad.reading.document import Document, DocumentBuilder, Role
+from textad.reading.document import Document, DocumentBuilder
 from textad.reading.formats.format import Format
+from textad.reading.markup import write_html
 from textad.reading.sources.decoding import TextFile
 from textad.reading.sources.files import File
 
-HEADING = re.compile(r"h[1-6]")
-BLOCK = re.compile(
-    "h[1-6]|address|article|aside|blockquote|caption|center|d[dlt]|details|div|fieldset|figcaption|figure|"
-    "footer|form|header|hr|li|main|nav|[ou]l|p|pre|section|summary|table|t[dhr]"
-)
-UNSEEN = (
-    "script, style, title, template, noscript, svg, iframe, object, select, button, textarea, nav, rt, rp, del, "
-    "[role=navigation], body [hidden], body [style*='display:none' i], body [style*='display: none' i]"
-)
-BESIDE_MAIN = ":is(header, footer, aside):not(main *, article *)"
 HTML_START = re.compile(r"(<\?xml[^>]*>\s*)?(<!--.*?-->\s*)?<(!doctype html|html[\s>])", re.I | re.S)
-# The tags that nest, unless closed. The others are empty, or are closed by their next sibling.
-NESTING_TAG = re.compile(
-    r"<(/?)(?!(?:p|li|d[dt]|t[dhr]|option|w?br|hr|img|input|link|meta|col)\b)([a-z]\w*)", re.I
-)
-DEEPEST = 5000
-SPACES = re.compile(r"[ \t\r\n\f]+")
 # Markup, styles and embedded images take far more room than the text.
 MARKUP_PER_TEXT = 10
 
@@ -36,50 +18,6 @@ def _read_document(file: File, encoding: str | None) -> Document:
     builder = DocumentBuilder(file.name, text.notes)
     write_html(text.whole(MARKUP_PER_TEXT), builder)
     return builder.build("html", text.encoding)
-
-
-def write_html(markup: str, builder: DocumentBuilder) -> None:
-    from selectolax.lexbor import LexborHTMLParser
-
-    _check_nesting(markup, builder.name)
-    page = LexborHTMLParser(markup)
-    for unseen in reversed(
-        page.css(f"{UNSEEN}, {BESIDE_MAIN}" if page.css_first("main, article") else UNSEEN)
-    ):
-        unseen.decompose(recursive=False)
-    # The nodes still to write, last first. None stands for the end of a block.
-    waiting: list[tuple[Any, Role, bool]] = [(page.root, "body", False)]
-    while waiting:
-        node, role, preformatted = waiting.pop()
-        if node is None:
-            builder.end_paragraph(role)
-        elif node.is_text_node:
-            builder.write((node.text() if preformatted else SPACES.sub(" ", node.text())).replace("\xad", ""))
-        elif node.tag == "br":
-            builder.write("\n")
-        elif node.is_element_node:
-            if BLOCK.fullmatch(node.tag):
-                builder.end_paragraph(role)
-                role = (
-                    "heading"
-                    if HEADING.match(node.tag)
-                    else "quotation"
-                    if node.tag == "blockquote"
-                    else role
-                )
-                waiting.append((None, role, False))
-            children = reversed(list(node.iter(include_text=True)))
-            waiting += [(child, role, preformatted or node.tag == "pre") for child in children]
-
-
-def _check_nesting(markup: str, name: str) -> None:
-    """The parser's time grows with the square of the depth: 4 s for 200 KB of nothing but <div>."""
-    unclosed = Counter[str]()
-    for match in NESTING_TAG.finditer(markup):
-        tag = match[2].lower()
-        unclosed[tag] = max(0, unclosed[tag] + (-1 if match[1] else 1))
-        if unclosed[tag] > DEEPEST:
-            raise LimitError(f"{name} has over {DEEPEST:,} <{tag}> inside each other. Save it as plain text.")
 
 
 HTML = Format(

@@ -19,13 +19,28 @@ SHARED_TEXT_USE = re.compile(rb't=["\']s["\'][^<>]*>\s*<(?:\w+:)?v>0*(\d{1,20})<
 SHARED_TEXT_END = re.compile(rb"</(?:\w+:)?si>|<(?:\w+:)?si\s*/>")
 BYTES_PER_CELL = 32
 SHORT_TEXT = 100
+LARGEST_REWRITTEN = 100 * limits.MEGABYTE
 
 
 def check_workbook_size(archive: zipfile.ZipFile, format: str, name: str) -> None:
     most = limits.UNPACKED_MB.value * limits.MEGABYTE
-    for size in _ods_sizes(archive) if format == "ods" else _xlsx_sizes(archive):
+    for size in _sizes(archive, format):
         if size > most:
             limits.UNPACKED_MB.check(size / limits.MEGABYTE, f"{name}, up to its farthest filled cell,")
+
+
+def is_mostly_gaps(archive: zipfile.ZipFile, format: str, name: str) -> bool:
+    """Whether opening it would take far more memory than its XML does. If not, its size has been checked."""
+    stored = sum(entry.file_size for entry in archive.infolist())
+    if stored <= LARGEST_REWRITTEN:
+        ample = min(8 * stored + 4 * limits.MEGABYTE, limits.UNPACKED_MB.value * limits.MEGABYTE)
+        return any(size > ample for size in _sizes(archive, format))
+    check_workbook_size(archive, format, name)
+    return False
+
+
+def _sizes(archive: zipfile.ZipFile, format: str) -> Iterator[int]:
+    return _ods_sizes(archive) if format == "ods" else _xlsx_sizes(archive)
 
 
 def column_number(letters: bytes) -> int:

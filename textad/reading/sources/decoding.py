@@ -116,7 +116,10 @@ def _byte_order(file: File, encoding: str) -> str:
         return encoding
     orders, usual = [encoding, f"{encoding}-le", f"{encoding}-be"], f"{encoding}-le"
     found = chardet.detect(
-        file.head(SAMPLE_LINE_BYTES), include_encodings=orders, no_match_encoding=usual, empty_input_encoding=usual
+        file.head(SAMPLE_LINE_BYTES),
+        include_encodings=orders,
+        no_match_encoding=usual,
+        empty_input_encoding=usual,
     )
     return codec_name(found["encoding"] or usual)
 

@@ -24,7 +24,9 @@ class Upload:
 
 def extension(name: str) -> str:
     """Lower case, without the dot, and looking through a final .gz."""
-    return splitext(name.lower().rstrip().removesuffix(".gz"))[-1].removeprefix(".")
+    # Apple Mail exports NAME.mbox/mbox.
+    name = name.lower().rstrip().removesuffix(".gz").replace(".mbox/mbox", ".mbox")
+    return splitext(name)[-1].removeprefix(".")
 
 
 def without_extension(name: str) -> str:

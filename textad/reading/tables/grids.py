@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Any
 from textad.errors import InputError
 from textad.reading.messages import listed
 from textad.reading.remarks import Oddities, ReadingNote
-from textad.reading.tables.cell_kinds import word_count
+from textad.reading.tables.cell_kinds import is_usual_name, word_count
 from textad.reading.tables.cell_text import cell_text
 from textad.reading.tables.frames import batched, frame_of, unique_names
+from textad.reading.tables.header_rows import further_header_rows, joined_names
 from textad.reading.tables.headers import find_start, is_numbered
 
 if TYPE_CHECKING:
@@ -35,6 +36,15 @@ class RepeatedNames(ReadingNote, kind="repeated_column_names"):
     @property
     def sentence(self) -> str:
         return f"Columns with the same name were numbered: {listed(self.names)}."
+
+
+@dataclass(frozen=True)
+class HeaderAssumed(ReadingNote, kind="header_assumed"):
+    name: str
+
+    @property
+    def sentence(self) -> str:
+        return f"The first row, {listed([self.name])}, was read as the header. If it is a text, set the header to none."
 
 
 def is_blank(row: Sequence[Any]) -> bool:
@@ -60,7 +70,9 @@ class Grid:
         sample = self._sample(rows, header)
         self.header = 0
         self._header_row: list[Any] = []
-        if header is None and sample:
+        self._names: list[str] = []
+        is_guessed = header is None
+        if is_guessed and sample:
             start = find_start([list(map(cell_text, row)) for _, row in sample])
             for number, row in sample[: start.index]:
                 if not is_blank(row):
@@ -68,6 +80,9 @@ class Grid:
             sample, header = sample[start.index :], start.is_header
         if header and sample:
             self.header, self._header_row = sample.pop(0)
+            sample = self._below_header(sample)
+            if is_guessed and len(self._names) == 1 and not is_usual_name(self._names[0]):
+                self.notes.append(HeaderAssumed(self._names[0]))
         elif sample:
             self.notes.append(NoHeader())
         self._rows = chain(sample, rows)
@@ -96,8 +111,17 @@ class Grid:
             )
         return []
 
+    def _below_header(self, sample: list[NumberedRow]) -> list[NumberedRow]:
+        self._names = [cell_text(cell).strip() for cell in self._header_row]
+        filled = [(number, list(map(cell_text, row))) for number, row in sample if not is_blank(row)]
+        further = dict(filled[: further_header_rows(self._names, [row for _, row in filled])])
+        for number, row in further.items():
+            self._odd.add("more_header", number)
+            self._names = joined_names(self._names, row)
+        return [(number, row) for number, row in sample if number not in further]
+
     def _set_columns(self, body: list[list[Any]]) -> None:
-        names = [cell_text(cell).strip() for cell in self._header_row]
+        names = self._names
         one_longer = all(len(row) == len(names) + 1 and cell_text(row[-1])[:1].strip() for row in body)
         if names and one_longer and is_numbered(body):
             names.insert(0, "")

@@ -7,12 +7,35 @@ from dataclasses import dataclass
 from statistics import median, median_high
 from typing import NamedTuple
 
-from textad.reading.tables.cell_kinds import WORDS, is_usual_name, kind_of, word_count
+from textad.reading.tables.cell_kinds import (
+    OTHER_NAMES,
+    TEXT_NAMES,
+    WORDS,
+    is_usual_name,
+    kind_of,
+    name_words,
+    word_count,
+)
 
 TITLE_ROWS = 30
 FEWEST_ANSWERS = 5
 FORM_FIELD = re.compile(
     r"(?-i:Q)\d+[a-z]?[.:_)]|.*\((optional|required)\)$|((full|first|last|user) ?)?name$", re.I
+)
+STOCK_ANSWERS = (
+    "good",
+    "great",
+    "excellent",
+    "perfect",
+    "fine",
+    "ok",
+    "bad",
+    "terrible",
+    "thanks",
+    "yes",
+    "no",
+    "none",
+    "nothing",
 )
 Row = Sequence[str]
 
@@ -168,4 +191,13 @@ def _could_be_header(row: Row, body: Sequence[Row], kinds: dict[int, str]) -> bo
         return own <= 1.5 or own * 2 <= below
     (name,) = named.values()
     is_name = "_" in name or name[-1].isalnum()
-    return is_name and own <= 2 and own * 3 <= below
+    return is_name and own <= 2 and own * 3 <= below and not _is_short_answer(name, body)
+
+
+def _is_short_answer(cell: str, body: Sequence[Row]) -> bool:
+    """Whether a word or two above a single column of longer texts is one of them."""
+    words = name_words(cell)
+    if not words or words[-1] in TEXT_NAMES | OTHER_NAMES or re.search(r"[_\d]", cell):
+        return False
+    has_its_like = sum(0 < word_count("".join(row)) <= 2 for row in body) >= max(2, len(body) / 20)
+    return (" " in cell and not cell.istitle()) or has_its_like or words[0] in STOCK_ANSWERS

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from textad import limits
 from textad.errors import InputError
+from textad.reading.markup import without_markup
 from textad.reading.messages import CHOICES_LISTED, library_errors, listed
 from textad.reading.tables.cell_kinds import LABEL_NAMES, TEXT_NAMES, WORDS, kind_of, name_words, word_count
 from textad.reading.tables.cell_text import cell_text
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     import pandas as pd
 
 SAMPLE_CELLS = 200
+NEARLY_EMPTY = 0.05
 
 
 class NoTextColumnError(InputError):
@@ -37,9 +39,22 @@ def _cells(column: pd.Series, name: str) -> list[Any]:
         return cells(column)
 
 
-def guess_text_column(table: pd.DataFrame, name: str) -> str:
-    sample = table.head(BATCH_ROWS)
-    scores = {column: _text_score(column, _cells(sample[column], name)) for column in table.columns}
+def _is_nearly_empty(values: list[Any]) -> bool:
+    return sum(value is not None and value != "" for value in values) <= NEARLY_EMPTY * len(values)
+
+
+def has_empty_column(table: pd.DataFrame, name: str) -> bool:
+    return any(_is_nearly_empty(_cells(table[column], name)) for column in table.columns)
+
+
+def guess_text_column(table: pd.DataFrame, name: str, later: Sequence[pd.DataFrame] = ()) -> str:
+    """A column is judged by its first rows or, if those are empty, by the `later` ones too."""
+    scores = {}
+    for column in dict.fromkeys(column for frame in (table, *later) for column in frame.columns):
+        values = _cells(table[column].head(BATCH_ROWS), name) if column in table else [None] * len(table)
+        for frame in later if _is_nearly_empty(values) else ():
+            values += _cells(frame[column], name) if column in frame else [None] * len(frame)
+        scores[column] = _text_score(column, values)
     if not any(scores.values()):
         raise NoTextColumnError(
             f"No column of {name} looks like text. Choose the text column from "
@@ -109,7 +124,11 @@ def _follow(value: Any, keys: list[str]) -> Any:
 
 
 def row_texts(table: pd.DataFrame, columns: Sequence[str], name: str, first_row: int = 1) -> list[str]:
-    present = [map(cell_text, _cells(table[column], name)) for column in columns if column in table.columns]
+    present = [
+        (without_markup(cell_text(cell), name) for cell in _cells(table[column], name))
+        for column in columns
+        if column in table.columns
+    ]
     if not present:
         return [""] * len(table)
     rows = zip(*present, strict=True)

@@ -1,0 +1,151 @@
+"""E-mail: an EML file is one message, and an mbox file many. Attachments are left out."""
+
+from __future__ import annotations
+
+import io
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from textad import limits
+from textad.errors import InputError
+from textad.reading.corpus import Batches, Detected
+from textad.reading.document import Document
+from textad.reading.formats.format import Format, Glimpse
+from textad.reading.markup import html_text
+from textad.reading.messages import damaged, library_errors
+from textad.reading.options import Options
+from textad.reading.remarks import NotRead
+from textad.reading.sources.decoding import TextFile
+from textad.reading.sources.files import File, blocks
+from textad.reading.tables.frames import record_frames
+from textad.surrogates import encodable
+
+if TYPE_CHECKING:
+    from email.message import Message
+
+# The mailbox module reads only files on disk, and parts messages at any line that starts with "From ".
+MBOX_LINE = re.compile(rb"From (\S+ +\w{3},? .*\d\d:\d\d.*|- ?)?\r?\n")
+MBOX_START = re.compile(r"From .*\r?\n[\w-]+: ")
+MIME_START = re.compile(r"([\w-]+:.*\n([ \t].*\n)*+)*?MIME-Version:", re.I)
+# Mail programs name these, and use the larger sets.
+SUPERSETS = {"iso-8859-1": "cp1252", "gb2312": "gb18030", "shift_jis": "cp932", "ks_c_5601-1987": "cp949"}
+
+
+def _decoded(content: bytes, charset: str | None, name: str) -> str:
+    with suppress(ValueError, LookupError):
+        return content.decode(SUPERSETS.get(charset or "", charset or "utf-8"))
+    found = TextFile(File(name, len(content), partial(io.BytesIO, content)), None).encoding
+    return content.decode(found, "replace")
+
+
+def _header(message: Message, key: str, name: str) -> str:
+    from email.errors import HeaderParseError
+    from email.header import decode_header
+
+    raw = next((value for found, value in message.raw_items() if found.lower() == key), "")
+    value = " ".join(_decoded(raw.encode("ascii", "surrogateescape"), None, name).split())
+    if "=?" in value and value.isascii():
+        with suppress(HeaderParseError):
+            pieces = decode_header(value)
+            return "".join(
+                one if isinstance(one, str) else _decoded(one, charset, name) for one, charset in pieces
+            )
+    return value
+
+
+def _body(part: Any, name: str) -> str:
+    if part.get_content_disposition() == "attachment":
+        return ""
+    if part.is_multipart():
+        parts = part.get_payload()
+        if part.get_content_subtype() != "alternative":
+            return "\n\n".join(filter(None, (_body(one, name) for one in parts)))
+        plain_first = sorted(parts, key=lambda one: one.get_content_type() != "text/plain")
+        return next(filter(None, (_body(one, name) for one in plain_first)), "")
+    if part.get_content_maintype() == "multipart":
+        raise damaged(name, "a message lacks its parts")
+    if part.get_content_type() not in ("text/plain", "text/html"):
+        return ""
+    text = _decoded(part.get_payload(decode=True), part.get_content_charset(), name).replace("\r\n", "\n")
+    if part.get_content_subtype() == "html":
+        return html_text(text, name)
+    if str(part.get_param("format")).lower() == "flowed":
+        space = "" if str(part.get_param("delsp")).lower() == "yes" else " "
+        text = re.sub(r"(?<!\n--) \n(?![>\n])", space, re.sub(r"(?m)^ ", "", text))
+    return text.strip()
+
+
+def message_row(content: bytes, name: str) -> dict[str, str]:
+    from email import message_from_bytes
+    from email.utils import parsedate_to_datetime
+
+    with library_errors(name, RecursionError, ValueError, TypeError):
+        message = message_from_bytes(content.removeprefix(b"\xef\xbb\xbf").lstrip())
+        if not message.keys():
+            raise damaged(name, "it has no mail headers")
+        text = _body(message, name)
+    limits.TEXT_CHARACTERS.check(len(text), name)
+    time, sender, to, subject = (_header(message, key, name) for key in ("date", "from", "to", "subject"))
+    with suppress(ValueError, OverflowError):
+        time = parsedate_to_datetime(time).isoformat()
+    return {"time": time, "sender": sender, "to": to, "subject": subject, "text": encodable(text)}
+
+
+def read_message(file: File) -> dict[str, str]:
+    with file.open() as stream:
+        return message_row(b"".join(blocks(stream)), file.name)
+
+
+def _messages(file: File) -> Iterator[bytes]:
+    lines: list[bytes] = []
+    with file.open() as stream:
+        for number, line in enumerate(stream):
+            if not number or MBOX_LINE.fullmatch(line):
+                yield b"".join(lines)
+                lines = []
+            lines.append(
+                line[1:] if line.startswith(b">") and line.lstrip(b">").startswith(b"From ") else line
+            )
+    yield b"".join(lines)
+
+
+def _read_mailbox(file: File, options: Options) -> Batches:
+    notes: list[NotRead] = []
+
+    def rows() -> Iterator[dict[str, str]]:
+        number = 0
+        for number, content in enumerate(filter(bytes.strip, _messages(file)), 1):
+            try:
+                yield message_row(content, f"{file.name}, message {number:,},")
+            except InputError as error:
+                notes.append(NotRead(str(error)))
+        if len(notes) == number > 0:
+            raise InputError(notes[0].problem)
+
+    return Batches(record_frames(rows(), file.name), Detected("mbox"), notes, ("text",))
+
+
+def _is_message(glimpse: Glimpse) -> bool:
+    """Text files, and the bare-named posts of a newsgroup collection, are read with their headers."""
+    is_named = glimpse.extension not in ("", "txt", "text", "log") and not glimpse.extension.isdigit()
+    return is_named and bool(MIME_START.match(glimpse.text))
+
+
+EML = Format(
+    "EML",
+    ("eml",),
+    _is_message,
+    lambda file, options: Batches(
+        record_frames([read_message(file)], file.name), Detected("eml"), (), ("text",)
+    ),
+    lambda file, encoding: Document(file.name, read_message(file)["text"], format="eml"),
+)
+MBOX = Format(
+    "mbox",
+    ("mbox", "mbx"),
+    lambda glimpse: glimpse.extension not in ("eml", "txt") and bool(MBOX_START.match(glimpse.text)),
+    _read_mailbox,
+)
