@@ -12,9 +12,10 @@ from hypothesis import settings
 from textad.reading import Upload, read_corpus
 
 INPUTS = Path(__file__).parents[1] / "fixtures" / "inputs"
+EXPORTS = INPUTS.parent / "exports"
 TEXTS = ["The lid was cracked", "Good value, fast delivery", "It never arrived at all"]
 WORD_NAMESPACE = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" xmlns:mc="mc"'
-ODS_NAMESPACES = " ".join(f'xmlns:{name}="urn:{name}"' for name in ("office", "table", "text"))
+ODS_NAMESPACES = " ".join(f'xmlns:{name}="urn:{name}"' for name in ("office", "table", "text", "style", "fo"))
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=40)
 
 
@@ -53,20 +54,31 @@ def ods(rows):
     )
 
 
+def odt(body, styles=""):
+    content = f"<office:automatic-styles>{styles}</office:automatic-styles>"
+    content += f"<office:body><office:text>{body}</office:text></office:body>"
+    return zipped(
+        {
+            "mimetype": "application/vnd.oasis.opendocument.text",
+            "content.xml": f"<office:document-content {ODS_NAMESPACES}>{content}</office:document-content>",
+        }
+    )
+
+
 def parquet(**columns):
     buffer = io.BytesIO()
     pq.write_table(pa.table(columns), buffer)
     return buffer.getvalue()
 
 
-def docx(body, **parts):
-    files = {"[Content_Types].xml": "<Types/>"}
+def docx(body, others=None, **parts):
+    files = {"[Content_Types].xml": "<Types/>", **(others or {})}
     for name, xml in {"document": f"<w:body>{body}</w:body>", **parts}.items():
         files[f"word/{name}.xml"] = f"<w:{name} {WORD_NAMESPACE}>{xml}</w:{name}>"
     return zipped(files)
 
 
-def pdf(*pages, trailer=""):
+def pdf(*pages, trailer="", matrix="1 0 0 1 0 0", turn=0):
     """Each page is a list of (left, bottom, font size, text)."""
     kids = " ".join(f"{4 + 2 * index} 0 R" for index in range(len(pages)))
     objects = [
@@ -76,8 +88,9 @@ def pdf(*pages, trailer=""):
     ]
     for lines in pages:
         content = "\n".join(f"BT /F {size} Tf {x} {y} Td ({text}) Tj ET" for x, y, size, text in lines)
+        content = f"{matrix} cm\n{content}"
         objects += [
-            "<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Resources<</Font<</F 3 0 R>>>>"
+            f"<</Type/Page/Rotate {turn}/Parent 2 0 R/MediaBox[0 0 595 842]/Resources<</Font<</F 3 0 R>>>>"
             f"/Contents {len(objects) + 2} 0 R>>",
             f"<</Length {len(content)}>>\nstream\n{content}\nendstream",
         ]

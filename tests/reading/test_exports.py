@@ -4,12 +4,11 @@ import json
 
 import pytest
 
-from tests.reading.makers import INPUTS
+from tests.reading.makers import EXPORTS
 from textad.reading import iter_corpus, read_corpus, read_document
 from textad.text.paragraphs import paragraph_spans
 from textad.text.sentences import sentence_spans
 
-EXPORTS = INPUTS.parent / "exports"
 EXPECTED = json.loads((EXPORTS / "expected.json").read_text(encoding="utf-8"))
 
 

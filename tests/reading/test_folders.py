@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.reading.makers import INPUTS, TEXTS, docx, parquet, read, seeded, workbook, zipped
+from tests.reading.makers import EXPORTS, INPUTS, TEXTS, docx, parquet, read, seeded, workbook, zipped
 from textad.errors import InputError
 from textad.evaluation.truths import read_with_truths
 from textad.reading import Upload, iter_corpus, list_shards, read_corpus, read_document, read_documents
@@ -210,6 +210,11 @@ def test_nothing_to_read(tmp_path):
         read_corpus(write(tmp_path, {"a.csv": b"", "b.csv": b""}))
 
 
+MAIL = (
+    b"From: =?utf-8?b?Wm/Dqw==?= <z@example.org>\nDate: Fri, 14 Mar 2025 09:10:00 +0100\n"
+    b'Content-Type: multipart/mixed; boundary="b"\n\n--b\nContent-Type: text/html; charset=utf-8\n'
+    b"Content-Transfer-Encoding: base64\n\nPHA+T25lPC9wPg==\n--b--\n"
+)
 WHOLE = {
     **{
         name: (INPUTS / name).read_bytes()
@@ -219,6 +224,12 @@ WHOLE = {
     "a.docx": docx("<w:p><w:r><w:t>One</w:t></w:r></w:p>"),
     "a.xlsx": workbook(Data=[["text"], *([text] for text in TEXTS)]),
     "a.zip": zipped(DOCUMENTS),
+    **{
+        name: (EXPORTS / name).read_bytes() for name in ("essay_a.odt", "essay_a.rtf", "whatsapp_android.txt")
+    },
+    "slack_a.zip": (EXPORTS / "slack_a.zip").read_bytes(),
+    "a.eml": MAIL,
+    "a.mbox": (b"From a Fri Mar 14 09:10:00 2025\n" + MAIL) * 2,
     "a.html": b"<!doctype html><meta charset=cp1251><![if x]><p>One &#1; <b>two",
 }
 

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pytest
 import xlsxwriter
 
-from tests.reading.makers import docx, ods, parquet, pdf, read, zipped
+from tests.reading.makers import docx, ods, odt, parquet, pdf, read, zipped
 from textad.errors import LimitError
 from textad.reading import Upload, iter_corpus, read_document
 
@@ -67,9 +67,10 @@ def declaring_2_gigabytes(content):
     return bytes(patched)
 
 
-def far_corner_workbook():
+def diagonal_workbook():
     book, buffer = openpyxl.Workbook(), io.BytesIO()
-    book.active["A1"] = book.active["XFD1048576"] = "text"
+    for place in range(1, 8000):
+        book.active.cell(place, place, "text")
     book.save(buffer)
     return buffer.getvalue()
 
@@ -88,7 +89,7 @@ def test_refusals_are_quick_and_need_little_memory(tmp_path):
         "a.csv.gz": (repeated_gzip(b"a b\n" * (MEGABYTE // 4), 5000), "UNPACKED_MB"),
         "a.zip": (declaring_2_gigabytes(zipped({"a.txt": "a"})), "UNPACKED_MB"),
         "a.docx": (declaring_2_gigabytes(docx("")), "UNPACKED_MB"),
-        "a.xlsx": (far_corner_workbook(), "UNPACKED_MB"),
+        "a.xlsx": (diagonal_workbook(), "UNPACKED_MB"),
         "b.xlsx": (one_text_workbook(), "UNPACKED_MB"),
         "a.ods": (ods(REPEATED_ODS_ROW), "UNPACKED_MB"),
         "a.parquet": (parquet(text=one_text_many_times), "UNPACKED_MB"),
@@ -122,6 +123,21 @@ def test_streaming_needs_less_memory_than_the_file(tmp_path):
         ("JSON_DEPTH", "a.jsonl", b'{"text": "One thing"}\n{"a": [[1]]}'),
         ("TEXT_CHARACTERS", "a.csv", b"id,text\n1,abc"),
         ("TEXT_CHARACTERS", "a.pdf", pdf([(72, 700, 12, "Three")])),
+        ("TEXT_CHARACTERS", "a.odt", odt("<text:p>Three</text:p>")),
+        ("TEXT_CHARACTERS", "a.rtf", b"{\\rtf1 Three}"),
+        ("TEXT_CHARACTERS", "a.eml", b"From: a\n\nThree"),
+        ("TEXT_CHARACTERS", "a.txt", b"14/03/2025, 09:10 - Ann: Three"),
+        (
+            "JSON_DEPTH",
+            "a.zip",
+            zipped({"users.json": "[]", "a/2025-03-14.json": '[{"text": "One", "a": [1]}]'}),
+        ),
+        ("UNPACKED_MB", "a.odt", odt("<text:p>One</text:p>" * 10_000)),
+        (
+            "UNPACKED_MB",
+            "a.mbox.gz",
+            gzip.compress(b"From a Fri Mar 14 09:10:00 2025\nTo: b\n\n" + b"a b\n" * 600_000),
+        ),
         ("UPLOAD_MB", "a.txt", b"One thing\n" * 300_000),
         ("UNPACKED_MB", "a.zip", zipped({f"{n}.txt.gz": gzip.compress(b"a" * MEGABYTE) for n in range(3)})),
     ],

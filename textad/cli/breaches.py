@@ -9,6 +9,7 @@ from typer import Argument, Option
 from textad.cli.options import Encoding, check_folder
 from textad.cli.terminal import Bars, printable, say
 from textad.errors import InputError
+from textad.reading import DOCUMENT_TITLES
 
 if TYPE_CHECKING:
     from textad.breach.analysis import Analysis
@@ -42,7 +43,7 @@ def _write_report(
 
 
 def breaches(
-    source: Annotated[Path, Argument(metavar="DOCUMENT_OR_FOLDER", help="TXT, Markdown, HTML, DOCX or PDF.")],
+    source: Annotated[Path, Argument(metavar="DOCUMENT_OR_FOLDER", help=f"{DOCUMENT_TITLES}.")],
     out: Annotated[Path | None, Option(help="The folder for NAME.truth files.")] = None,
     lens: Annotated[str | None, Option(help="style (the default), any or outliers.")] = None,
     encoder: Annotated[
@@ -88,9 +89,7 @@ def breaches(
         check_folder(out)
     documents, problems = read_documents(source, encoding=encoding)
     if not documents:
-        raise InputError(
-            "\n".join(problems.values()) or f"{source} holds no TXT, Markdown, HTML, DOCX or PDF file."
-        )
+        raise InputError("\n".join(problems.values()) or f"{source} holds no {DOCUMENT_TITLES} file.")
     for problem in problems.values():
         say(f"Not read: {problem}")
     shares = (

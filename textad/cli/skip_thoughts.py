@@ -8,6 +8,7 @@ from typer import Argument, Option, Typer
 from textad.cli.options import Encoding, Seed, check_output
 from textad.cli.terminal import Bars, say
 from textad.errors import InputError
+from textad.reading import DOCUMENT_TITLES
 
 app = Typer(help="Make a skip-thought encoder for documents.", no_args_is_help=True, rich_markup_mode=None)
 Out = Annotated[Path, Option(help="The .skipthoughts file to write.")]
@@ -28,9 +29,7 @@ def train(
     check_output(out)
     read, problems = read_documents(documents, encoding=encoding)
     if not read:
-        raise InputError(
-            "\n".join(problems.values()) or f"{documents} holds no TXT, Markdown, HTML, DOCX or PDF file."
-        )
+        raise InputError("\n".join(problems.values()) or f"{documents} holds no {DOCUMENT_TITLES} file.")
     for problem in problems.values():
         say(f"Not read: {problem}")
     with Bars() as bars:

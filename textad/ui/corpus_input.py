@@ -7,13 +7,13 @@ import pandas as pd
 import streamlit as st
 
 from textad.errors import InputError
-from textad.reading import Corpus, NoTextColumnError, Upload, cell_text, cells, read_corpus
+from textad.reading import CORPUS_TITLES, Corpus, NoTextColumnError, Upload, cell_text, cells, read_corpus
 from textad.surrogates import encodable
 from textad.ui import literal
 from textad.ui.uploads import encoding_choice, take_input
 from textad.views.detected import SEPARATORS, how_read
 
-FORMATS = "CSV, TSV, Excel, JSON, JSONL, Parquet or text; or documents (TXT, Markdown, HTML, DOCX, PDF), also zipped."
+FORMATS = f"{CORPUS_TITLES}. Also zipped."
 PREVIEW_ROWS, PREVIEW_COLUMNS = 5, 12
 _OPTIONS = ("text_column", "encoding", "separator", "header", "sheet", "split")
 

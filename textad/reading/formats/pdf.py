@@ -70,13 +70,16 @@ def _pages(data: bytes, name: str) -> Iterator[list[Line]]:
     import pypdfium2 as pdfium
 
     characters = 0
+
+    def count_characters(more: int) -> None:
+        nonlocal characters
+        limits.TEXT_CHARACTERS.check(characters := characters + more, name)
+
     try:
         with closing(pdfium.PdfDocument(data)) as document:
             for index in range(len(document)):
-                with closing(document[index]) as page, closing(page.get_textpage()) as text_page:
-                    characters += text_page.count_chars()
-                    limits.TEXT_CHARACTERS.check(characters, name)
-                    yield page_lines(text_page)
+                with closing(document[index]) as page:
+                    yield page_lines(page, count_characters)
     except pdfium.PdfiumError as error:
         raise (
             locked(name) if error.err_code == pdfium.raw.FPDF_ERR_PASSWORD else damaged(name, error)

@@ -5,9 +5,10 @@ from __future__ import annotations
 import math
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from dataclasses import dataclass, replace
+from statistics import mode
 from typing import TYPE_CHECKING, NamedTuple
 
 if TYPE_CHECKING:
@@ -64,17 +65,33 @@ class Line:
         return replace(self, text=text, left=left, right=right, words=tuple(words))
 
 
-def page_lines(page: pdfium.PdfTextPage) -> list[Line]:
-    from pypdfium2.raw import FPDFText_GetCharAngle, FPDFText_GetUnicode
+def page_lines(page: pdfium.PdfPage, count_characters: Callable[[int], None]) -> list[Line]:
+    with closing(page.get_textpage()) as glyphs:
+        count_characters(glyphs.count_chars())
+        quarters = _quarter_turns(glyphs)
+        if page.get_rotation() == (upright := -quarters % 4 * 90):
+            return _lines(glyphs, quarters)
+    # PDFium finds the lines of a page as it is shown.
+    page.set_rotation(upright)
+    with closing(page.get_textpage()) as glyphs:
+        return _lines(glyphs, quarters)
+
+
+def _quarter_turns(page: pdfium.PdfTextPage) -> int:
+    """Clockwise, of most of the text."""
+    from pypdfium2.raw import FPDFText_GetCharAngle, FPDFText_IsGenerated
+
+    drawn = (at for at in range(0, page.count_chars(), 5) if not FPDFText_IsGenerated(page.raw, at))
+    return mode([round(FPDFText_GetCharAngle(page.raw, at) * 2 / math.pi) % 4 for at in drawn] or [0])
+
+
+def _lines(page: pdfium.PdfTextPage, quarters: int) -> list[Line]:
+    from pypdfium2.raw import FPDFText_GetUnicode
 
     # One call for each character, because the text that PDFium gives whole is not indexed like its boxes.
     codes = (FPDFText_GetUnicode(page.raw, index) for index in range(page.count_chars()))
     text = "".join(chr(code) if code < 0x110000 else "\ufffd" for code in codes)
     spans = [(match.start(), match.start() + len(match[0].rstrip())) for match in LINE.finditer(text)]
-    turns: Counter[int] = Counter()
-    for start, end in spans:
-        turns[round(FPDFText_GetCharAngle(page.raw, start) * 2 / math.pi) % 4] += end - start
-    quarters = max(turns, key=turns.__getitem__, default=0)
     mirrored = _reads_from_right(text)
 
     def box(index: int) -> Box:
@@ -95,6 +112,8 @@ def _line(text: str, places: Sequence[int], box: Callable[[int], Box], mirrored:
     heights = sorted((top - bottom, bottom) for _, bottom, _, top in sampled)
     height, bottom = heights[len(heights) // 2]
     if FROM_RIGHT.search(text):
+        # The boxes of joined letters may be only as high as their ink.
+        height, bottom = max((top - bottom, bottom) for _, bottom, _, top in map(box, places))
         text, places = _in_logical_order(text, places, box, mirrored)
     if ACCENT.search(text):
         text, places = _with_accents(text, places, box)

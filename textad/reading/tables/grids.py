@@ -14,7 +14,7 @@ from textad.reading.remarks import Oddities, ReadingNote
 from textad.reading.tables.cell_kinds import is_usual_name, word_count
 from textad.reading.tables.cell_text import cell_text
 from textad.reading.tables.frames import batched, frame_of, unique_names
-from textad.reading.tables.header_rows import further_header_rows, joined_names
+from textad.reading.tables.header_rows import further_header_rows, joined_names, top_of_header
 from textad.reading.tables.headers import find_start, is_numbered
 
 if TYPE_CHECKING:
@@ -73,11 +73,13 @@ class Grid:
         self._names: list[str] = []
         is_guessed = header is None
         if is_guessed and sample:
-            start = find_start([list(map(cell_text, row)) for _, row in sample])
-            for number, row in sample[: start.index]:
+            texts = [list(map(cell_text, row)) for _, row in sample]
+            start = find_start(texts)
+            top = top_of_header(texts, start.index)
+            for number, row in sample[:top]:
                 if not is_blank(row):
                     self._odd.add("above_table", number)
-            sample, header = sample[start.index :], start.is_header
+            sample, header = sample[top:], start.is_header or top < start.index
         if header and sample:
             self.header, self._header_row = sample.pop(0)
             sample = self._below_header(sample)

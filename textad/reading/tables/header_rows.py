@@ -13,6 +13,15 @@ JSON_OBJECT = re.compile(r'\{\s*".*\}', re.S)
 NO_VALUE = re.compile(r"n/?a|nan|null|none|unknown|test|tbd|-|\?", re.I)
 
 
+def top_of_header(rows: Sequence[Row], found: int) -> int:
+    """The row that looks most like a header may be a survey's row of ids, or its row of choices."""
+    if _is_all_json(rows[found]):
+        above = (at for at in range(max(0, found - 2), found) if all(rows[at][:2]) and len(rows[at]) > 1)
+        return next(above, found)
+    is_below = found and len(rows[found - 1]) > 2 and all(rows[found - 1][:2]) and not any(rows[found][:2])
+    return found - 1 if is_below and further_header_rows(rows[found - 1], rows[found:]) else found
+
+
 def further_header_rows(header: Row, rows: Sequence[Row]) -> int:
     """How many of the rows below the header belong to it."""
     count = 0
@@ -38,7 +47,7 @@ def _is_header_row(header: Row, row: Row, body: Sequence[Row]) -> bool:
     named = [(name, cell) for name, cell in typed if cell and not NO_VALUE.fullmatch(cell)]
     restated = [pair for pair in pairs if _restates(*pair)]
     if named:
-        return len(named) == len(typed) > 2 or any(
+        return len(named) == len(typed) > 1 or any(
             pair in restated or is_usual_name(pair[1]) for pair in named
         )
     if typed and not any(cell for _, cell in typed):

@@ -6,6 +6,7 @@ from textad.breach.analysis import BreachSettings
 from textad.breach.lenses import LENSES
 from textad.errors import InputError
 from textad.evaluation.truths import DocumentSet, read_with_truths
+from textad.reading import DOCUMENT_TITLES
 from textad.runs.skip_thought_runs import skip_thoughts_request
 from textad.ui import literal
 from textad.ui.document.controls import adopted_notice
@@ -40,9 +41,7 @@ def documents_input(name: str, label: str, formats: str, paste_hint: str | None 
         with st.expander(f"And {len(others):,} more"):
             literal.notes(others)
     if not found.documents and not found.problems:
-        literal.notice(
-            "There is no document among these files. Give TXT, Markdown, HTML, DOCX or PDF.", "error"
-        )
+        literal.notice(f"There is no document among these files. Give {DOCUMENT_TITLES}.", "error")
     with st.expander("Check the text that was read"):
         if found.documents:
             names = distinct_labels(document.name for document in found.documents)
@@ -59,9 +58,7 @@ def show_form() -> None:
     literal.line(
         "Give textad one document, or a whole class's. It shows which passages read differently.", "lead"
     )
-    formats = (
-        "TXT, Markdown, HTML, DOCX or PDF, also zipped. Add NAME.truth files to compare with known borders."
-    )
+    formats = f"{DOCUMENT_TITLES}, also zipped. Add NAME.truth files to compare with known borders."
     documents = documents_input("documents", "Your documents", formats, "Paste the document's text")
     preferred = st.session_state.get(PREFERRED, BreachSettings(encoder=operator_encoders()[0]))
     lenses = list(LENSES)

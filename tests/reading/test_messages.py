@@ -1,0 +1,159 @@
+"""Mail and chats: one row a message, with its time and sender."""
+
+import json
+from email.message import EmailMessage
+
+import pytest
+
+from tests.reading.makers import EXPORTS, TEXTS, read, zipped
+from textad.errors import InputError
+from textad.reading import read_corpus
+
+STAMPS = [
+    "14/03/2025, 21:10 - ",
+    "3/14/25, 9:10\u202fPM - ",
+    "14.03.25, 21:10 - ",
+    "14.03.25, 9:10 nachm. - ",
+    "14/3/25 9:10 p.\xa0m. - ",
+    "14-03-2025 21:10 - ",
+    "2025-03-14, 21 h 10 - ",
+    "14/03/2025 à 21:10 - ",
+    "14.3.2025 klo 21.10 - ",
+    "2025/3/14 晚上9:10 - ",
+    "2025. 3. 14. 오후 9:10 - ",
+    "١٤\u200f/٣\u200f/٢٠٢٥، ٩:١٠ م - ",
+    "[14.03.25, 21:10:00] ",
+    "[3/14/25, 9:10:00\u202fPM] ",
+    "\u200e[2025-03-14 21:10:00] ",
+    "[21:10, 14/03/2025] ",
+]
+
+
+@pytest.mark.parametrize("stamp", STAMPS)
+def test_whatsapp_in_any_locale(stamp):
+    lines = [
+        f"{stamp}Messages are end-to-end encrypted.",
+        f"{stamp}Ann Lee: Note: one - two\r\n\r\nthree",
+        f"{stamp}\u202a+44 20 7946 0000\u202c: Fine",
+        f"{stamp}Ann Lee: <Medien ausgeschlossen>",
+    ]
+    corpus = read("a.txt", "\r\n".join(lines))
+    assert corpus.table.to_dict("list") == {
+        "time": ["2025-03-14T21:10:00"] * 2,
+        "sender": ["Ann Lee", "+44 20 7946 0000"],
+        "text": ["Note: one - two\n\nthree", "Fine"],
+    }
+    assert corpus.notes == ("Left out as a notice or an attachment, not a message: lines 1, 6.",)
+
+
+def test_whatsapp_guesses_no_date():
+    chat = "03/04/2025, 09:10 - Ann: One\n"
+    assert read("a.txt", chat).table["time"][0] == "03/04/2025, 09:10"
+    assert read("a.txt", f"{chat}03/13/2025, 09:10 - Bo: Two").table["time"][0] == "2025-03-04T09:10:00"
+
+
+def test_whatsapp_zips_with_attachments():
+    chat = "[14.03.25, 21:10:00] Club: \u200eAnn created this group\n[14.03.25, 21:11:00] ann: Hello all\n"
+    attached = {"1.jpg": b"", "a.pdf": b"", "b.pdf": b""}
+    assert read("a.zip", zipped({"_chat.txt": chat, **attached})).texts == ["Hello all"]
+    assert read("a.zip", zipped({"a/_chat.txt": chat, "b/_chat.txt": chat})).texts == ["Hello all"] * 2
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "2025-03-14 09:10:00 - Server: up",
+        "[2025-03-14 09:10:00] local.ERROR: down",
+        "[2025-03-14 09:10:00] sshd: in",
+    ],
+)
+def test_a_log_is_not_a_chat(line):
+    assert read("a.txt", f"{line}\n" * 3).texts == [line] * 3
+
+
+def test_a_chat_may_be_read_by_line():
+    assert len(read_corpus(EXPORTS / "whatsapp_android.txt", split="line").texts) == 14
+
+
+def test_slack_names_people_and_goes_on_past_a_damaged_day():
+    day = [
+        {"subtype": "channel_join", "user": "U1", "text": "<@U1> has joined", "ts": "1741943000.1"},
+        {"user": "U1", "text": "<@U1> see <https://example.org|this> &amp; <#C1|news>", "ts": "1741943400.2"},
+    ]
+    files = {
+        "export/users.json": json.dumps([{"id": "U1", "real_name": "Ann Lee"}]),
+        "export/help/2025-03-14.json": json.dumps(day),
+        "export/help/2025-03-15.json": "[{",
+    }
+    corpus = read("a.zip", zipped(files))
+    assert corpus.table.drop(columns="file").to_numpy().tolist() == [
+        ["help", "2025-03-14T09:10:00+00:00", "Ann Lee", "@Ann Lee see this & #news"]
+    ]
+    assert any("2025-03-15.json" in note and "not valid JSON" in note for note in corpus.notes)
+
+
+def mail(text, **content):
+    message = EmailMessage()
+    message["From"], message["Subject"] = "Zoë <zoe@example.org>", "Re: café für alle"
+    message["Date"] = "Fri, 14 Mar 2025 09:10:00 +0100"
+    message.set_content(text, **content)
+    return message
+
+
+@pytest.mark.parametrize("cte", ["8bit", "base64", "quoted-printable"])
+@pytest.mark.parametrize(
+    ("charset", "text"), [("utf-8", "It’s"), ("koi8-r", "Привет"), ("iso-2022-jp", "注文")]
+)
+def test_mail_is_decoded(charset, text, cte):
+    message = mail(text, charset=charset, cte=cte)
+    message.add_alternative("<p>A copy</p>", subtype="html")
+    message.add_attachment("Attached", filename="a.txt")
+    assert read("a.eml", message.as_bytes()).table.to_numpy().tolist() == [
+        ["2025-03-14T09:10:00+01:00", "Zoë <zoe@example.org>", "", "Re: café für alle", text]
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "text"),
+    [
+        (b"Content-Type: text/html\n\n<style>p{}</style><p>One<img src=//a.invalid><p>two", "One\n\ntwo"),
+        (b"Content-Type: text/plain; format=flowed\r\n\r\nOne \r\ntwo\r\n-- \r\nAnn", "One two\n-- \nAnn"),
+        (b"Content-Type: text/plain; charset=iso-8859-1\n\nIt\x92s", "It’s"),
+        (
+            b"Content-Type: text/plain; charset=unknown\n\nOne caf\xe9 on the corner.",
+            "One café on the corner.",
+        ),
+        (b"Subject: caf\xc3\xa9\nDate: soon\n\nOne", "One"),
+    ],
+)
+def test_mail_as_other_clients_write_it(content, text):
+    assert read("a.eml", content).texts == [text]
+
+
+@pytest.mark.parametrize(
+    "start", ["From - Fri Mar 14 09:10:00 2025", "From 1@xxx Fri Mar 14 09:10:00 +0000 2025", "From "]
+)
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_a_mailbox(start, end):
+    bodies = ["One\n\nFrom here on\n>From there", "Two"]
+    content = "".join(f"{start}\nSubject: a\n\n{body}\n\n" for body in bodies).replace("\n", end)
+    texts = ["One\n\nFrom here on\nFrom there", "Two"]
+    assert read("Inbox", content).texts == texts
+    assert read("a.zip", zipped({"In.mbox/mbox": content, "In.mbox/table_of_contents": b"\0"})).texts == texts
+
+
+def test_a_damaged_message_is_named_and_the_rest_are_read():
+    deep = "".join(f"Content-Type: multipart/mixed; boundary={n}x\n\n--{n}x\n" for n in range(1200))
+    contents = [mail(TEXTS[0]).as_string(), "no headers", deep]
+    corpus = read("a.mbox", "".join(f"From a Fri Mar 14 09:10:00 2025\n{one}\n" for one in contents))
+    assert corpus.texts == TEXTS[:1]
+    assert [note.split(" is damaged")[0] for note in corpus.notes] == [
+        f"Not read: a.mbox, message {n}," for n in (2, 3)
+    ]
+    corpus = read("a.zip", zipped({f"{n}.eml": one for n, one in enumerate(contents)}))
+    assert (corpus.texts, len(corpus.notes)) == (TEXTS[:1], 2)
+
+
+def test_outlooks_own_format_says_what_to_do():
+    with pytest.raises(InputError, match=r"a\.msg .* Save it as EML"):
+        read("a.msg", b"\xd0\xcf\x11\xe0" + bytes(600))
