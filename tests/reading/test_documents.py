@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from tests.reading.makers import INPUTS, docx, pdf, seeded, zipped
 from textad.errors import InputError
 from textad.reading import Upload, read_document
+from textad.reading.document_reader import NoText
 
 
 def read(name, content):
@@ -170,3 +171,10 @@ def test_pdf_with_a_password():
     lock = f"/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'11' * 32}>/U<{'22' * 32}>>>/ID[<33><33>]"
     with pytest.raises(InputError, match="password"):
         read("a.pdf", pdf([(72, 700, 12, "Secret")], trailer=lock))
+
+
+@pytest.mark.parametrize(
+    ("name", "content"), [("a.txt", b""), ("a.txt", b" \r\n"), ("a.docx", docx("<w:p/>"))], ids=range(3)
+)
+def test_an_empty_document_says_so(name, content):
+    assert read(name, content).remarks == (NoText(),)

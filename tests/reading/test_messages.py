@@ -157,3 +157,8 @@ def test_a_damaged_message_is_named_and_the_rest_are_read():
 def test_outlooks_own_format_says_what_to_do():
     with pytest.raises(InputError, match=r"a\.msg .* Save it as EML"):
         read("a.msg", b"\xd0\xcf\x11\xe0" + bytes(600))
+
+
+def test_newsgroup_posts_keep_their_headers():
+    posts = {"1": "From a Fri Mar 14 09:10:00 2025\nSubject: a\n\nOne", "2": "MIME-Version: 1.0\n\nTwo"}
+    assert read("a.zip", zipped(posts)).texts == list(posts.values())

@@ -7,13 +7,21 @@ from textad.errors import InputError
 from textad.reading.document import Document
 from textad.reading.formats.catalogue import DOCUMENT_FORMATS, DOCUMENT_TITLES, TABLE_SUFFIXES, format_of
 from textad.reading.formats.json_file import JSON
+from textad.reading.formats.mail import MBOX
 from textad.reading.formats.plain_text import TEXT
 from textad.reading.messages import stream_errors
 from textad.reading.options import Options
+from textad.reading.remarks import ReadingNote
 from textad.reading.selection import chosen_files, document_files, nothing_to_read, passed_over
 from textad.reading.sources.files import Allowance, File, blocks, extension
 from textad.reading.sources.listing import Source, listing
 from textad.wording import counted
+
+
+class NoText(ReadingNote, kind="document_has_no_text"):
+    sentence = (
+        "The document is empty, so nothing was checked. If it shows pictures of text, run it through OCR."
+    )
 
 
 def read_document(source: Source, *, encoding: str | None = None) -> Document:
@@ -57,8 +65,8 @@ def read_documents(source: Source, *, encoding: str | None = None) -> tuple[list
 def extract_document(file: File, encoding: str | None) -> Document:
     with stream_errors(file.name):
         format = format_of(file)
-        # A text may well begin like JSON.
-        if format is JSON and extension(file.name) not in TABLE_SUFFIXES:
+        # A text may well begin like JSON or a mailbox.
+        if format in (JSON, MBOX) and extension(file.name) not in TABLE_SUFFIXES:
             format = TEXT
         if not format.read_document:
             raise InputError(
@@ -68,4 +76,6 @@ def extract_document(file: File, encoding: str | None) -> Document:
         with file.open_stored() as stream:
             for block in blocks(stream):
                 digest.update(block)
-        return replace(format.read_document(file, encoding), sha256=digest.hexdigest())
+        document = format.read_document(file, encoding)
+    remarks = document.remarks if document.text.strip() else (*document.remarks, NoText())
+    return replace(document, sha256=digest.hexdigest(), remarks=remarks)
