@@ -176,10 +176,10 @@ def _calibrated(
     judging = Judging.of(sample, *((0.0, 1.0) if line_counts else cutoff.centre_and_spread(scores)))
     # A false-alarm rate counts every finder's alarms. A corpus's cut-off must not rise with its odd texts.
     if sample.known_normal:
-        texts = Texts(
-            [passages.distinct[text] for text in probes], vectors, sample.language, sample.templated
+        texts, counts = [passages.distinct[text] for text in probes], passages.counts[passages.starts[probes]]
+        scores, _ = judging.raised(
+            scores, judging.evidence(Texts(texts, vectors, counts, sample.language, sample.templated))
         )
-        scores, _ = judging.raised(scores, judging.evidence(texts))
     if line_counts:
         scores = ranking.sample(
             np.repeat(scores, passages.copies[probes]), ranking.REFERENCE_SIZE, sample.seed

@@ -131,8 +131,10 @@ def score(
     distances = measured["distances"][oddest]
 
     judging, found = model.judging, Found()
-    openings = measured["vectors"][firsts] if model.settings.read_everything else measured["vectors"]
-    texts = Texts(passages.distinct, openings, model.word_filter.language, passages.templated)
+    vectors, counts = measured["vectors"], passages.counts
+    if model.settings.read_everything:
+        vectors, counts = vectors[firsts], counts[firsts]
+    texts = Texts(passages.distinct, vectors, counts, model.word_filter.language, passages.templated)
     evidence = judging.evidence(texts)
     auto, cause = judging.raised(subject, evidence)
     if findings:

@@ -194,7 +194,8 @@ def _check(model: Model) -> None:
     )
     if not all(agree):
         raise ValueError("the parts don't fit together")
-    model.judging.evidence(Texts(["a text"], np.zeros((1, width)), "en", lines is not None))
+    probe = Texts(["a text"], np.zeros((1, width)), terms.term_counts(["a text"]), "en", lines is not None)
+    model.judging.evidence(probe)
     if model.false_alarm_rate is not None:
         check_rate(model.false_alarm_rate)
 

@@ -59,8 +59,7 @@ def _find(batch: Batch) -> list[Finding] | None:
     for at, ((name, sign), title) in enumerate(_SIDES.items()):
         degree, measure = evidence[at].degree, MEASURES[_COLUMNS[at]]
         if len(rows := batch.rows(degree)):
-            top = batch.passages.distinct[int(degree.argmax())]
-            furthest = Texts([top], batch.texts.vectors[:1], "", False).traits.form[0, _COLUMNS[at]]
+            furthest = batch.texts.block(int(degree.argmax()), 1).traits.form[0, _COLUMNS[at]]
             values = (measure.shown.format(value) for value in (furthest, learnt["typical"][at]))
             why = "The furthest out has {}, and a typical text {}.".format(*values)
             far = min((ODD + float(np.median(degree[degree > 0]))) / FAR_OUT, 1.0)

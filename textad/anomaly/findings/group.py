@@ -8,29 +8,24 @@ import numpy as np
 from textad.anomaly.findings.evidence import Cause, Evidence, Learnt
 from textad.anomaly.findings.finding import LIKELY, WORTH_A_LOOK, Finder, Finding
 from textad.anomaly.findings.groups import evidence, search, wording
-from textad.anomaly.findings.groups.views import Features, Views, features, rarities
+from textad.anomaly.findings.groups.views import RUNS, Features, Views, features, rarities
 from textad.anomaly.findings.inputs import Batch, Sample, Texts, judged_in_blocks
 from textad.anomaly.ranking.cutoff import SPREADS_ABOVE_TYPICAL
 from textad.wording import counted
 
-FEWEST_TEXTS, FEWEST_MEMBERS = 15, 3
-SMALLEST_SHARE, LARGEST_SHARE = 0.003, 1 / 3
+FEWEST_TEXTS = 15
 MOST_GROUPS = 3
 STRONG, WORTH_LISTING = 1.0, 0.65
-SAME_GROUP = 0.5  # the share of the smaller one's members that two have in common
-# A strong group's boundary lies just above the threshold. The score climbs to it steeply, and then gently.
-ABOVE_THRESHOLD, RISE_OUTSIDE, RISE_INSIDE = 0.1, 8.0, 2.0
+ALIKE, NEARLY_AS_STRONG = 0.4, 0.75  # such candidates are one group, and are averaged
+# A strong group's score climbs steeply to the threshold at its boundary, and then gently.
+AT_BOUNDARY, RISE_OUTSIDE, RISE_INSIDE = SPREADS_ABOVE_TYPICAL, 8.0, 2.0
 NEW_TO_THE_MODEL = 0.7  # the mean score of a batch's own group, in spreads
 
 
-def _best_apart(members: np.ndarray, strength: np.ndarray) -> list[int]:
-    sizes, chosen = members.sum(axis=0), list[int]()
+def _best_apart(strength: np.ndarray, overlaps: search.Overlaps) -> list[int]:
+    chosen: list[int] = []
     for at in np.argsort(-strength, kind="stable").tolist():
-        shared = members[members[:, at]][:, chosen].sum(axis=0)
-        if (
-            strength[at] >= WORTH_LISTING
-            and (shared < SAME_GROUP * np.minimum(sizes[chosen], sizes[at])).all()
-        ):
+        if strength[at] >= WORTH_LISTING and not overlaps.nested[at, chosen].any():
             chosen.append(at)
     return chosen[:MOST_GROUPS]
 
@@ -40,37 +35,36 @@ def _positions(given: dict[str, Features], weights: dict[str, np.ndarray]) -> np
 
 
 def _learn(sample: Sample) -> Learnt:
-    """A direction for each group, on which its boundary is 0 and its mean is 1 above the other texts'."""
+    """For each group, a direction in the texts' features and a boundary on it."""
     if sample.known_normal or len(sample.texts) < FEWEST_TEXTS:
         return {"groups": []}
     random, rarity = np.random.default_rng(sample.seed), rarities(sample)
     given = features(sample, rarity)
     views = Views.of(given, random)
-    members = search.candidates(views, sample.vectors, random)
-    sizes = members.sum(axis=0)
-    fitting = (sizes >= max(FEWEST_MEMBERS, SMALLEST_SHARE * len(members))) & (
-        sizes <= LARGEST_SHARE * len(members)
-    )
-    if not fitting.any():
-        return {"groups": []}
-    members = members[:, fitting]
+    members, directions = search.candidates(views, sample.vectors, random)
+    sizes, overlaps = members.sum(axis=0), search.Overlaps.of(members)
     # By rows too, or a few texts with very many copies could have most of a corpus flagged.
     shares = np.maximum(members.mean(axis=0), sample.copies @ members / sample.copies.sum())
-    strengths = evidence.strengths(evidence.measures(sample, views, members), sizes[fitting], shares)
-    strengths[:, shares > LARGEST_SHARE] = 0
-    chosen = _best_apart(members, strengths.max(axis=0))
-    members, strengths = members[:, chosen], strengths[:, chosen]
+    by_ground = evidence.strengths(evidence.measures(sample, views, members), sizes, shares)
+    strength = by_ground.max(axis=0) * (shares <= search.LARGEST_SHARE)
+    if not (chosen := _best_apart(strength, overlaps)):
+        return {"groups": []}
 
-    weights = views.on_features(search.Classifier(views.joined).directions(members))
-    contrast = search.Contrast.of(_positions(given, weights), members)
+    alike = (overlaps.alike[:, chosen] >= ALIKE) & (strength[:, None] >= NEARLY_AS_STRONG * strength[chosen])
+    weights = views.on_features((directions / (views.joined @ directions).std(axis=0)) @ alike)
     groups = []
-    for own, by_ground in zip(members.T, strengths.T, strict=True):
-        strength = float(by_ground.max())
-        is_strong = strength >= STRONG and not sample.templated
-        title, why = wording.described(sample, own, list(evidence.GROUNDS)[by_ground.argmax()], is_strong)
-        groups.append({"title": title, "why": why, "strength": strength, "is_strong": is_strong})
+    for at, voters, positions in zip(chosen, alike.T, _positions(given, weights).T, strict=True):
+        size = int(np.median(sizes[voters]))
+        boundary = float(np.sort(positions)[-size - 1 :][:2].mean())
+        inside, is_strong = positions > boundary, bool(strength[at] >= STRONG and not sample.templated)
+        if inside.any():
+            ground = list(evidence.GROUNDS)[by_ground[:, at].argmax()]
+            title, why = wording.described(sample, inside, ground, is_strong)
+            group = {"title": title, "why": why, "strength": float(strength[at]), "is_strong": is_strong}
+            scale = float(positions[inside].mean() - positions[~inside].mean())
+            groups.append(group | {"column": chosen.index(at), "boundary": boundary, "scale": scale})
     return (
-        {"groups": groups, "boundary": contrast.boundary, "scale": contrast.inside - contrast.outside}
+        {"groups": groups}
         | {f"rarity.{name}": values for name, values in rarity.items()}
         | {f"weights.{name}": values for name, values in weights.items()}
     )
@@ -79,20 +73,15 @@ def _learn(sample: Sample) -> Learnt:
 def _judge(learnt: Learnt, texts: Texts) -> list[Evidence]:
     if not learnt["groups"]:
         return []
-    given = features(texts, {name: learnt[f"rarity.{name}"] for name in ("spelling", "typing")})
-    positions = _positions(given, {name: learnt[f"weights.{name}"] for name in given})
-    degrees = ((positions - learnt["boundary"]) / learnt["scale"]).T.astype(np.float32)
-    rise = np.minimum(RISE_OUTSIDE * degrees, RISE_INSIDE * degrees.clip(max=1))
-    return [
-        Evidence(
-            Cause("group", f"one of many texts {group['title']}"),
-            degree,
-            least if group["is_strong"] else None,
-        )
-        for group, degree, least in zip(
-            learnt["groups"], degrees, SPREADS_ABOVE_TYPICAL + ABOVE_THRESHOLD + rise, strict=True
-        )
-    ]
+    given = features(texts, {name: learnt[f"rarity.{name}"] for name in RUNS})
+    positions = _positions(given, {name: learnt[f"weights.{name}"] for name in given}).astype(np.float32)
+    judged = []
+    for group in learnt["groups"]:
+        degree = (positions[:, group["column"]] - group["boundary"]) / group["scale"]
+        least = AT_BOUNDARY + np.minimum(RISE_OUTSIDE * degree, RISE_INSIDE * degree.clip(max=1))
+        cause = Cause("group", f"one of several texts {group['title']}")
+        judged.append(Evidence(cause, degree, least if group["is_strong"] else None))
+    return judged
 
 
 def _finding(group: dict[str, Any], number: int, rows: np.ndarray, batch: Batch) -> Finding:
@@ -117,7 +106,7 @@ def _find(batch: Batch) -> list[Finding] | None:
             (group, one.degree)
             for group, one in zip(own["groups"], judged, strict=True)
             if (inside := one.degree > 0).any()
-            and known[inside].mean() < SAME_GROUP
+            and known[inside].mean() < ALIKE
             and batch.scores[inside].mean() >= NEW_TO_THE_MODEL
         ]
     return [_finding(group, at, batch.rows(degree), batch) for at, (group, degree) in enumerate(groups, 1)]

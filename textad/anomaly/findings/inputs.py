@@ -26,8 +26,14 @@ class Texts:
 
     texts: Sequence[str]
     vectors: np.ndarray  # of their openings
+    counts: csr_array  # the words of their openings
     language: str  # of the fitted texts
     templated: bool
+
+    def block(self, start: int, size: int = TEXTS_PER_BLOCK) -> "Texts":
+        some = slice(start, start + size)
+        vectors = self.vectors[some].astype(np.float32)
+        return Texts(self.texts[some], vectors, self.counts[some], self.language, self.templated)
 
     @cached_property
     def traits(self) -> Traits:
@@ -40,7 +46,6 @@ class Sample(Texts):
     """Texts to learn from, one for each set of duplicates."""
 
     copies: np.ndarray  # how many rows each stands for
-    counts: csr_array  # the words of their openings
     word_filter: WordFilter
     known_normal: bool
     seed: int
@@ -62,10 +67,10 @@ class Sample(Texts):
         return cls(
             [passages.distinct[text] for text in texts],
             vectors[kept].astype(np.float16).astype(np.float32),  # rounded as in scoring
+            passages.counts[read[kept]],
             word_filter.language,
             passages.templated,
             passages.copies[texts],
-            passages.counts[read[kept]],
             word_filter,
             known_normal,
             seed,
@@ -113,10 +118,7 @@ def judged_in_blocks(
     """Each judge's evidence. Only a block's traits are in memory at once, and all judges share them."""
 
     def judged(start: int) -> list[list[Evidence]]:
-        block = slice(start, start + TEXTS_PER_BLOCK)
-        some = Texts(
-            texts.texts[block], texts.vectors[block].astype(np.float32), texts.language, texts.templated
-        )
+        some = texts.block(start)
         return [judge(some) for judge in judges]
 
     def joined(*parts: Evidence) -> Evidence:

@@ -7,23 +7,29 @@ So a ground for suspicion is a list of conditions, and it is about as strong as 
 
 import numpy as np
 
-from textad.anomaly.findings.groups.search import Classifier, Contrast
+from textad.anomaly.findings.groups.search import Classifier, Contrast, Overlaps
 from textad.anomaly.findings.groups.views import Views
 from textad.anomaly.findings.inputs import Sample
+from textad.anomaly.preparing import terms
 
 SUBJECT, WORDING, EVERYTHING, SOURCE = "subject", "wording", "everything", "source"
 # The value at which each measure is strong evidence. docs/findings.md says how they were chosen.
 GROUNDS = {
-    SUBJECT: {"remoteness": 2.4, "lead": 1.2, "gap": 2.2, "variety": 0.8},
+    SUBJECT: {"gap": 2.5, "remoteness": 2.4, "lead": 1.2, "variety": 0.8},
     WORDING: {
-        "new words": 2.8, "spelling gap": 1.8, "typing gap": 1.5, "variety": 0.9, "many cues": 0.5, "nearness": 1,
+        "gap": 2.3, "spelling gap": 1.8, "typing gap": 1.5, "habits gap": 1.25, "new words": 2.8,
+        "many cues": 0.5, "nearness": 1, "variety": 0.9,
     },
     EVERYTHING: {
-        "gap": 2.4, "meaning gap": 1.45, "spelling gap": 1.8, "typing gap": 1.8, "odd typing": 1.8,
-        "new words": 0.9, "variety": 0.75,
+        "gap": 2.7, "meaning gap": 1.45, "spelling gap": 1.8, "typing gap": 1.8, "habits gap": 0.9,
+        "odd typing": 1.8, "new words": 0.9, "variety": 0.75,
     },
-    SOURCE: {"gap": 3.6, "meaning gap": 2.2, "spelling gap": 2.0, "typing gap": 2.0, "variety": 0.8, "many cues": 0.4},
+    SOURCE: {
+        "gap": 3.3, "meaning gap": 2.0, "spelling gap": 1.9, "typing gap": 1.9, "new words": 1.0,
+        "many cues": 0.4, "variety": 0.8,
+    },
 }  # fmt: skip
+HABIT_WORDS, PRIOR_WORDS = 40, 10
 NO_VARIETY = 0.5  # less than this counts as none
 WEAKEST_WEIGHT, MOST_SURPLUS = 0.7, 1.5
 USUAL_SHARE, SIZE_PENALTY = (
@@ -49,6 +55,16 @@ def _word_measures(sample: Sample, members: np.ndarray) -> dict[str, np.ndarray]
     }
 
 
+def _habits(sample: Sample) -> np.ndarray:
+    """How much each text uses the commonest words, which show the writer more than the subject."""
+    frequency = terms.document_frequency(sample.counts)
+    used = np.flatnonzero(frequency)
+    tally = sample.counts[:, used[np.argsort(-frequency[used], kind="stable")[:HABIT_WORDS]]].toarray()
+    lengths = sample.counts.sum(axis=1)[:, None].astype(float)
+    shares = np.sqrt((tally + PRIOR_WORDS * tally.sum(axis=0) / lengths.sum()) / (lengths + PRIOR_WORDS))
+    return (shares - shares.mean(axis=0)) / np.sqrt(shares.var(axis=0).sum() + 1e-9)
+
+
 def measures(sample: Sample, views: Views, members: np.ndarray) -> dict[str, np.ndarray]:
     def gap(points: np.ndarray) -> np.ndarray:
         return Contrast.of(Classifier(points).held_out(members), members).gap
@@ -58,13 +74,14 @@ def measures(sample: Sample, views: Views, members: np.ndarray) -> dict[str, np.
     to_rest = vectors @ (vectors.sum(axis=0)[:, None] - sums) - lengths[:, None] * ~members
     remoteness = -Contrast.of(to_rest, members).distance
     variance = (lengths @ members - (sums**2).sum(axis=0) / sizes) / (sizes - 1)
-    separate = members.T.astype(np.float32) @ members < 0.5 * np.minimum(sizes[:, None], sizes)
+    separate = ~Overlaps.of(members).nested
     radius = np.linalg.norm(views.typing, axis=1)
     return _word_measures(sample, members) | {
         "gap": gap(views.joined),
         "meaning gap": gap(views.meaning),
         "spelling gap": gap(views.spelling),
         "typing gap": gap(views.typing),
+        "habits gap": gap(_habits(sample)),
         "odd typing": Contrast.of(radius[:, None], members).distance,
         "remoteness": remoteness,
         # In a corpus of separate subjects each is remote from the rest.
@@ -87,7 +104,6 @@ def strengths(measured: dict[str, np.ndarray], sizes: np.ndarray, shares: np.nda
     blended = [WEAKEST_WEIGHT * one.min(axis=0) + (1 - WEAKEST_WEIGHT) * one.mean(axis=0) for one in grounds]
     by_ground = dict(zip(GROUNDS, blended / doubt, strict=True))
     # A large group that differs in subject alone can't be told from one of the corpus's own subjects.
-    by_ground[SUBJECT] = np.where(
-        shares > LARGEST_SUBJECT, SHORT_OF_STRONG * np.tanh(1.5 * by_ground[SUBJECT]), by_ground[SUBJECT]
-    ).clip(max=by_ground[SUBJECT])
+    subject, large = by_ground[SUBJECT], shares > LARGEST_SUBJECT
+    subject[large] = np.minimum(subject, SHORT_OF_STRONG * np.tanh(1.5 * subject))[large]
     return np.array(list(by_ground.values()))

@@ -9,11 +9,14 @@ import numpy as np
 
 from textad.anomaly.findings.groups.views import Views, main_axes
 
-RIDGE = 0.02
+FEWEST_MEMBERS, SMALLEST_SHARE, LARGEST_SHARE = 3, 0.003, 1 / 3
+SAME_CANDIDATE = 0.9
+RIDGE = 0.015
 SKEW_STEPS = 25
 TAIL, WIDE_TAIL = 2.5, 1.0  # in standard deviations
-BOUNDARY = 0.58  # of the way from the other texts' mean to the members'
-LEAST_BOUNDARY = 2.0  # in the other texts' standard deviations
+LEAST_BOUNDARY = 2.5  # in the other texts' standard deviations
+PRIOR_WEIGHT = 0.75
+TYPING_WEIGHTS = (0.6, 0.0)  # also without typing, where one cue, such as digits, can outvote all others
 KEPT_STEPS = (2, 5)  # a group may sharpen as it grows, or drift into a larger one
 
 
@@ -45,10 +48,31 @@ class Contrast:
         """At 2, about 2% of each side lie on the other's."""
         return (self.inside - self.outside) / (self.inside_spread + self.outside_spread)
 
-    @property
-    def boundary(self) -> np.ndarray:
-        apart = BOUNDARY * (self.inside - self.outside)
-        return self.outside + np.maximum(apart, LEAST_BOUNDARY * self.outside_spread)
+    def boundary(self, shares: np.ndarray) -> np.ndarray:
+        """Where membership becomes likely: half-way, and further out for a small or blurred group."""
+        apart, variance = (
+            (self.inside - self.outside).clip(1e-6),
+            (self.inside_spread**2 + self.outside_spread**2) / 2,
+        )
+        odds = np.log((1 - shares).clip(1e-3) / shares.clip(1e-3))
+        way = (0.5 + PRIOR_WEIGHT * odds * variance / apart**2).clip(0.4, 0.75)
+        return self.outside + np.maximum(way * apart, LEAST_BOUNDARY * self.outside_spread)
+
+
+@dataclass(frozen=True)
+class Overlaps:
+    """Between every two candidates."""
+
+    alike: np.ndarray  # their common members, as a share of all their members
+    nested: np.ndarray  # whether most of the smaller one lies in the larger
+
+    @classmethod
+    def of(cls, members: np.ndarray) -> "Overlaps":
+        sizes, counted = members.sum(axis=0), members.astype(np.float32)
+        common = counted.T @ counted
+        return cls(
+            common / (sizes[:, None] + sizes - common), 2 * common >= np.minimum(sizes[:, None], sizes)
+        )
 
 
 class Classifier:
@@ -106,10 +130,22 @@ def _seeds(views: Views, vectors: np.ndarray, random: np.random.Generator) -> np
     ]
 
 
-def candidates(views: Views, vectors: np.ndarray, random: np.random.Generator) -> np.ndarray:
-    classifier, members, kept = Classifier(views.joined), _seeds(views, vectors, random), []
-    for step in range(1, max(KEPT_STEPS) + 1):
-        scores = classifier.held_out(members)
-        members = scores > Contrast.of(scores, members).boundary
-        kept += [members] if step in KEPT_STEPS else []
-    return np.hstack(kept)
+def candidates(
+    views: Views, vectors: np.ndarray, random: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray]:
+    """The members, and the direction in `views.joined` along which each candidate's stand out."""
+    seeds, joined, kept = _seeds(views, vectors, random), views.joined, []
+    for typing_weight in TYPING_WEIGHTS:
+        weights = np.ones(joined.shape[1])
+        weights[-views.typing.shape[1] :] = typing_weight
+        classifier, members = Classifier(joined * weights), seeds
+        for step in range(1, max(KEPT_STEPS) + 1):
+            scores, taught = classifier.held_out(members), members
+            members = scores > Contrast.of(scores, members).boundary(members.mean(axis=0))
+            if step in KEPT_STEPS:
+                kept.append((members, weights[:, None] * classifier.directions(taught)))
+    members, directions = (np.hstack(parts) for parts in zip(*kept, strict=True))
+    shares, fewest = members.mean(axis=0), max(FEWEST_MEMBERS / len(members), SMALLEST_SHARE)
+    sized = np.flatnonzero((shares >= fewest) & (shares <= LARGEST_SHARE))
+    distinct = sized[~np.triu(Overlaps.of(members[:, sized]).alike > SAME_CANDIDATE, 1).any(axis=0)]
+    return members[:, distinct], directions[:, distinct]

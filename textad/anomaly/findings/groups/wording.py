@@ -47,7 +47,7 @@ def described(sample: Sample, members: np.ndarray, ground: str, is_strong: bool)
     quoted, phrases = [f"“{word}”" for word, _, _ in words], [phrase for phrase, *_ in forms]
     if ground == SUBJECT and words and words[0][1] >= ONE_SUBJECT:
         title = f"about {joined(quoted)}"
-    elif ground == SUBJECT:
+    elif ground == SUBJECT and is_strong:
         title = "on other subjects than the rest"
     elif words:
         title = f"with {joined([*phrases[:1], 'words like ' + ', '.join(quoted)])}"
