@@ -16,7 +16,7 @@ from textad.wording import counted, one_line
 SAMPLE_TEXTS = 1_000
 RAISED_TO = 4.0
 RARE_AMONG_NORMAL = 0.003  # a defect that more known-normal texts have is normal there
-MOSTLY_FINISHED, MOSTLY_FILLED = 0.9, 0.8
+MOSTLY_FINISHED, MOSTLY_FILLED = 0.95, 0.8
 FEW = 2  # so many are rare in a corpus of any size
 
 
@@ -133,7 +133,8 @@ def _find(batch: Batch) -> list[Finding]:
         f"{counted(len(empty), 'text')} with no words",
         "Empty, or only punctuation, and so not scored.",
     )
-    findings = [Finding("broken", "empty", title, why, LIKELY, empty, 0.2)]
+    band = WORTH_A_LOOK if all(batch.passages.rows[row].strip() for row in empty) else LIKELY
+    findings = [Finding("broken", "empty", title, why, band, empty, 0.1)]
     if batch.columns.fields and not batch.passages.templated:
         fields = enumerate(batch.columns.fields.items(), 1)
         return findings + [one for number, (name, cells) in fields for one in _in_field(number, name, cells)]

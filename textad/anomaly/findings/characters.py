@@ -58,9 +58,9 @@ class Measure:
 
 MEASURES = (
     Measure("length", True, 0.2, "great length", "few words", "{:,.0f} characters"),
-    Measure("digits", False, 0.05, "many digits", "few digits", "{:.0%} digits"),
-    Measure("number", True, 0.3, "long numbers", "no long numbers", "{:.0f} digits in a row"),
-    Measure("capitals", False, 0.05, "many capitals", "few capitals", "{:.0%} capitals"),
+    Measure("digits", False, 0.07, "many digits", "few digits", "{:.0%} digits"),
+    Measure("number", True, 0.35, "long numbers", "no long numbers", "{:.0f} digits in a row"),
+    Measure("capitals", False, 0.06, "many capitals", "few capitals", "{:.0%} capitals"),
     Measure("symbols", False, 0.04, "symbols or emoji", "few symbols", "{:.1%} symbols"),
     Measure("marks", False, 0.03, "much punctuation", "little punctuation", "{:.0%} punctuation"),
     Measure("words", True, 0.04, "long words", "short words", "{:.1f} letters a word"),

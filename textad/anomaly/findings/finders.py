@@ -3,6 +3,7 @@
 from textad.anomaly.findings.broken import BROKEN
 from textad.anomaly.findings.form import FORM
 from textad.anomaly.findings.group import GROUP
+from textad.anomaly.findings.log_groups import LOG_GROUPS
 from textad.anomaly.findings.new import NEW_IN_BATCH, NEW_OVER_TIME
 from textad.anomaly.findings.off_subject import OFF_SUBJECT
 from textad.anomaly.findings.repeated import REPEATED
@@ -12,6 +13,7 @@ from textad.anomaly.findings.wrong_labels import WRONG_LABELS
 FINDERS = (
     OFF_SUBJECT,
     GROUP,
+    LOG_GROUPS,
     FORM,
     BROKEN,
     REPEATED,

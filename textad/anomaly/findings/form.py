@@ -6,13 +6,17 @@ import numpy as np
 
 from textad.anomaly.findings.characters import LEAST_SPREADS, MEASURES
 from textad.anomaly.findings.evidence import Cause, Evidence, Learnt
-from textad.anomaly.findings.finding import WORTH_A_LOOK, Finder, Finding
+from textad.anomaly.findings.finding import LIKELY, WORTH_A_LOOK, Finder, Finding
 from textad.anomaly.findings.inputs import Batch, Sample, Texts, judged_in_blocks
+from textad.anomaly.ranking.cutoff import SPREADS_ABOVE_TYPICAL
 from textad.wording import counted
 
 ODD, FAR_OUT = 4.0, 8.0  # in spreads from the typical value
 TAIL_SHARE, NORMAL_TAIL = 0.05, 1.645
 MOST_FINDINGS = 3
+# One odd measure is weak evidence, so a score goes by the second furthest out. It reaches the threshold at
+# this many spreads: fewer where every fitted text is normal, since their tails then hold no odd ones.
+STRONG, STRONG_AGAINST_NORMAL, RISE = 8.0, 3.5, 1.5
 # By name and side: 1 for much, -1 for little. Each with what follows "3 texts".
 _SIDES = {
     ("length", 1): "much longer than the rest",
@@ -21,6 +25,7 @@ _SIDES = {
 } | {(one.name, 1): f"with {one.more}" for one in MEASURES if one.name != "length"}
 _COLUMNS = [[one.name for one in MEASURES].index(name) for name, _ in _SIDES]
 _SIGNS = np.array([sign for _, sign in _SIDES])
+_DIGITS, _NUMBER = (list(_SIDES).index((name, 1)) for name in ("digits", "number"))
 
 
 def _sided(texts: Texts) -> np.ndarray:
@@ -34,6 +39,7 @@ def _learn(sample: Sample) -> Learnt:
     centre = np.median(sided, axis=0)
     spread = (np.quantile(sided, 1 - TAIL_SHARE, axis=0, method="lower") - centre) / NORMAL_TAIL
     return {
+        "strong": STRONG_AGAINST_NORMAL if sample.known_normal else STRONG,
         "centre": centre,
         "spread": np.maximum(spread, LEAST_SPREADS[_COLUMNS]),
         "typical": np.median(sample.traits.form[:, _COLUMNS], axis=0),
@@ -44,9 +50,17 @@ def _judge(learnt: Learnt, texts: Texts) -> list[Evidence]:
     if not learnt:
         return []
     apart = ((_sided(texts) - learnt["centre"]) / learnt["spread"]).astype(np.float32)
+    # Many digits and a long number are one oddity.
+    separate = np.delete(apart, _NUMBER, axis=1)
+    separate[:, _DIGITS] = apart[:, [_DIGITS, _NUMBER]].max(axis=1)
+    beyond = np.sort(separate, axis=1)[:, -2] - learnt["strong"]
+    least = SPREADS_ABOVE_TYPICAL + np.minimum(RISE * beyond, np.log1p(beyond.clip(0)))
+    furthest = apart.argmax(axis=1)
     return [
-        Evidence(Cause("odd form", title), degree - ODD)
-        for title, degree in zip(_SIDES.values(), apart.T, strict=True)
+        Evidence(
+            Cause("odd form", f"a text {title}"), apart[:, at] - ODD, np.where(furthest == at, least, -np.inf)
+        )
+        for at, title in enumerate(_SIDES.values())
     ]
 
 
@@ -62,9 +76,13 @@ def _find(batch: Batch) -> list[Finding] | None:
             furthest = batch.texts.block(int(degree.argmax()), 1).traits.form[0, _COLUMNS[at]]
             values = (measure.shown.format(value) for value in (furthest, learnt["typical"][at]))
             why = "The furthest out has {}, and a typical text {}.".format(*values)
-            far = min((ODD + float(np.median(degree[degree > 0]))) / FAR_OUT, 1.0)
             key, title = f"{name}{'' if sign > 0 else '-low'}", f"{counted(len(rows), 'text')} {title}"
-            findings.append(Finding("form", key, title, why, WORTH_A_LOOK, rows, 0.3 * far))
+            least = evidence[at].least_score
+            if batch.learnt and least is not None and np.median(least[degree > 0]) > SPREADS_ABOVE_TYPICAL:
+                findings.append(Finding("form", key, title, why, LIKELY, rows, 0.35))
+            else:
+                far = min((ODD + float(np.median(degree[degree > 0]))) / FAR_OUT, 1.0)
+                findings.append(Finding("form", key, title, why, WORTH_A_LOOK, rows, 0.3 * far))
     return sorted(findings, key=lambda finding: -finding.priority)[:MOST_FINDINGS]
 
 

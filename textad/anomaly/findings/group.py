@@ -18,7 +18,7 @@ MOST_GROUPS = 3
 STRONG, WORTH_LISTING = 1.0, 0.65
 ALIKE, NEARLY_AS_STRONG = 0.4, 0.75  # such candidates are one group, and are averaged
 # A strong group's score climbs steeply to the threshold at its boundary, and then gently.
-AT_BOUNDARY, RISE_OUTSIDE, RISE_INSIDE = SPREADS_ABOVE_TYPICAL, 8.0, 2.0
+AT_BOUNDARY, RISE_OUTSIDE, RISE_INSIDE = SPREADS_ABOVE_TYPICAL, 12.0, 2.0
 NEW_TO_THE_MODEL = 0.7  # the mean score of a batch's own group, in spreads
 
 
@@ -27,7 +27,7 @@ def _best_apart(strength: np.ndarray, overlaps: search.Overlaps) -> list[int]:
     for at in np.argsort(-strength, kind="stable").tolist():
         if strength[at] >= WORTH_LISTING and not overlaps.nested[at, chosen].any():
             chosen.append(at)
-    return chosen[:MOST_GROUPS]
+    return chosen[: 2 * MOST_GROUPS]  # some will prove too vague to list
 
 
 def _positions(given: dict[str, Features], weights: dict[str, np.ndarray]) -> np.ndarray:
@@ -36,7 +36,7 @@ def _positions(given: dict[str, Features], weights: dict[str, np.ndarray]) -> np
 
 def _learn(sample: Sample) -> Learnt:
     """For each group, a direction in the texts' features and a boundary on it."""
-    if sample.known_normal or len(sample.texts) < FEWEST_TEXTS:
+    if sample.known_normal or sample.templated or len(sample.texts) < FEWEST_TEXTS:
         return {"groups": []}
     random, rarity = np.random.default_rng(sample.seed), rarities(sample)
     given = features(sample, rarity)
@@ -56,15 +56,15 @@ def _learn(sample: Sample) -> Learnt:
     for at, voters, positions in zip(chosen, alike.T, _positions(given, weights).T, strict=True):
         size = int(np.median(sizes[voters]))
         boundary = float(np.sort(positions)[-size - 1 :][:2].mean())
-        inside, is_strong = positions > boundary, bool(strength[at] >= STRONG and not sample.templated)
-        if inside.any():
-            ground = list(evidence.GROUNDS)[by_ground[:, at].argmax()]
-            title, why = wording.described(sample, inside, ground, is_strong)
+        inside, is_strong = positions > boundary, bool(strength[at] >= STRONG)
+        ground = list(evidence.GROUNDS)[by_ground[:, at].argmax()]
+        if inside.any() and (described := wording.described(sample, inside, ground, is_strong)):
+            title, why = described
             group = {"title": title, "why": why, "strength": float(strength[at]), "is_strong": is_strong}
             scale = float(positions[inside].mean() - positions[~inside].mean())
             groups.append(group | {"column": chosen.index(at), "boundary": boundary, "scale": scale})
     return (
-        {"groups": groups}
+        {"groups": groups[:MOST_GROUPS]}
         | {f"rarity.{name}": values for name, values in rarity.items()}
         | {f"weights.{name}": values for name, values in weights.items()}
     )
@@ -84,8 +84,8 @@ def _judge(learnt: Learnt, texts: Texts) -> list[Evidence]:
     return judged
 
 
-def _finding(group: dict[str, Any], number: int, rows: np.ndarray, batch: Batch) -> Finding:
-    title = f"{counted(len(rows), 'line' if batch.passages.templated else 'text')} {group['title']}"
+def _finding(group: dict[str, Any], number: int, rows: np.ndarray) -> Finding:
+    title = f"{counted(len(rows), 'text')} {group['title']}"
     strength = min(group["strength"], 1.5)
     band, priority = (LIKELY, strength / 1.5) if group["is_strong"] else (WORTH_A_LOOK, min(strength, 1) ** 3)
     return Finding("group", f"group{number}", title, group["why"], band, rows, priority)
@@ -95,7 +95,7 @@ def _find(batch: Batch) -> list[Finding] | None:
     groups = list(
         zip((batch.learnt or {}).get("groups", ()), (one.degree for one in batch.evidence), strict=True)
     )
-    if len(batch.passages.leading) < FEWEST_TEXTS and not groups:
+    if batch.passages.templated or (len(batch.passages.leading) < FEWEST_TEXTS and not groups):
         return None
     if batch.is_new and len(batch.passages.leading) >= FEWEST_TEXTS:
         # A group that only this batch has is listed, but raises no score: a score never depends on the batch.
@@ -109,7 +109,7 @@ def _find(batch: Batch) -> list[Finding] | None:
             and known[inside].mean() < ALIKE
             and batch.scores[inside].mean() >= NEW_TO_THE_MODEL
         ]
-    return [_finding(group, at, batch.rows(degree), batch) for at, (group, degree) in enumerate(groups, 1)]
+    return [_finding(group, at, batch.rows(degree)) for at, (group, degree) in enumerate(groups, 1)]
 
 
 GROUP = Finder(

@@ -50,8 +50,8 @@ class Judging:
                 highest = np.maximum(highest, least)
         for at, piece in enumerate(pieces):
             if piece.cause.always_told:
-                # A defect says more than an odd form, which it often brings with it.
-                cause[piece.degree > 0] = at
+                # A defect that can raise a score says more than the odd form that it often brings with it.
+                cause[(piece.degree > 0) & ((piece.least_score is not None) | (cause == NO_CAUSE))] = at
         return highest, cause
 
     def found(self, batch: Batch, evidence: AllEvidence) -> Found:

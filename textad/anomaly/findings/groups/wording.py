@@ -9,7 +9,7 @@ from textad.anomaly.findings.telling_words import telling_words
 from textad.wording import joined
 
 TELLING_SPREADS = 1.0
-ONE_SUBJECT = 0.2  # the share of the members that have their most telling word
+TELLING_SHARE = 0.15  # of the members, that must have one of the telling words
 _GROUNDS = {
     SUBJECT: "Their subject is far from that of the other texts.",
     WORDING: "They vary in subject, but share a way of writing that the other texts don't have.",
@@ -38,25 +38,28 @@ def _share(share: float) -> str:
     return "none" if not share else "under 1%" if share < 0.01 else f"{share:.0%}"
 
 
-def described(sample: Sample, members: np.ndarray, ground: str, is_strong: bool) -> tuple[str, str]:
-    """What follows "20 texts" in the title, and why they are listed."""
+def described(sample: Sample, members: np.ndarray, ground: str, is_strong: bool) -> tuple[str, str] | None:
+    """What follows "20 texts" in the title, and why they are listed. None for a weak group with nothing to show."""
     words, forms = (
         telling_words(sample.texts, sample.counts, members, sample.word_filter),
         _telling_forms(sample, members),
     )
+    words = words if any(inside >= TELLING_SHARE for _, inside, _ in words) else []
     quoted, phrases = [f"“{word}”" for word, _, _ in words], [phrase for phrase, *_ in forms]
-    if ground == SUBJECT and words and words[0][1] >= ONE_SUBJECT:
+    if not (is_strong or words or len(forms) > 1):
+        return None
+    if words and ground in (SUBJECT, SOURCE):
         title = f"about {joined(quoted)}"
-    elif ground == SUBJECT and is_strong:
-        title = "on other subjects than the rest"
     elif words:
         title = f"with {joined([*phrases[:1], 'words like ' + ', '.join(quoted)])}"
+    elif is_strong and ground == SUBJECT:
+        title = "on other subjects than the rest"
     else:
         title = f"with {joined(phrases)}" if phrases else "written differently from the rest"
     why = [_GROUNDS[ground] if is_strong else _WEAK]
     why += [
         f"“{word}” is in {_share(inside)} of them and {_share(outside)} of the rest."
-        for word, inside, outside in words[:1]
+        for word, inside, outside in sorted(words, key=lambda word: -word[1])[:1]
     ]
     if typical := [
         f"{one.shown.format(inside)} (the rest: {one.shown.split()[0].format(outside)})"
