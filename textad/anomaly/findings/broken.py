@@ -16,7 +16,7 @@ from textad.wording import counted, one_line
 SAMPLE_TEXTS = 1_000
 RAISED_TO = 4.0
 RARE_AMONG_NORMAL = 0.003  # a defect that more known-normal texts have is normal there
-MOSTLY_FINISHED, MOSTLY_FILLED = 0.95, 0.8
+MOSTLY_FINISHED, MOSTLY_FILLED = 0.9, 0.8
 FEW = 2  # so many are rare in a corpus of any size
 
 
@@ -55,20 +55,20 @@ DEFECTS = (MISDECODED, LOOPING, GIBBERISH, REFUSAL, VERY_SHORT, OTHER_LANGUAGE, 
 ALWAYS_SURE = (MISDECODED, LOOPING, REFUSAL)
 
 
-def _defects(texts: Texts, step: int, finished: bool) -> np.ndarray:
-    """Of every `step`th text, its first defect as a position in DEFECTS, or -1."""
+def _defects(texts: Sequence[str], language: str, templated: bool, finished: bool) -> np.ndarray:
+    """Each text's first defect, as a position in DEFECTS, or -1."""
     tests: dict[Defect, Callable[[str], bool]] = {MISDECODED: defects.is_misdecoded}
-    if not texts.templated:
+    if not templated:
         tests |= {
             LOOPING: defects.is_looping,
             GIBBERISH: defects.is_gibberish,
             REFUSAL: defects.is_refusal,
             VERY_SHORT: defects.is_very_short,
-            OTHER_LANGUAGE: lambda text: is_other_language(text, texts.language),
+            OTHER_LANGUAGE: lambda text: is_other_language(text, language),
         }
         tests |= {CUT_OFF: defects.stops_in_mid_sentence} if finished else {}
     placed = [(DEFECTS.index(defect), test) for defect, test in tests.items()]
-    return np.array([next((at for at, test in placed if test(text)), -1) for text in texts.texts[::step]])
+    return np.array([next((at for at, test in placed if test(text)), -1) for text in texts])
 
 
 def _mostly_finished(texts: Sequence[str]) -> bool:
@@ -78,7 +78,7 @@ def _mostly_finished(texts: Sequence[str]) -> bool:
 def _learn(sample: Sample) -> Learnt:
     step = -(-len(sample.texts) // SAMPLE_TEXTS)
     finished = _mostly_finished(sample.texts)
-    found = _defects(sample, step, finished)
+    found = _defects(sample.texts[::step], sample.language, sample.templated, finished)
     rare = []
     for at, defect in enumerate(DEFECTS):
         most = min(defect.rare_up_to, RARE_AMONG_NORMAL) if sample.known_normal else defect.rare_up_to
@@ -88,7 +88,7 @@ def _learn(sample: Sample) -> Learnt:
 
 
 def _judge(learnt: Learnt, texts: Texts) -> list[Evidence]:
-    found = _defects(texts, 1, learnt["finished"])
+    found = _defects(texts.texts, texts.language, texts.templated, learnt["finished"])
     return [
         Evidence(
             defect.cause,
@@ -101,7 +101,7 @@ def _judge(learnt: Learnt, texts: Texts) -> list[Evidence]:
 
 def field_defects(texts: Sequence[str], language: str) -> np.ndarray:
     """As positions in DEFECTS, or -1."""
-    return _defects(Texts(texts, np.zeros((len(texts), 0)), language, False), 1, _mostly_finished(texts))
+    return _defects(texts, language, False, _mostly_finished(texts))
 
 
 def _in_field(number: int, name: str, cells: Sequence[str]) -> Iterator[Finding]:

@@ -96,11 +96,6 @@ class Batch:
     def is_new(self) -> bool:
         return self.reference is not None
 
-    @cached_property
-    def counts(self) -> csr_array:
-        """The words of each text's opening."""
-        return self.passages.counts[self.passages.starts[:-1]]
-
     def rows(self, degree: np.ndarray) -> np.ndarray:
         """Those whose text's degree is above 0, highest first."""
         of_row = np.append(degree.astype(np.float32), 0)[self.passages.text_of_row]

@@ -57,7 +57,7 @@ def _over_time(batch: Batch) -> list[Finding | Note] | None:
     twice = pd.DataFrame({"group": groups, "time": times[rows]}).duplicated().to_numpy()
     rows = rows[~twice | (np.bincount(groups)[groups] >= FEWEST_TEXTS)]
     texts, findings = text_of_row[rows], []
-    counts = batch.counts[texts]
+    counts = batch.texts.counts[texts]
     for number, burst in enumerate(
         Search(batch.texts.vectors[texts], counts, times[rows], batch.seed).bursts(), 1
     ):
@@ -87,7 +87,7 @@ def _word_vectors(counts: csr_array) -> np.ndarray:
 def _beyond(batch: Batch, reference: Reference) -> Iterator[Finding]:
     texts = np.unique(batch.passages.group_of_text)
     known = np.unique(reference.groups, return_index=True)[1]
-    counts = vstack([batch.counts[texts], reference.counts[known]], format="csr")
+    counts = vstack([batch.texts.counts[texts], reference.counts[known]], format="csr")
     vectors = (
         _word_vectors(counts)
         if reference.vectors is None

@@ -80,7 +80,7 @@ def _find(batch: Batch) -> list[Finding | Note] | None:
     standing_for, given = np.unique(classes[codes[judged]], return_inverse=True)
     if len(standing_for) < 2:
         return [unpredictable]
-    counts = batch.counts[texts[judged]]
+    counts = batch.texts.counts[texts[judged]]
     frequency = terms.document_frequency(counts)
     known = np.argsort(-frequency, kind="stable")[: min(MOST_WORDS, (frequency > 1).sum())]
     words = terms.tfidf(counts[:, known], np.ones(len(known), np.float32))
