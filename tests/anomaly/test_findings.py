@@ -206,7 +206,7 @@ def test_a_format_1_run_lists_its_kinds_of_row(home):
     shutil.copytree(FIXTURES / "format_1" / "runs", home / "runs")
     recorded = json.loads((FIXTURES / "format_1" / "recorded.json").read_text(encoding="utf-8"))
     result = open_corpus_run(Workspace.of().run(recorded["corpus_run"]))
-    found = {one.key: one.rows.tolist() for one in result.findings(result.scored.scores.auto, 1.0)}
+    found = {one.key: one.rows.tolist() for one in result.findings(result.scored.scores.auto, 0.0)}
     assert found["empty"] == [len(result.scored) - 1] and found["off"]
     assert [finder.name for finder in result.checks] == ["off_subject"]
     assert result.model.word_filter.splitting.words("汉堡包") == ["汉堡", "包"]

@@ -54,8 +54,7 @@ def _learn(sample: Sample) -> Learnt:
     weights = views.on_features((directions / (views.joined @ directions).std(axis=0)) @ alike)
     groups = []
     for at, voters, positions in zip(chosen, alike.T, _positions(given, weights).T, strict=True):
-        size = int(np.median(sizes[voters]))
-        boundary = float(np.sort(positions)[-size - 1 :][:2].mean())
+        boundary = search.settled_boundary(positions, int(np.median(sizes[voters])))
         inside, is_strong = positions > boundary, bool(strength[at] >= STRONG)
         ground = list(evidence.GROUNDS)[by_ground[:, at].argmax()]
         if inside.any() and (described := wording.described(sample, inside, ground, is_strong)):

@@ -44,7 +44,7 @@ class Judging:
         highest, cause = scores, np.full(len(scores), NO_CAUSE, np.int16)
         for at, piece in enumerate(pieces):
             if piece.least_score is not None:
-                least = piece.least_score + SUBJECT_WEIGHT * self.standardised(scores)
+                least = piece.least_score + SUBJECT_WEIGHT * self.standardised(scores).clip(0)
                 least = (self.centre + self.spread * least).astype(np.float32)
                 cause[least > highest] = at
                 highest = np.maximum(highest, least)

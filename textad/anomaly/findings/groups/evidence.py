@@ -1,7 +1,7 @@
 """How strongly each candidate stands apart.
 
 Every corpus is full of groups: its subjects, its writers, the posts in capitals. Each of those differs from
-the rest in one way only. Texts from another source differ in several at once, and yet vary among themselves.
+the rest in one way only. Texts from another source differ in several at once, and mostly vary among themselves.
 So a ground for suspicion is a list of conditions, and it is about as strong as the weakest of them.
 """
 
@@ -13,6 +13,7 @@ from textad.anomaly.findings.inputs import Sample
 from textad.anomaly.preparing import terms
 
 SUBJECT, WORDING, EVERYTHING, SOURCE = "subject", "wording", "everything", "source"
+CAMPAIGN, SERIES = "campaign", "series"
 # The value at which each measure is strong evidence. docs/findings.md says how they were chosen.
 GROUNDS = {
     SUBJECT: {"gap": 2.5, "remoteness": 2.4, "lead": 1.2, "variety": 0.8},
@@ -27,6 +28,14 @@ GROUNDS = {
     SOURCE: {
         "gap": 3.3, "meaning gap": 2.0, "spelling gap": 1.9, "typing gap": 1.9, "new words": 1.0,
         "many cues": 0.4, "variety": 0.8,
+    },
+    # These two are for texts written to a pattern, which hardly vary. They ask for far wider gaps instead.
+    CAMPAIGN: {
+        "gap": 4.2, "meaning gap": 2.5, "spelling gap": 3.0, "typing gap": 3.0, "odd typing": 2.0,
+        "new words": 1.5,
+    },
+    SERIES: {
+        "gap": 4.2, "meaning gap": 3.3, "typing gap": 1.8, "remoteness": 1.7, "lead": 1.1, "new words": 1.3,
     },
 }  # fmt: skip
 HABIT_WORDS, PRIOR_WORDS = 40, 10

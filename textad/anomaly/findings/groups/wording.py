@@ -3,7 +3,7 @@
 import numpy as np
 
 from textad.anomaly.findings.characters import LEAST_SPREADS, MEASURES, Measure
-from textad.anomaly.findings.groups.evidence import EVERYTHING, SOURCE, SUBJECT, WORDING
+from textad.anomaly.findings.groups.evidence import CAMPAIGN, EVERYTHING, SERIES, SOURCE, SUBJECT, WORDING
 from textad.anomaly.findings.inputs import Sample
 from textad.anomaly.findings.telling_words import telling_words
 from textad.wording import joined
@@ -15,6 +15,8 @@ _GROUNDS = {
     WORDING: "They vary in subject, but share a way of writing that the other texts don't have.",
     EVERYTHING: "They differ from the other texts both in what they say and in how it is typed.",
     SOURCE: "They are sharply set off in subject, spelling and punctuation, as if from another source.",
+    CAMPAIGN: "They are much alike, and unlike the other texts both in what they say and in how it is typed.",
+    SERIES: "They are much alike, and their subject is far from that of the other texts.",
 }
 _WEAK = (
     "They resemble each other more than they do the other texts, but may well be an ordinary part of them."
@@ -48,7 +50,7 @@ def described(sample: Sample, members: np.ndarray, ground: str, is_strong: bool)
     quoted, phrases = [f"“{word}”" for word, _, _ in words], [phrase for phrase, *_ in forms]
     if not (is_strong or words or len(forms) > 1):
         return None
-    if words and ground in (SUBJECT, SOURCE):
+    if words and ground in (SUBJECT, SOURCE, SERIES):
         title = f"about {joined(quoted)}"
     elif words:
         title = f"with {joined([*phrases[:1], 'words like ' + ', '.join(quoted)])}"
