@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.reading.makers import EXPORTS
+from textad import BreachDetector
 from textad.reading import iter_corpus, read_corpus, read_document
 from textad.text.paragraphs import paragraph_spans
 from textad.text.sentences import sentence_spans
@@ -47,3 +48,4 @@ def test_an_indented_block_is_the_only_quotation(name):
     ((start, end),) = document.quotations
     assert document.text[start:].startswith("In the earlier phase")
     assert document.text[end:].startswith("\n\nIn time one came to")
+    assert list(BreachDetector().fit(document).borders_) == EXPECTED[name]["borders"]

@@ -47,7 +47,7 @@ def test_whatsapp_in_any_locale(stamp):
 
 
 def test_whatsapp_guesses_no_date():
-    chat = "03/04/2025, 09:10 - Ann: One\n"
+    chat = "03/04/2025, 09:10 - ann: One\n"
     assert read("a.txt", chat).table["time"][0] == "03/04/2025, 09:10"
     assert read("a.txt", f"{chat}03/13/2025, 09:10 - Bo: Two").table["time"][0] == "2025-03-04T09:10:00"
 

@@ -133,3 +133,10 @@ def test_a_stray_cell_in_ods():
     down = f'<table:table-row table:number-rows-repeated="1000000">{across}</table:table-row>'
     content = ods("".join(map(row, ["text", *ANSWERS])) + down + row("stray", across))
     assert read("a.ods", content).texts == [*ANSWERS, ""]
+
+
+@pytest.mark.parametrize(
+    "rows", [[["0", "1"], *enumerate(ANSWERS)], [["user", "text"], ["ann", "Fine"], ["bo2", "5"]]]
+)
+def test_a_first_row_that_only_resembles_a_header_stays(rows):
+    assert read("a.csv", saved(rows), header=1).table.iloc[:, 1].tolist() == [row[1] for row in rows[1:]]

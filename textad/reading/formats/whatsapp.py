@@ -26,7 +26,8 @@ STAMP = re.compile(
     rf"|(?P<android>{DATE.pattern}\D{{1,12}}\d\d?(?:[:.]| h )\d\d\D{{0,12}}?) [-–] "
 )
 SENDER = re.compile(r"([^:\"“„«]{1,60}):(?: |$)")
-LOG_SOURCE = re.compile(r"\b(TRACE|DEBUG|INFO|NOTICE|WARN(ING)?|ERROR|FATAL|CRITICAL)\b|^[a-z][!-~]*$")
+LOG_LEVEL = re.compile(r"\b(TRACE|DEBUG|INFO|NOTICE|WARN(ING)?|ERROR|FATAL|CRITICAL)\b")
+PROGRAM_LOG = re.compile(r"\[\d{4}[^]]*\] [a-z][!-~]*:")
 LEFT_OUT = re.compile(r"<[^\W\d][^<>]*>")  # <Media omitted>, in any language
 MORNING = frozenset({"am", "vorm", "öö", "πμ", "sa", "ص", "上午", "凌晨", "清晨", "早上", "午前", "오전"})
 AFTERNOON = frozenset({"pm", "nachm", "ös", "μμ", "ch", "م", "中午", "下午", "傍晚", "晚上", "午後", "오후"})
@@ -44,10 +45,9 @@ def is_chat(name: str, sample: list[str]) -> bool:
     if not lines or not _stamp(lines[0]):
         return False
     stamps = list(filter(None, map(_stamp, lines)))
-    senders = [found[1] for stamp in stamps if (found := SENDER.match(stamp.string, stamp.end()))]
-    if CHAT_NAME.search(name):
-        return bool(senders)
-    return 2 * sum(not LOG_SOURCE.search(sender) for sender in senders) > len(stamps)
+    senders = [found for stamp in stamps if (found := SENDER.match(stamp.string, stamp.end()))]
+    people = sum(not LOG_LEVEL.search(found[1]) and not PROGRAM_LOG.match(found.string) for found in senders)
+    return bool(senders) if CHAT_NAME.search(name) else 2 * people > len(stamps)
 
 
 def read_chat(text: TextFile) -> Batches:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import zip_longest
 
 from textad.reading.tables.cell_kinds import WORDS, is_usual_name, kind_of, name_words, word_count
-from textad.reading.tables.headers import Row
+from textad.reading.tables.headers import FEWEST_ANSWERS, Row
 
 MOST_ROWS = 3
 JSON_OBJECT = re.compile(r'\{\s*".*\}', re.S)
@@ -47,9 +47,8 @@ def _is_header_row(header: Row, row: Row, body: Sequence[Row]) -> bool:
     named = [(name, cell) for name, cell in typed if cell and not NO_VALUE.fullmatch(cell)]
     restated = [pair for pair in pairs if _restates(*pair)]
     if named:
-        return len(named) == len(typed) > 1 or any(
-            pair in restated or is_usual_name(pair[1]) for pair in named
-        )
+        is_all_names = len(named) == len(typed) > 1 and len(body) >= FEWEST_ANSWERS
+        return is_all_names or any(pair in restated or is_usual_name(pair[1]) for pair in named)
     if typed and not any(cell for _, cell in typed):
         fills_gaps = any(cell and not name for name, cell in pairs)
         labels = [cell for _, cell in pairs if cell]
@@ -64,7 +63,7 @@ def _restates(name: str, cell: str) -> bool:
         bool(name_words(name)) and name_words(name) == name_words(cell) and not re.search(r"\d", cell)
     )
     return same_words or (
-        bool(re.search(r"\d", name)) and bool(re.match(rf"{re.escape(name)}([ .:]|$)", cell))
+        bool(re.search(r"[^\W\d].*\d", name)) and bool(re.match(rf"{re.escape(name)}([ .:]|$)", cell))
     )
 
 
