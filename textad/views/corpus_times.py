@@ -65,7 +65,10 @@ def themes_over_time(result: AnalysedCorpus, dates: Dates) -> go.Figure:
             x=names,
             y=np.bincount(periods[(periods >= 0) & (result.scored.contexts == number)], minlength=len(names)),
             name=plain(theme.name, 36),
-            marker={"color": series_colour(number), "pattern": {"shape": ("", "/", "", ".")[number % 4]}},
+            marker={
+                "color": series_colour(number),
+                "pattern": {"shape": ("", "/", "", ".")[number % 4], "fillmode": "overlay"},
+            },
         )
         for number, theme in enumerate(result.model.themes)
     ]

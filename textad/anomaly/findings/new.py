@@ -18,7 +18,6 @@ from textad.notes import Note
 from textad.wording import counted, day_in_words, joined
 
 CLEAR_GROWTH = 10
-WORDS_ONLY_WIDTH = 256
 
 
 def _about(batch: Batch, texts: np.ndarray, counts: csr_array, burst: Burst) -> str:
@@ -76,12 +75,12 @@ def _over_time(batch: Batch) -> list[Finding | Note] | None:
     return [*notes, *findings]
 
 
-def _word_vectors(counts: csr_array) -> np.ndarray:
+def word_vectors(counts: csr_array, width: int = 256) -> np.ndarray:
     """The words folded onto a few columns, with signs that cancel where they meet."""
     weighted = terms.tfidf(counts, terms.inverse_frequency(counts))
-    quotient, column = np.divmod(weighted.indices, WORDS_ONLY_WIDTH)
+    quotient, column = np.divmod(weighted.indices, width)
     folded = (weighted.data * (1 - 2 * (quotient % 2)), column, weighted.indptr)
-    return unit(csr_array(folded, (counts.shape[0], WORDS_ONLY_WIDTH)).toarray())
+    return unit(csr_array(folded, (counts.shape[0], width)).toarray())
 
 
 def _beyond(batch: Batch, reference: Reference) -> Iterator[Finding]:
@@ -89,7 +88,7 @@ def _beyond(batch: Batch, reference: Reference) -> Iterator[Finding]:
     known = np.unique(reference.groups, return_index=True)[1]
     counts = vstack([batch.texts.counts[texts], reference.counts[known]], format="csr")
     vectors = (
-        _word_vectors(counts)
+        word_vectors(counts)
         if reference.vectors is None
         else np.concatenate([batch.texts.vectors[texts], reference.vectors[known]])
     )

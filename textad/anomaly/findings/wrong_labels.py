@@ -52,7 +52,7 @@ def _classes(labels: Labels, codes: np.ndarray, vectors: np.ndarray) -> tuple[np
 def _finding(labels: Labels, rows: np.ndarray, likelier: np.ndarray, is_likely: bool) -> Finding:
     given, suggested = ([labels.values[code] for code in codes] for codes in (labels.codes[rows], likelier))
     pairs = Counter(zip(given, suggested, strict=True)).most_common(PAIRS_NAMED)
-    named = ", ".join(f"“{one_line(a, 40)}” for “{one_line(b, 40)}” ({count:,})" for (a, b), count in pairs)
+    named = ", ".join(f"“{one_line(a, 40)}” → “{one_line(b, 40)}” ({count:,})" for (a, b), count in pairs)
     title = f"{counted(len(rows), 'text')} {'' if is_likely else 'perhaps '}at odds with “{one_line(labels.name, 40)}”"
     why = f"Judged by the other rows, each reads like another value. Most confused: {named}."
     details = {

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from textad.anomaly import reasons
-from textad.anomaly.findings.finding import Finding
+from textad.anomaly.findings.finding import LIKELY, Finding
 from textad.anomaly.review import feedback
 from textad.anomaly.review.analysed import AnalysedCorpus
 from textad.anomaly.review.outlines import inside
@@ -59,7 +59,10 @@ class Review:
             return f"Nothing found in {counted(rows, 'text')} by these checks"
         if rows == 1:
             return "The text stands out"
-        return f"{count:,} of {rows:,} texts {'stands' if count == 1 else 'stand'} out"
+        # What is new or mislabelled raises no score, and must not hide behind a small count.
+        more = sum(one.band == LIKELY and bool(self.flagged[one.rows].mean() < 0.5) for one in self.findings)
+        beside = f"; {counted(more, 'more finding')}" * bool(more)
+        return f"{count:,} of {rows:,} texts {'stands' if count == 1 else 'stand'} out{beside}"
 
     def label(self, row: int) -> str:
         return reasons.label(self.result.model, self.result.scored, row, bool(self.flagged[row]))
