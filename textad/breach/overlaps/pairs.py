@@ -14,6 +14,7 @@ from textad.breach.overlaps.tokens import Tokens
 from textad.breach.skipping import borrowed_spans
 from textad.reading import Document
 from textad.text.words import Span
+from textad.wording import one_line
 
 LISTED_FROM = (
     30  # words in a pair's longest passage: more than one sentence that both took from a text they read
@@ -57,8 +58,8 @@ class Widespread:
 
     def __str__(self) -> str:
         return (
-            f"Left out as the task or a set text: {self.words:,} words that about {self.documents:,} documents have, "
-            f"beginning “{' '.join(self.text.split())[:160]}”."
+            f"Left out as the task or a set text: {self.words:,} words that about {self.documents:,} documents have: "
+            f"“{one_line(self.text, 200)}”"
         )
 
 

@@ -16,6 +16,8 @@ from textad.ui.downloads import format_choice, table_download
 from textad.ui.navigation import showing_errors
 from textad.views.class_table import class_table
 
+WHOLE_TABLE_UP_TO = 35
+
 
 def sorted_table(page: DocumentPage) -> pd.DataFrame:
     run, marks, notes = page.result.run, {}, {}
@@ -44,6 +46,7 @@ def _grid(page: DocumentPage, table: pd.DataFrame) -> None:
         on_select=clicked,
         selection_mode=["single-cell", "single-column"],
         placeholder="",
+        height="content" if len(table) <= WHOLE_TABLE_UP_TO else 700,
         column_order=[name for name in table.columns if name in get_args(Sorting)],
         column_config={"Highest score": st.column_config.NumberColumn(format="%.2f")},
     )

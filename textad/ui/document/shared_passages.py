@@ -74,5 +74,7 @@ def show(page: DocumentPage) -> None:
     if result.overlaps.pairs:
         _pairs(page)
     else:
-        literal.notice("No shared passage was found. See below what this check misses.")
-    literal.notes([what_was_checked(len(result.given.documents)), *map(str, result.overlaps.widespread)])
+        literal.notice("No pair shares a passage of its own. See below what this check misses.")
+    for passage in result.overlaps.widespread:
+        literal.notice(str(passage))
+    literal.line(what_was_checked(len(result.given.documents)), "small")
