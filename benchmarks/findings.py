@@ -73,7 +73,8 @@ def on_new_batch(mixture: Mixture, cache: EncodingCache) -> Row:
     first, second = (Mixture("", mixture.texts[at::2], mixture.foreign[at::2]) for at in (0, 1))
     fitted: Fitted = analyse(first.texts, Fitting(SETTINGS), cache, findings=False).fitted
     row: Row = {}
-    for name, using in {"saved": fitted, "reference": Fitting(SETTINGS, _normal(first))}.items():
+    ways: dict[str, Fitted | Fitting] = {"saved": fitted, "reference": Fitting(SETTINGS, _normal(first))}
+    for name, using in ways.items():
         analysis = analyse(second.texts, using, cache)
         flags = _flags(analysis)
         figures = _found(analysis, second.foreign)

@@ -39,7 +39,7 @@ def batch_of(texts: Iterable[str], cache: Path, encoded: bool = True) -> Batch:
     stored = EncodingCache(cache / "other_columns.sqlite") if encoded else None
     encoder = load_encoder(DEFAULT_ENCODER, words, token_budget(passages.distinct), stored)
     vectors = encoder.embed(passages.distinct) if encoded else word_vectors(passages.counts, 384)
-    own = Texts(passages.distinct, vectors.astype(np.float16), "en", False)
+    own = Texts(passages.distinct, vectors.astype(np.float16), passages.counts, "en", False)
     return Batch(passages, own, np.zeros(len(vectors)), words, 0, None, OtherColumns(), encoder.embed)
 
 
@@ -135,11 +135,13 @@ def cost(data: Path, cache: Path) -> None:
         "answer": [text[len(text) // 2 :] for text in texts],
     }
     times = (
-        pd.to_datetime(1.7e9 + rng.integers(0, 3e7, LARGE), unit="s").strftime("%d/%m/%Y %H:%M:%S").tolist()
+        pd.to_datetime(1.7e9 + rng.integers(0, 30_000_000, LARGE), unit="s")
+        .strftime("%d/%m/%Y %H:%M:%S")
+        .tolist()
     )
     kinds = [str(kind) for kind in batch.texts.vectors[batch.passages.text_of_row, :50].argmax(axis=1)]
     known = Reference(
-        batch.texts.vectors[:10_000], batch.counts[:10_000], np.arange(10_000), batch.word_filter
+        batch.texts.vectors[:10_000], batch.texts.counts[:10_000], np.arange(10_000), batch.word_filter
     )
     steps = {
         "dates and new": lambda: found(NEW_OVER_TIME, batch, OtherColumns(read_dates("", times))),

@@ -257,7 +257,7 @@ class CorpusDetector(BaseEstimator):
         loaded = model.load_encoder(given=given)
         if isinstance(given, str):
             model = replace(model, settings=replace(model.settings, encoder=portable_name(given)))
-        parameters = asdict(model.settings) | ({} if given is None else {"encoder": given})
+        parameters: dict[str, Any] = asdict(model.settings) | ({} if given is None else {"encoder": given})
         detector = cls(**parameters, known_normal=model.known_normal, false_alarm_rate=model.false_alarm_rate)
         detector._adopt(Fitted(model, loaded))
         return detector

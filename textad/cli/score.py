@@ -129,8 +129,8 @@ def score(
         columns,
     )
     if model:
-        given = {name: value for name, value in (fitting | {"preset": preset}).items() if value is not None}
-        given |= {"ignore": settings.ignore} if ignore else {}
+        asked = fitting | {"preset": preset, "ignore": settings.ignore or None}
+        given = {name: value for name, value in asked.items() if value is not None}
         job.with_saved_model(model, method, given, scheduler)
     else:
         job.with_fitting(settings, reference, cached=not no_cache)

@@ -131,8 +131,8 @@ class ScoringJob:
         self, path: Path, method: str | None, fitting: dict[str, Any], scheduler: str | None
     ) -> None:
         model = load_model(path).at_rate(self.false_alarm_rate)
-        given = portable_name(fitting.get("encoder", ""))
-        given = None if given in ("", AUTO_ENCODER) else given
+        named = portable_name(fitting.get("encoder", ""))
+        given = None if named in ("", AUTO_ENCODER) else named
         if scheduler and given not in (None, model.settings.encoder):
             raise InputError(
                 "Workers read the encoder's place from the detector. Update it with --save-model first."

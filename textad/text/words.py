@@ -56,7 +56,7 @@ def _dictionary_spans(text: str) -> list[Span]:
         return word_spans(text)
     import rjieba
 
-    spans = []
+    spans: list[Span] = []
     for match in _HAN_OR_WORD.finditer(text):
         ends = accumulate(map(len, rjieba.cut(match[1])), initial=match.start()) if match[1] else match.span()
         spans += pairwise(ends)

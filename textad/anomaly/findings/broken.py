@@ -133,7 +133,7 @@ def _find(batch: Batch) -> list[Finding]:
         f"{counted(len(empty), 'text')} with no words",
         "Empty, or only punctuation, and so not scored.",
     )
-    band = WORTH_A_LOOK if all(batch.passages.rows[row].strip() for row in empty) else LIKELY
+    band = WORTH_A_LOOK if all(batch.passages.rows[row].strip() for row in empty.tolist()) else LIKELY
     findings = [Finding("broken", "empty", title, why, band, empty, 0.1)]
     if batch.columns.fields and not batch.passages.templated:
         fields = enumerate(batch.columns.fields.items(), 1)

@@ -30,6 +30,8 @@ def telling_words(
     words = [word for word, count in met.items() if count > 1 and word not in word_filter.stop_list]
     has = counts[:, terms.columns(words)].sign()
     inside, outside = (has.T @ chosen.astype(np.float32) / chosen.sum() for chosen in (members, ~members))
+    # The counts take in the parts of links, which are no words of a text.
+    inside = np.minimum(inside, [2 * met[word] / min(members.sum(), READ_TEXTS) for word in words])
     lift = inside / (outside + 1 / (~members).sum())
     order = np.argsort(-inside * np.log(lift.clip(1)), kind="stable")
     telling = {words[at]: (inside[at], outside[at]) for at in order[lift[order] >= TELLING_LIFT][:20]}

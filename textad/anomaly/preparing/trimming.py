@@ -60,7 +60,7 @@ class Trimming:
         if (templates := Templates.of(sample)).patterns:
             return cls(templates=templates, ignore=ignore)
         affordable = np.searchsorted(np.cumsum([len(text) for text in sample]), SAMPLE_CHARACTERS)
-        return cls(Blocks.of(list(dict.fromkeys(sample[: max(affordable, 100)]))), ignore=ignore)
+        return cls(Blocks.of(list(dict.fromkeys(sample[: max(int(affordable), 100)]))), ignore=ignore)
 
     @cached_property
     def _ignored(self) -> regex.Pattern[str]:

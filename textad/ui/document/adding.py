@@ -5,6 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from textad.evaluation.truths import DocumentSet
+from textad.reading import Document
 from textad.ui import literal
 from textad.ui.document.form import documents_input
 from textad.ui.document.page import DocumentPage
@@ -20,6 +21,15 @@ def _go_on(page: DocumentPage, given: DocumentSet, tab: str) -> None:
     analyse(given, page.result.settings, page.result.run.id, view, already_read=page.result.given.documents)
 
 
+def _compare_with(page: DocumentPage, kind: str, documents: list[Document]) -> None:
+    given = page.result.given
+    _go_on(
+        page,
+        replace(given, task=documents) if kind == "task" else replace(given, sources=documents),
+        "Shared passages",
+    )
+
+
 def show(page: DocumentPage) -> None:
     given, slot = page.result.given, f"added {page.result.run.id}"
     for kind in ("task", "sources"):
@@ -27,7 +37,7 @@ def show(page: DocumentPage) -> None:
             with st.container(horizontal=True, vertical_alignment="center"):
                 literal.line(f"{_KINDS[kind]}: {', '.join(one.name for one in held)}", "setting")
                 if st.button("Remove", key=f"remove {kind}", type="tertiary", icon=":material/close:"):
-                    _go_on(page, replace(given, **{kind: []}), "Shared passages")
+                    _compare_with(page, kind, [])
     kind = st.radio("Add", _KINDS, format_func=_KINDS.__getitem__, captions=_CAPTIONS, horizontal=True)
     about = "This makes a new run with your marks and notes. The essays that are here aren't read again."
     added = documents_input(slot, "Files to add", about, "Paste the text")
@@ -36,4 +46,4 @@ def show(page: DocumentPage) -> None:
         if kind == "documents":
             _go_on(page, given.with_late(added), "Class")
         else:
-            _go_on(page, replace(given, **{kind: getattr(given, kind) + added.documents}), "Shared passages")
+            _compare_with(page, kind, getattr(given, kind) + added.documents)

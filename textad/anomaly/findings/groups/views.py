@@ -1,6 +1,7 @@
 """Three views of the texts, each a few dozen numbers a text: their meaning, spelling and typing."""
 
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -9,7 +10,7 @@ from textad.anomaly.findings.characters import LEAST_SPREADS
 from textad.anomaly.findings.inputs import Texts
 from textad.anomaly.preparing import terms
 
-Features = np.ndarray | csr_array
+Features: TypeAlias = np.ndarray | csr_array
 MOST_DIMENSIONS, FEWEST_DIMENSIONS, TEXTS_PER_DIMENSION = 64, 6, 8
 SPELLING_SHARE, TYPING_SHARE = 3 / 4, 3 / 8  # of those dimensions
 RUNS, WORD_COLUMNS = ("spelling", "typing", "words"), 2**17
