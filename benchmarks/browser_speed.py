@@ -142,7 +142,7 @@ def thesis(page: Page, server: ui.Server, data: Path, folder: Path) -> None:
     slider = page.get_by_role("slider", name="Breach threshold")
     slider.wait_for(timeout=3_600_000)
     page.wait_for_timeout(3000)
-    watched = ".ta-answer, .ta-small, .js-plotly-plot"
+    watched = ".ta-answer, .ta-small, .ta-linked"
     report(
         page,
         f"breach threshold, {len(text.split()):,} words",

@@ -4,6 +4,7 @@ import argparse
 from pathlib import Path
 
 from textad.breach.analysis import BreachSettings
+from textad.breach.features.space import fitted_space
 from textad.breach.fitted_parts import FOLDER
 from textad.breach.lenses import DEFAULT_LENS, LENSES
 from textad.files import home
@@ -15,17 +16,18 @@ def _measure(arguments: argparse.Namespace) -> None:
     # Imported late so that scikit-learn is no part of the memory that `speed` reports.
     from threadpoolctl import threadpool_limits
 
-    from .accuracy import TABLES
+    from .accuracy import STYLE_TABLES, TABLES
     from .data import Data
     from .features import FeatureCache
-    from .fit import Fit
+    from .fit import Fit, save
 
     fit = Fit(Data(arguments.data, arguments.share), FeatureCache(arguments.cache))
     # A sum's last bits depend on how many threads share it. Encoding has its own, and still uses every core.
     with threadpool_limits(1):
         if arguments.mode == "fit":
-            fit.save(arguments.out)
-        for title, table in TABLES.items() if arguments.share == 1 else ():
+            save(fit.style_parts(fitted_space()) if arguments.style_only else fit.parts(), arguments.out)
+        tables = STYLE_TABLES if arguments.style_only else TABLES
+        for title, table in tables.items() if arguments.share == 1 else ():
             print(f"\n{title}\n{table(fit).round(3).to_string()}", flush=True)
 
 
@@ -37,6 +39,7 @@ def main() -> None:
     parser.add_argument("--cache", type=Path, default=home() / "benchmark", help="for sentence features")
     parser.add_argument("--out", type=Path, default=FOLDER, help="for fit; default: the package's own")
     parser.add_argument("--share", type=float, default=1.0, help="of the data, to try out a fit; no tables")
+    parser.add_argument("--style-only", action="store_true", help="keep the style space and the other lenses")
     parser.add_argument("--lens", choices=list(LENSES), default=DEFAULT_LENS, help="for speed")
     arguments = parser.parse_args()
     if arguments.share != 1 and (arguments.mode != "fit" or arguments.out == FOLDER):

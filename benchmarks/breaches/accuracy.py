@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import astuple
-from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -18,33 +17,19 @@ from .data import GROUPS, PAN23_FITTED, Text, joined
 from .fit import Fit
 from .fit_gaps import borders_above, mean_scores
 from .fit_space import EVERYTHING, Fold, fold_without
-from .fit_style import LENGTH_BANDS
-from .splices import INSERTED, MODERN_INSERTED, TOPIC_JUMP, book_splices, modern_splices
-
-_NEAR_CHARACTERS, _MOST_BORDERS = 300, 4
+from .splices import TOPIC_JUMP
+from .style_tables import STYLE_TABLES as _OWN_TABLES
 
 
 def _style_borders(fit: Fit, prose: Prose, fold: Fold) -> dict[str, np.ndarray]:
     """The sentences that start a passage at the default threshold, for each variant."""
-    if not style.STYLE.can_compare(prose):
-        return dict.fromkeys(fit.style.variants, np.zeros(0, int))
-    styles = fit.features.styles(prose, fit.spaces[fold])
-    found = {}
-    for variant, used in fit.style.variants.items():
-        part = fit.style.parts[variant, fold]
-        scores = style.style_scores(prose, {feature: styles[feature] for feature in used}, part)
-        found[variant] = np.flatnonzero(scores.border_strength > scores.default_threshold)
-    return found
+    strengths = fit.style.strengths(prose, fold)
+    return {name: np.flatnonzero(strength > style.DEFAULT_THRESHOLD) for name, strength in strengths.items()}
 
 
-def _style_offsets(fit: Fit, text: Text, groups: set[int]) -> dict[str, list[int]]:
-    found = _style_borders(fit, text.own_prose, fold_without(frozenset(groups)))
+def _style_offsets(fit: Fit, text: Text, group: int) -> dict[str, list[int]]:
+    found = _style_borders(fit, text.own_prose, fold_without(frozenset({group})))
     return {variant: text.starts[text.kept[sentences]].tolist() for variant, sentences in found.items()}
-
-
-def _found(borders: Sequence[int], true_borders: Sequence[int]) -> bool:
-    near = any(abs(border - true) <= _NEAR_CHARACTERS for border in borders for true in true_borders)
-    return near and len(borders) <= _MOST_BORDERS
 
 
 def scorer_agreement(fit: Fit) -> pd.DataFrame:
@@ -62,7 +47,6 @@ def pan17(fit: Fit) -> pd.DataFrame:
     documents = fit.data.pan17
     delta = fit.outliers["delta"].item()
     distances = [outliers.known_distances(fit.features.subjects.get(it.prose.sentences)) for it in documents]
-    styles = [_style_offsets(fit, document, {at % GROUPS}) for at, document in enumerate(documents)]
     predictions: dict[str, Sequence[Sequence[int]]] = {
         "no borders": [[] for _ in documents],
         "five evenly spaced": [evenly_spaced(document.text) for document in documents],
@@ -75,8 +59,16 @@ def pan17(fit: Fit) -> pd.DataFrame:
             for name, gaps in fit.gaps.items()
         },
         **{f"{name}, threshold held out too": gaps.held_out for name, gaps in fit.gaps.items()},
-        **{variant: [found[variant] for found in styles] for variant in fit.style.variants},
     }
+    return _pan17_scores(documents, predictions)
+
+
+def pan17_style(fit: Fit) -> pd.DataFrame:
+    styles = [_style_offsets(fit, document, at % GROUPS) for at, document in enumerate(fit.data.pan17)]
+    return _pan17_scores(fit.data.pan17, {name: [it[name] for it in styles] for name in fit.style.variants})
+
+
+def _pan17_scores(documents: list[Text], predictions: dict[str, Sequence[Sequence[int]]]) -> pd.DataFrame:
     single = [at for at, document in enumerate(documents) if not document.borders]
     rows = {
         name: (*astuple(mean_scores(documents, found)), np.mean([bool(found[at]) for at in single]))
@@ -84,54 +76,6 @@ def pan17(fit: Fit) -> pd.DataFrame:
     }
     columns = ["WindowDiff", "WinP", "WinR", "WinF", f"one-author marked (of {len(single)})"]
     return pd.DataFrame.from_dict(rows, orient="index", columns=columns)
-
-
-def essays(fit: Fit) -> pd.DataFrame:
-    rows = []
-    for essay in fit.data.essays.to_dict("records"):
-        groups = {fit.data.author_groups[essay[role]] for role in ("host", "guest")}
-        predictions = {"no borders": [], "five evenly spaced": evenly_spaced(essay["text"])}
-        for name, borders in (predictions | _style_offsets(fit, Text(essay["text"]), groups)).items():
-            inserted = essay["kind"] == INSERTED
-            result = _found(borders, essay["borders"]) if inserted else bool(borders)
-            rows.append((name, f"{essay['kind']} {'found' if inserted else 'marked'}", result))
-    frame = pd.DataFrame(rows, columns=["method", "kind", "result"])
-    return frame.pivot_table("result", "method", "kind", sort=False)
-
-
-def _band(words: float) -> int:
-    return next(low for low, high in pairwise(LENGTH_BANDS) if words < high)
-
-
-def false_alarms_by_length(fit: Fit) -> pd.DataFrame:
-    rows = [
-        (_band(trial.words), variant, trial.splice.kind, score > style.DEFAULT_THRESHOLD)
-        for variant, scores in fit.style.held_out_scores.items()
-        for trial, score in zip(fit.style.trials, scores, strict=True)
-    ]
-    frame = pd.DataFrame(rows, columns=["words from", "variant", "kind", "marked"])
-    return frame.pivot_table("marked", ["kind", "words from"], "variant").assign(
-        documents=frame.groupby(["kind", "words from"]).size() // len(fit.style.variants)
-    )
-
-
-def recall_by_length(fit: Fit) -> pd.DataFrame:
-    """Fresh splices; found means a border within two sentences of a true one."""
-    random = np.random.default_rng(1)
-    splices = [
-        *book_splices(fit.data, random, INSERTED, 480, (400, 6000)),
-        *book_splices(fit.data, random, INSERTED, 48, (6000, 40_000)),
-        *(splice for splice in modern_splices(fit.data, random) if splice.kind == MODERN_INSERTED),
-    ]
-    rows = []
-    for splice in splices:
-        for variant, found in _style_borders(fit, splice.prose, fold_without(splice.groups)).items():
-            near = np.abs(found[:, None] - np.array(splice.guest)) <= 2
-            rows.append((_band(splice.prose.weights.sum()), variant, splice.kind, near.any()))
-    frame = pd.DataFrame(rows, columns=["words from", "variant", "kind", "found"])
-    return frame.pivot_table("found", ["kind", "words from"], "variant").assign(
-        documents=frame.groupby(["kind", "words from"]).size() // len(fit.style.variants)
-    )
 
 
 def _paragraph_distances(fit: Fit, paragraphs: list[Prose], variant: str) -> np.ndarray:
@@ -190,12 +134,9 @@ def subject_changes(fit: Fit) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["gap", "subject changed"]).groupby("gap").mean()
 
 
-TABLES = {
+STYLE_TABLES = _OWN_TABLES | {"PAN 2017 training set, style": pan17_style, "PAN 2023, level hard": pan23}
+TABLES = STYLE_TABLES | {
     "Agreement with PAN's scorer": scorer_agreement,
     "PAN 2017 training set": pan17,
-    "Essays": essays,
-    "False alarms by length": false_alarms_by_length,
-    "Recall by length": recall_by_length,
-    "PAN 2023, level hard": pan23,
     "Subject changes": subject_changes,
 }

@@ -1,17 +1,18 @@
 """Features by sentence, kept on disk: the test documents share their sentences, and encoding is the cost."""
 
 import hashlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from textad.breach.features import FEATURES
-from textad.breach.features.base import StyleFeature, Styles
+from textad.breach.features.base import Rows, StyleFeature, Styles, model_free
 from textad.breach.features.sentence_vectors import subjects_of
-from textad.breach.features.space import style_vectors
+from textad.breach.features.space import styles_of
 from textad.breach.fitted_parts import Part, pinned
+from textad.breach.lenses.base import Lens, part_name
+from textad.breach.lenses.style import STYLE
 from textad.breach.prose import Prose
 from textad.encoders.base import DEFAULT_ENCODER
 from textad.errors import ModelUnavailableError
@@ -44,10 +45,10 @@ class CachedRows:
             with np.load(path) as shard:
                 self._rows.update(zip(shard["keys"].tolist(), shard["values"], strict=True))
 
-    def get(self, sentences: Sequence[str]) -> np.ndarray:
-        """In float64, so that the order in which a processor adds never reaches the digits that are kept."""
+    def get(self, sentences: Sequence[str], dtype: type = np.float64) -> np.ndarray:
+        """By default in float64, so that the order of a sum never reaches the digits that are kept."""
         self.fill(sentences)
-        return np.array([self._rows[_key(sentence)] for sentence in sentences], np.float64)
+        return np.array([self._rows[_key(sentence)] for sentence in sentences], dtype)
 
     def fill(self, sentences: Sequence[str]) -> None:
         missing = [sentence for sentence in dict.fromkeys(sentences) if _key(sentence) not in self._rows]
@@ -62,7 +63,7 @@ class CachedRows:
 class FeatureCache:
     """Each version of a feature, and each commit of its model, has a folder of its own."""
 
-    def __init__(self, folder: Path, features: Sequence[StyleFeature] = FEATURES) -> None:
+    def __init__(self, folder: Path, features: Sequence[StyleFeature] = STYLE.features) -> None:
         def place(name: str, model: str | None) -> Path:
             return folder / (f"{name}-{_key(pinned(model)):x}" if model else name)
 
@@ -71,12 +72,21 @@ class FeatureCache:
             it: CachedRows(place(f"{it.name}-{it.version}", it.model), partial(_feature_rows, it))
             for it in features
         }
-        # The sets of features that a lens is fitted on: all, and those that need no model.
-        model_free = tuple(feature for feature in features if feature.model is None)
-        self.variants = list(dict.fromkeys([tuple(features), model_free]))
+        self.in_space = tuple(feature for feature in features if feature.whitening)
 
-    def styles(self, prose: Prose, space: Part, features: Sequence[StyleFeature] | None = None) -> Styles:
-        return {
-            feature: style_vectors(self.rows[feature].get(prose.sentences), prose.weights, space, feature)
-            for feature in features or self.rows
-        }
+    def fill(self, texts: Iterable[Prose]) -> None:
+        sentences = [sentence for text in texts for sentence in text.sentences]
+        for cached in self.rows.values():
+            cached.fill(sentences)
+
+    def of(self, prose: Prose) -> Rows:
+        """In float32, as the product has them."""
+        return {feature: cached.get(prose.sentences, np.float32) for feature, cached in self.rows.items()}
+
+    def styles(self, prose: Prose, space: Part, features: Sequence[StyleFeature]) -> Styles:
+        return styles_of({it: self.rows[it].get(prose.sentences) for it in features}, prose.weights, space)
+
+
+def variants(lens: Lens, features: Sequence[StyleFeature]) -> dict[str, tuple[StyleFeature, ...]]:
+    """By the name of its file, each set of features that a lens is fitted on."""
+    return {part_name(lens, used): used for used in (tuple(features), model_free(features))}

@@ -45,7 +45,7 @@ def _one_writer_texts(data: Data, source: str, group: int) -> Iterator[Prose]:
                 yield joined([paragraphs[at] for at in np.flatnonzero(writer == number)])
 
 
-def _deviations(features: np.ndarray, weights: np.ndarray, chunk_words: int) -> np.ndarray:
+def deviations(features: np.ndarray, weights: np.ndarray, chunk_words: int) -> np.ndarray:
     firsts = np.unique(np.cumsum(weights) // chunk_words, return_index=True)[1]
     if len(firsts) < 2:
         return features[:0]
@@ -58,8 +58,8 @@ def _moments(texts: list[Prose], chunk_words: int, cached: CachedRows) -> _Momen
     rows = [(cached.get(text.sentences), text.weights.astype(float)) for text in texts if text.sentences]
     covariances = []
     for words in (1, chunk_words):
-        deviations = np.vstack([_deviations(values, weights, words) for values, weights in rows])
-        covariances.append(deviations.T @ deviations / len(deviations))
+        varied = np.vstack([deviations(values, weights, words) for values, weights in rows])
+        covariances.append(varied.T @ varied / len(varied))
     means = [weights @ values / weights.sum() for values, weights in rows]
     sizes = [min(weights.sum(), 1000) for _, weights in rows]
     return _Moments(np.average(means, axis=0, weights=sizes), np.mean(covariances, axis=0))
@@ -67,30 +67,31 @@ def _moments(texts: list[Prose], chunk_words: int, cached: CachedRows) -> _Momen
 
 def _feature_space(feature: StyleFeature, covariance: np.ndarray, means: np.ndarray) -> Part:
     whitening, scale = feature.whitening, np.sqrt(covariance.diagonal())
-    arrays = {"mean": means.mean(axis=0), "scale": scale}
-    if whitening:
-        scale = np.sqrt(scale + 0.01) if whitening.even_out else np.ones_like(scale)
-        covariance = covariance / np.outer(scale, scale)
-        width = len(covariance)
-        variances, directions = eigh(covariance, subset_by_index=(width - whitening.directions, width - 1))
-        # Which way an eigenvector points is the solver's whim.
-        directions *= np.sign(directions[np.abs(directions).argmax(axis=0), range(whitening.directions)])
-        floor = whitening.shrinkage * covariance.diagonal().mean()
-        shrink = 1 - np.sqrt((variances.min() + floor) / (variances + floor))
-        # Adding 0 turns -0, which is noise, into 0.
-        arrays |= {"scale": scale, "directions": directions.astype(np.float16) + 0, "shrink": shrink}
+    assert whitening
+    scale = np.sqrt(scale + 0.01) if whitening.even_out else np.ones_like(scale)
+    covariance = covariance / np.outer(scale, scale)
+    width = len(covariance)
+    variances, directions = eigh(covariance, subset_by_index=(width - whitening.directions, width - 1))
+    # Which way an eigenvector points is the solver's whim.
+    directions *= np.sign(directions[np.abs(directions).argmax(axis=0), range(whitening.directions)])
+    floor = whitening.shrinkage * covariance.diagonal().mean()
+    shrink = 1 - np.sqrt((variances.min() + floor) / (variances + floor))
+    # Adding 0 turns -0, which is noise, into 0.
+    directions = directions.astype(np.float16) + 0
+    arrays = {"mean": means.mean(axis=0), "scale": scale, "directions": directions, "shrink": shrink}
     space = {f"{feature.name}.{name}": array.astype(np.float32) for name, array in arrays.items()}
     return space | {f"{feature.name}.registers": whitened(means, space, feature).astype(np.float32)}
 
 
 class SpaceFitter:
     def __init__(self, data: Data, features: FeatureCache) -> None:
-        self._features = list(features.rows)
+        self._features = features.in_space
         self._moments = {}
         for source, (_, chunk_words) in _SOURCES.items():
             for group in range(GROUPS):
                 texts = list(_one_writer_texts(data, source, group))
-                for feature, cached in features.rows.items():
+                for feature in self._features:
+                    cached = features.rows[feature]
                     cached.fill([sentence for text in texts for sentence in text.sentences])
                     self._moments[feature, source, group] = _moments(texts, chunk_words, cached)
 

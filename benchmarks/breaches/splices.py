@@ -1,7 +1,8 @@
-"""Documents with a known answer, spliced at random from the books and from PAN 2017's one-writer segments."""
+"""Documents with a known answer, spliced at random from books, web essays, news, and pupils' and models' essays."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
 
 import numpy as np
 
@@ -9,23 +10,30 @@ from textad.breach.lenses.style import STYLE
 from textad.breach.prose import Prose
 
 from .data import GROUPS, Data, joined
+from .present_day import BOOKS, MODELS, NEWS, PUPILS, WEB, Piece, PresentDay
 
-PLAIN, TOPIC_JUMP, INSERTED = "plain", "topic_jump", "inserted"
-MODERN_PLAIN, MODERN_INSERTED = "modern_plain", "modern_inserted"
+PLAIN, TOPIC_JUMP, INSERTED, CHATBOT = "plain", "topic_jump", "inserted", "chatbot"
 _UNBROKEN = 0.15  # share of documents stripped of their paragraph breaks
 _SHORTEST_GUEST = 130
+Chosen = TypeVar("Chosen")
 
 
 @dataclass(frozen=True, eq=False)
 class Splice:
+    source: str  # of the main text
     kind: str
     groups: frozenset[int]  # of its writers
     prose: Prose
-    guest: tuple[int, int] | None  # the other writer's sentences
+    guest: tuple[int, int] | None = None  # the other writer's sentences
+    model: str = ""  # the one that wrote any of it
 
 
 def log_uniform(random: np.random.Generator, low: float, high: float) -> float:
     return float(np.exp(random.uniform(np.log(low), np.log(max(low, high)))))
+
+
+def _one_of(random: np.random.Generator, options: Sequence[Chosen]) -> Chosen:
+    return options[random.integers(len(options))]
 
 
 def _stretch(
@@ -57,7 +65,8 @@ def _insert(
 
 def _finished(random: np.random.Generator, splice: Splice) -> Iterator[Splice]:
     if random.random() < _UNBROKEN:
-        splice.prose.starts_paragraph[1:] = False
+        one_block = np.arange(len(splice.prose.sentences)) == 0
+        splice = replace(splice, prose=replace(splice.prose, starts_paragraph=one_block))
     if STYLE.can_compare(splice.prose):
         yield splice
 
@@ -79,10 +88,10 @@ def book_splices(
             passage, _ = _stretch(random, data.books[guest], max(guest_words, _SHORTEST_GUEST), whole, far)
             prose, run = _insert(random, prose, passage, whole)
         groups = frozenset(data.author_groups[author] for author in (host, guest))
-        yield from _finished(random, Splice(kind, groups, prose, run if kind == INSERTED else None))
+        yield from _finished(random, Splice(BOOKS, kind, groups, prose, run if kind == INSERTED else None))
 
 
-def modern_splices(data: Data, random: np.random.Generator) -> Iterator[Splice]:
+def web_splices(data: Data, random: np.random.Generator) -> Iterator[Splice]:
     """Each segment alone, and with part of a neighbour, which is by another writer on the same subject."""
     for number, document in enumerate(data.pan17):
         groups = frozenset({number % GROUPS})
@@ -90,11 +99,91 @@ def modern_splices(data: Data, random: np.random.Generator) -> Iterator[Splice]:
         for at, host in enumerate(segments):
             if not STYLE.can_compare(host):
                 continue
-            yield from _finished(random, Splice(MODERN_PLAIN, groups, joined([host]), None))
+            yield from _finished(random, Splice(WEB, PLAIN, groups, host))
             for neighbour in segments[max(at - 1, 0) : at] + segments[at + 1 : at + 2]:
                 longest = min(neighbour.weights.sum(), 0.8 * host.weights.sum())
                 if longest >= _SHORTEST_GUEST:
                     words = random.uniform(max(_SHORTEST_GUEST, longest / 2), longest)
                     passage, _ = _stretch(random, neighbour, words, False)
                     prose, run = _insert(random, host, passage, random.random() < 0.7)
-                    yield from _finished(random, Splice(MODERN_INSERTED, groups, prose, run))
+                    yield from _finished(random, Splice(WEB, INSERTED, groups, prose, run))
+
+
+def _evened(random: np.random.Generator, prose: Prose) -> Prose:
+    """In paragraphs of like length, so that a guest's own paragraphs don't give it away."""
+    count = max(round(prose.weights.sum() / random.uniform(55, 110)), 1)
+    paragraph = ((np.cumsum(prose.weights) - prose.weights / 2) * count / prose.weights.sum()).astype(int)
+    return replace(prose, starts_paragraph=np.diff(paragraph, prepend=-1) > 0)
+
+
+def _cropped(random: np.random.Generator, prose: Prose, low: float, high: float) -> Prose:
+    return _stretch(random, prose, log_uniform(random, low, high), False)[0]
+
+
+def _mixed(
+    random: np.random.Generator, source: str, kind: str, host: Piece, guest: Piece
+) -> Iterator[Splice]:
+    """A passage of 80 to 240 words in the whole of the host's text or, for short documents, in part of it."""
+    main = _cropped(random, host.prose, 130, 300) if random.random() < 0.25 else host.prose
+    passage = _cropped(random, guest.prose, *((80, 150) if random.random() < 0.25 else (150, 240)))
+    if 70 <= passage.weights.sum() <= 1.5 * main.weights.sum():
+        prose, run = _insert(random, _evened(random, main), _evened(random, passage), True)
+        model = "" if kind != CHATBOT else (host if source == MODELS else guest).writer
+        groups = frozenset({host.group, guest.group})
+        yield from _finished(
+            random, Splice(source, kind, groups, prose, None if kind == TOPIC_JUMP else run, model)
+        )
+
+
+def _plain(random: np.random.Generator, source: str, piece: Piece) -> Iterator[Splice]:
+    """As typed, in even paragraphs, and cut short."""
+    prose, groups = piece.prose, frozenset({piece.group})
+    if STYLE.can_compare(prose):
+        yield Splice(source, PLAIN, groups, prose, model=piece.writer * (source == MODELS))
+    if source != MODELS and STYLE.can_compare(prose):
+        for part in (prose, _cropped(random, prose, 200, 350)):
+            yield from _finished(random, Splice(source, PLAIN, groups, _evened(random, part)))
+
+
+def present_day_splices(present: PresentDay, random: np.random.Generator) -> Iterator[Splice]:
+    """A classmate answers the same assignment, and a model the pupil's own task where it was given that."""
+    pupils = {piece.task: piece for piece in present.pupils if piece.prose.weights.sum() >= _SHORTEST_GUEST}
+    for pupil in pupils.values():
+        yield from _plain(random, PUPILS, pupil)
+        classmates = [it for it in pupils.values() if it.subject == pupil.subject and it is not pupil]
+        for _ in range(2 * bool(classmates)):
+            yield from _mixed(random, PUPILS, INSERTED, pupil, _one_of(random, classmates))
+    for number, model in enumerate(present.models):
+        pupil = pupils.get(model.task) or _one_of(
+            random, [it for it in pupils.values() if it.group == model.group]
+        )
+        yield from _mixed(random, PUPILS, CHATBOT, pupil, model)
+        if number % 3 == 0:
+            yield from _plain(random, MODELS, model)
+            yield from _mixed(random, MODELS, CHATBOT, model, pupil)
+    for stories in present.journalists.values():
+        for number, story in enumerate(stories):
+            yield from _plain(random, NEWS, story)
+            yield from _mixed(random, NEWS, TOPIC_JUMP, story, stories[number - 1])
+            kind, guests = (INSERTED, present.news) if number % 2 else (CHATBOT, present.models)
+            others = [it for it in guests if it.group == story.group and it.writer != story.writer]
+            yield from _mixed(random, NEWS, kind, story, _one_of(random, others))
+
+
+def long_splices(data: Data, present: PresentDay, random: np.random.Generator) -> Iterator[Splice]:
+    """A model's passage in more text than any pupil wrote. It is on another subject, for want of better."""
+    hosts = [
+        (WEB, number % GROUPS, segment)
+        for number, document in enumerate(data.pan17)
+        for segment in document.segments() * 2
+        if segment.weights.sum() >= 600
+    ]
+    hosts += [
+        (BOOKS, data.author_groups[author], _cropped(random, book, 1200, 12_000))
+        for author, book in data.books.items()
+        for _ in range(data.scaled(10))
+    ]
+    for source, group, host in hosts:
+        model = _one_of(random, [it for it in present.models if it.group == group])
+        prose, run = _insert(random, host, _cropped(random, model.prose, 120, 240), True)
+        yield from _finished(random, Splice(source, CHATBOT, frozenset({group}), prose, run, model.writer))

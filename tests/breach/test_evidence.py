@@ -2,9 +2,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from textad.breach.evidence.spelling import spelling_counts
 
 from textad.breach.evidence import border_evidence
-from textad.breach.evidence.spelling import spelling_counts
 from textad.breach.evidence.subject import subject_changed
 from textad.breach.verdict import decide
 from textad.errors import InputError

@@ -5,6 +5,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from PIL import ImageColor
+from textad.views.document_svg import breach_svg
 
 from textad.breach.analysis import BreachSettings, analyse, plain_document
 from textad.breach.features.states import STATES
@@ -16,7 +17,6 @@ from textad.views.document_figure import breach_figure, numbered_borders
 from textad.views.document_heatmap import MOST_CELLS, pooled_distances
 from textad.views.document_html import document_html
 from textad.views.document_report import document_report
-from textad.views.document_svg import breach_svg
 
 MARKUP = "<script>x</script><img src=missing.png>"
 

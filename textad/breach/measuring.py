@@ -1,13 +1,11 @@
 """Running one lens on the sentences that are compared, with whichever models are at hand."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
-from textad.breach.features import FEATURES, MODEL_FREE
-from textad.breach.features.base import StyleFeature, Styles
+from textad.breach.features.base import Rows, StyleFeature, model_free
 from textad.breach.features.sentence_vectors import subjects_of
-from textad.breach.features.space import fitted_space, style_vectors
 from textad.breach.lenses.base import Lens
 from textad.breach.notes import DocumentTooShort, IdenticalSentences, NotEnglishProse, StyleModelNotDownloaded
 from textad.breach.prose import Prose
@@ -46,15 +44,10 @@ def _blank(lens: Lens, count: int, note: Note) -> MeasuredProse:
     return MeasuredProse(scores, alike, alike, MadeWith(lens.version), (note,))
 
 
-def _styles(
-    prose: Prose, features: tuple[StyleFeature, ...], progress: Progress
-) -> tuple[Styles, list[Note]]:
+def _rows(prose: Prose, features: tuple[StyleFeature, ...], progress: Progress) -> tuple[Rows, list[Note]]:
     measured = {feature: feature.measure(prose.sentences, progress) for feature in features}
-    styles = {
-        feature: style_vectors(rows, prose.weights, fitted_space(), feature)
-        for feature, (rows, _) in measured.items()
-    }
-    return styles, [note for _, notes in measured.values() for note in notes]
+    notes = [note for _, notes in measured.values() for note in notes]
+    return {feature: rows for feature, (rows, _) in measured.items()}, notes
 
 
 def measure(
@@ -67,24 +60,24 @@ def measure(
         return _blank(lens, count, DocumentTooShort(lens.fewest_sentences, lens.fewest_words))
 
     subjects = subjects_of(prose.sentences, encoder, progress, given)
-    features = MODEL_FREE if encoder == CORPUS_ENCODER else FEATURES
+    features = model_free(lens.features) if encoder == CORPUS_ENCODER else lens.features
     try:
-        styles, notes = _styles(prose, features if lens.reads_style else (), progress)
+        rows, notes = _rows(prose, features, progress)
     except ModelUnavailableError:
         # The lenses are calibrated with all style models or with none.
-        styles, notes = _styles(prose, MODEL_FREE, progress)
+        rows, notes = _rows(prose, model_free(features), progress)
         notes.append(StyleModelNotDownloaded())
     progress("Comparing the passages", 0, 1)
-    scores, vectors, own_notes = lens.compare(prose, subjects, styles)
+    scores, vectors, own_notes = lens.compare(prose, subjects, rows)
 
     notes += [*subjects.notes, *own_notes]
     if not prose.is_english():
-        scores = replace(scores, false_alarms=unmeasured())
+        scores = scores.uncalibrated()
         notes.append(NotEnglishProse())
     made_with = MadeWith(
         lens.version,
         subjects.encoder,
-        {feature.name: feature.version for feature in styles},
-        sorted({feature.model for feature in styles if feature.model}),
+        {feature.name: feature.version for feature in rows},
+        sorted({feature.model for feature in rows if feature.model}),
     )
     return MeasuredProse(scores, vectors, subjects.vectors, made_with, tuple(dict.fromkeys(notes)))

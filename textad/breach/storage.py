@@ -19,7 +19,7 @@ from textad.files import replacing, write_json
 from textad.migrations.analysis import upgraded
 from textad.reading import Document
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _DESCRIPTION, _ARRAYS = "analysis.json", "analysis.safetensors"
 
 
@@ -32,6 +32,7 @@ def save_analysis(analysis: Analysis, folder: Path | str) -> None:
         "statistic": scores.statistic,
         "border_strength": scores.border_strength,
         "false_alarms": scores.false_alarms,
+        "found": scores.found,
     }
     with replacing(Path(folder) / _ARRAYS) as temporary:
         temporary.write_bytes(save({name: np.ascontiguousarray(array) for name, array in arrays.items()}))
@@ -68,6 +69,7 @@ def _assemble(description: dict[str, Any], arrays: dict[str, np.ndarray]) -> Ana
             ThresholdRange(*description["threshold_range"]),
             arrays["false_alarms"],
             description["too_short"],
+            arrays["found"],
         ),
         made_with=MadeWith(**description["made_with"]),
         notes=notes.restored(description["notes"]),
@@ -80,7 +82,7 @@ def load_analysis(folder: Path | str) -> Analysis:
         description = json.loads((Path(folder) / _DESCRIPTION).read_bytes())
         if description["format_version"] > FORMAT_VERSION:
             raise StorageError(f"The analysis in {folder} is from a newer textad. Upgrade textad to open it.")
-        return _assemble(upgraded(description), load((Path(folder) / _ARRAYS).read_bytes()))
+        return _assemble(*upgraded(description, load((Path(folder) / _ARRAYS).read_bytes())))
     except (OSError, ValueError, KeyError, TypeError, AttributeError, SafetensorError) as error:
         raise StorageError(
             f"The analysis in {folder} is missing or damaged. Analyse the document again."

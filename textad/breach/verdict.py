@@ -40,6 +40,10 @@ class Verdict:
     threshold: float
     answer: str
     false_alarm_rate: float | None  # share of one-writer documents marked at this threshold, where measured
+    # The share of another person's passages found in documents of this length, and of a chatbot's.
+    found_rate: float | None
+    chatbot_found_rate: float | None
+    candidate: range | None  # where nothing is marked, the sentences that came nearest
     passages: tuple[Passage, ...]  # border i lies between passages i and i + 1
     statistic: np.ndarray  # (sentences,); NaN where a sentence was not compared
     flagged: np.ndarray  # (sentences,) of bool
@@ -81,6 +85,16 @@ def _answer(analysis: Analysis, passages: tuple[Passage, ...], flagged: np.ndarr
     return analysis.lens.answers.counting(counts[analysis.lens.marks])
 
 
+def _candidate(statistic: np.ndarray) -> range | None:
+    """The first stretch of sentences that share the highest score."""
+    compared = np.flatnonzero(~np.isnan(statistic))
+    if not compared.size or not np.ptp(values := statistic[compared]):
+        return None
+    first = values.argmax()
+    length = np.append(values[first:] < values[first], True).argmax()
+    return range(compared[first], compared[first + length - 1] + 1)
+
+
 def decide(analysis: Analysis, threshold: float | None = None) -> Verdict:
     """Raising the threshold never adds a border."""
     check_threshold(threshold)
@@ -91,11 +105,15 @@ def decide(analysis: Analysis, threshold: float | None = None) -> Verdict:
     flagged = scores.statistic > level
     firsts = np.union1d([0], np.flatnonzero(scores.border_strength > level))
     passages = _passages(analysis, firsts, flagged)
+    found_rate, chatbot_found_rate = scores.found_rates(threshold)
     return Verdict(
         borders=tuple(passage.start for passage in passages[1:]),
         threshold=threshold,
         answer=_answer(analysis, passages, flagged),
         false_alarm_rate=scores.false_alarm_rate(threshold),
+        found_rate=found_rate,
+        chatbot_found_rate=chatbot_found_rate,
+        candidate=None if len(firsts) > 1 or flagged.any() else _candidate(scores.statistic),
         passages=passages,
         statistic=scores.statistic,
         flagged=flagged,

@@ -1,6 +1,8 @@
-"""The description of a document's analysis, `analysis.json`. Its arrays have never changed."""
+"""A document's analysis: its description, `analysis.json`, and its arrays."""
 
 from typing import Any
+
+import numpy as np
 
 _NO_STYLE_MODEL, _NO_ENCODER = "document.style_model_not_downloaded", "document.encoder_not_downloaded"
 _IDENTICAL, _TOO_SHORT = "document.identical_sentences", "document.too_short"
@@ -49,5 +51,12 @@ def _from_format_1(description: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-def upgraded(description: dict[str, Any]) -> dict[str, Any]:
-    return _from_format_1(description) if description["format_version"] == 1 else description
+def upgraded(
+    description: dict[str, Any], arrays: dict[str, np.ndarray]
+) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+    if description["format_version"] == 1:
+        description = _from_format_1(description)
+    if description["format_version"] == 2:
+        # How much its lens finds was not measured, and today's rates are not that lens's.
+        arrays = arrays | {"found": np.zeros((3, 0))}
+    return description, arrays

@@ -37,6 +37,10 @@ def numbered(texts: Iterable[str]) -> None:
     st.html(f'<ol class="ta-list">{"".join(f"<li>{_escaped(text)}</li>" for text in texts)}</ol>')
 
 
+def bullets(texts: Iterable[str]) -> None:
+    st.html(f'<ul class="ta-list">{"".join(f"<li>{_escaped(text)}</li>" for text in texts)}</ul>')
+
+
 def chart(figure: Any, key: str, **options: Any) -> Any:
     options.setdefault("config", {"displayModeBar": False})
     return st.plotly_chart(figure, key=key, **options)

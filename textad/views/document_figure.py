@@ -1,117 +1,97 @@
-"""The distance heatmap above the per-sentence statistic, on one axis of sentences."""
+"""The heatmap above each sentence's score, as inline SVG: the same on the page and in the report."""
 
-from bisect import bisect_right
-from collections.abc import Sequence
+import base64
+import io
+from collections.abc import Iterable, Iterator, Sequence
 from html import escape
-from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
+from PIL import Image, ImageColor
 
 from textad.breach.analysis import Analysis
 from textad.breach.verdict import Verdict
-from textad.views.document_colours import BORDER, STATISTIC, TRUE_BORDER
-from textad.views.document_heatmap import SCALE, pooled_distances, sentence_range
+from textad.views.document_colours import BORDER, SELECTED, STATISTIC, TRUE_BORDER
+from textad.views.document_heatmap import SCALE, Heatmap, pooled_distances, sentence_range, sentences_at
+from textad.wording import one_line
 
-_MOST_MARKERS = 600
-_DIGITS_ACROSS = 50  # of border numbers, with space between them
+_LEFT, _WIDTH = 46, 364
+_MAP_TOP, _MAP_HEIGHT = 18, 260
+_PLOT_TOP, _PLOT_HEIGHT = 288, 90
+_BOTTOM = _PLOT_TOP + _PLOT_HEIGHT
+_DIGITS_ACROSS = 30  # of border numbers, with space between them
 _HOVER_CHARACTERS = 80
-_GRID = "rgba(128,128,128,0.25)"
-# Shows through the heatmap where sentences are left out.
-_LEFT_OUT = {"x0": 0, "x1": 1, "y0": 0, "y1": 1, "xref": "x domain", "yref": "y2 domain", "layer": "below"}
-_LEFT_OUT |= {"type": "rect", "fillcolor": "rgba(128,128,128,0.3)", "line": {"width": 0}}
+_LEFT_OUT = "#a0a0a0"
+# Each kind of line, by its name in the legend.
+_STROKES = {
+    "Border": f'stroke="{BORDER}" stroke-width="2"',
+    "Strongest candidate": f'stroke="{BORDER}" stroke-width="1.5" stroke-dasharray="5 3"',
+    "True border": f'stroke="{TRUE_BORDER}" stroke-width="4" stroke-dasharray="3 5"',
+    "Selected sentence": f'stroke="{SELECTED}" stroke-width="2.5"',
+    "Score": f'stroke="{STATISTIC}" stroke-width="2"',
+    "Threshold": 'stroke="currentColor" stroke-dasharray="5 4"',
+    "Left out": f'stroke="{_LEFT_OUT}" stroke-width="10"',
+}
 
 
-def sentences_at(analysis: Analysis, offsets: Sequence[int]) -> list[int]:
-    """The sentence that holds each offset, or else the next one."""
-    ends = [end for _, end in analysis.sentences]
-    return [bisect_right(ends, offset) for offset in offsets]
+def _x(position: float, shown: range) -> float:
+    return _LEFT + _WIDTH * (position - shown.start) / len(shown)
 
 
-def _title(text: str, ink: str) -> dict[str, Any]:
-    return {"text": text, "font": {"color": ink}}
+def _y(position: float, shown: range) -> float:
+    return _MAP_TOP + _MAP_HEIGHT * (position - shown.start) / len(shown)
 
 
-def _heatmap(analysis: Analysis, shown: range, ink: str) -> dict[str, Any]:
-    heatmap = pooled_distances(analysis, shown)
-    centre = shown.start + (heatmap.pool + 1) / 2
-    cell = "Sentences" if heatmap.pool == 1 else f"Blocks of {heatmap.pool} sentences around"
-    return {
-        "type": "heatmap",
-        "z": heatmap.distances,
-        "x0": centre,
-        "dx": heatmap.pool,
-        "y0": centre,
-        "dy": heatmap.pool,
-        "yaxis": "y2",
-        "zmin": heatmap.limits[0],
-        "zmax": heatmap.limits[1],
-        "colorscale": list(SCALE),
-        "colorbar": {
-            "title": _title("Distance", ink) | {"side": "right"},
-            "tickfont": {"color": ink},
-            "thickness": 10,
-            "y": 0.66,
-            "len": 0.68,
-        },
-        "hoverongaps": False,
-        "hovertemplate": cell + " %{x:.0f} and %{y:.0f}<br>Distance %{z:.2f}<extra></extra>",
-    }
+def _text(x: float, y: float, text: object, extra: str = 'text-anchor="middle"') -> str:
+    return f'<text x="{x:.1f}" y="{y:.1f}" {extra}>{text}</text>'
 
 
-def _lines(name: str, sentences: list[int], shown: range, line: dict[str, Any]) -> dict[str, Any]:
-    """One trace for all borders: a shape for each would take seconds when there are hundreds."""
-    edges = np.array([sentence + 0.5 for sentence in sentences if sentence in shown], np.float32)
-    low, high, gap = (np.full_like(edges, value) for value in (shown.start + 0.5, shown.stop + 0.5, np.nan))
-    return {
-        "type": "scatter",
-        "name": name,
-        "mode": "lines",
-        "x": np.column_stack([edges, edges, gap, low, high, gap]).ravel(),
-        "y": np.column_stack([low, high, gap, edges, edges, gap]).ravel(),
-        "yaxis": "y2",
-        "line": line,
-        "hoverinfo": "skip",
-    }
+def _side_label(y: float, text: str) -> str:
+    return _text(11, y, text, f'text-anchor="middle" transform="rotate(-90 11 {y})"')
 
 
-def _markers(
-    name: str, analysis: Analysis, verdict: Verdict, sentences: np.ndarray, marker: dict[str, Any]
-) -> dict[str, Any]:
-    hovers = []
-    for index in sentences:
-        text = " ".join(analysis.sentence(index).split())
-        hovers.append(escape(text[:_HOVER_CHARACTERS], quote=False) + "…" * (len(text) > _HOVER_CHARACTERS))
-    return {
-        "type": "scatter",
-        "name": name,
-        "mode": "markers",
-        "x": sentences + 1,
-        "y": verdict.statistic[sentences],
-        "customdata": [[index] for index in sentences.tolist()],
-        "text": hovers,
-        "marker": marker,
-        "hovertemplate": "Sentence %{x}: %{y:.2f}<br>%{text}<extra></extra>",
-    }
+def _picture(heatmap: Heatmap, shown: range) -> str:
+    stops = np.linspace(*heatmap.limits, len(SCALE))
+    channels = np.array([ImageColor.getrgb(colour) for colour in SCALE]).T
+    pixels = np.stack([np.interp(heatmap.distances, stops, channel) for channel in channels], axis=-1)
+    file = io.BytesIO()
+    Image.fromarray(np.nan_to_num(pixels, nan=int(_LEFT_OUT[1:3], 16)).astype(np.uint8)).save(file, "PNG")
+    # The last cell may hold fewer sentences than the others; the view box crops it to its share.
+    cells, filled = len(heatmap.distances), len(shown) / heatmap.pool
+    return (
+        f'<svg x="{_LEFT}" y="{_MAP_TOP}" width="{_WIDTH}" height="{_MAP_HEIGHT}" preserveAspectRatio="none" '
+        f'viewBox="0 0 {filled} {filled}"><image width="{cells}" height="{cells}" style="image-rendering:pixelated" '
+        f'href="data:image/png;base64,{base64.b64encode(file.getvalue()).decode()}"/></svg>'
+    )
 
 
-def _statistic(analysis: Analysis, verdict: Verdict, shown: range, ink: str) -> list[dict[str, Any]]:
-    indices = np.arange(shown.start, shown.stop)
-    compared = indices[~np.isnan(verdict.statistic[indices])]
-    flagged, others = compared[verdict.flagged[compared]], compared[~verdict.flagged[compared]]
-    if len(flagged) > _MOST_MARKERS:
-        flagged = flagged[np.linspace(0, len(flagged) - 1, _MOST_MARKERS).astype(int)]
-    if len(others) > _MOST_MARKERS:
-        others = others[:0]
-    line = {"type": "scatter", "mode": "lines", "hoverinfo": "skip"}
-    curve = {"x": compared + 1, "y": verdict.statistic[compared], "line": {"color": STATISTIC, "width": 1}}
-    level = {"x": [shown.start + 0.5, shown.stop + 0.5], "y": [verdict.threshold] * 2}
-    return [
-        line | curve | {"showlegend": False},
-        line | level | {"name": "Threshold", "line": {"color": ink, "width": 1.5, "dash": "dash"}},
-        _markers("Sentence", analysis, verdict, others, {"color": STATISTIC, "size": 5}),
-        _markers("Flagged", analysis, verdict, flagged, {"color": BORDER, "size": 9, "symbol": "diamond"}),
-    ]
+def _lines(name: str, positions: Iterable[float], shown: range) -> str:
+    path = "".join(
+        f"M{_x(at, shown):.1f} {_MAP_TOP}V{_BOTTOM}M{_LEFT} {_y(at, shown):.1f}h{_WIDTH}"
+        for at in positions
+        if shown.start < at < shown.stop
+    )
+    return path and f'<path aria-label="{name}" d="{path}" {_STROKES[name]}/>'
+
+
+def _statistic(verdict: Verdict, shown: range) -> Iterator[str]:
+    compared = shown.start + np.flatnonzero(~np.isnan(verdict.statistic[shown.start : shown.stop]))
+    values = np.append(verdict.statistic[compared], verdict.threshold)
+    heights = _BOTTOM - 6 - (_PLOT_HEIGHT - 12) * (values - values.min()) / max(np.ptp(values), 1e-6)
+    *ys, level = heights
+    points = [f"{_x(at + 0.5, shown):.1f},{y:.1f}" for at, y in zip(compared, ys, strict=True)]
+    dots = "".join(f"M{point}h0" for point, at in zip(points, compared, strict=True) if verdict.flagged[at])
+    yield f'<path d="M{_LEFT} {_PLOT_TOP}V{_BOTTOM}h{_WIDTH}" fill="none" stroke="{_LEFT_OUT}"/>'
+    yield f'<polyline points="{" ".join(points)}" fill="none" {_STROKES["Score"]}/>'
+    yield f'<path d="M{_LEFT} {level:.1f}h{_WIDTH}" {_STROKES["Threshold"]}/>'
+    yield f'<path aria-label="Flagged" d="{dots}" stroke="{BORDER}" stroke-width="6" stroke-linecap="round"/>'
+    ends = [at for at in (values.argmin(), values.argmax()) if abs(heights[at] - level) > 13]
+    for at in (-1, *ends):
+        yield _text(
+            _LEFT - 4,
+            heights[at] + 4,
+            f"{values[at]:z.2g}" if at + 1 else f"{values[at]:z.3g}",
+            'text-anchor="end"',
+        )
 
 
 def numbered_borders(verdict: Verdict, shown: range) -> list[tuple[int, int]]:
@@ -125,12 +105,46 @@ def numbered_borders(verdict: Verdict, shown: range) -> list[tuple[int, int]]:
     return numbered
 
 
-def _numbers(verdict: Verdict, shown: range, ink: str) -> list[dict[str, Any]]:
-    above = {"y": 1, "yref": "paper", "yanchor": "bottom", "showarrow": False, "font": {"color": ink}}
-    return [
-        above | {"x": sentence + 0.5, "text": str(number)}
-        for number, sentence in numbered_borders(verdict, shown)
-    ]
+def _labels(analysis: Analysis, verdict: Verdict, shown: range) -> Iterator[str]:
+    for number, sentence in numbered_borders(verdict, shown):
+        yield _text(_x(sentence, shown), _MAP_TOP - 5, number)
+    for tick in np.unique(np.linspace(shown.start + 1, shown.stop, 5).astype(int)):
+        yield _text(_x(tick - 0.5, shown), _BOTTOM + 15, tick)
+        yield _text(_LEFT - 4, _y(tick - 0.5, shown) + 4, tick, 'text-anchor="end"')
+    yield _text(_LEFT + _WIDTH / 2, _BOTTOM + 30, "Sentence")
+    yield _side_label(_MAP_TOP + _MAP_HEIGHT / 2, "Sentence")
+    yield _side_label(_PLOT_TOP + _PLOT_HEIGHT / 2, analysis.lens.statistic)
+
+
+def _columns(analysis: Analysis, verdict: Verdict, shown: range, pool: int) -> Iterator[str]:
+    """What the pointer finds: a clear strip over each column of cells."""
+    for index in shown[::pool]:
+        opening, score = (
+            escape(one_line(analysis.sentence(index), _HOVER_CHARACTERS)),
+            verdict.statistic[index],
+        )
+        width = _x(min(index + pool, shown.stop), shown) - _x(index, shown)
+        yield (
+            f'<rect data-sentence="{index}" x="{_x(index, shown):.2f}" y="{_MAP_TOP}" width="{width:.2f}" '
+            f'height="{_BOTTOM - _MAP_TOP}" fill="transparent"><title>Sentence {index + 1:,}'
+            f"{'' if np.isnan(score) else f', score {score:z.2f}'}: {opening}</title></rect>"
+        )
+
+
+def _legend(analysis: Analysis, heatmap: Heatmap, names: Iterable[str]) -> str:
+    low, high = heatmap.limits
+    bar = f"flex:1;min-width:3em;height:0.8em;border:1px solid {_LEFT_OUT}"
+    keys = "".join(
+        f'<span><svg width="20" height="10"><path d="M0 5h20" {_STROKES[name]}/></svg> {name}</span>'
+        for name in names
+    )
+    row = "display:flex;flex-wrap:wrap;align-items:center;gap:0 0.7em"
+    return (
+        f'<figcaption style="font-size:0.85em">{analysis.lens.distance} A passage that differs from the rest '
+        f'is a dark square in a pale cross.<div style="{row}">Alike ({low:.2f})'
+        f'<span style="{bar};background:linear-gradient(90deg,{",".join(SCALE)})"></span>'
+        f'Different ({high:.2f})</div><div style="{row}">{keys}</div></figcaption>'
+    )
 
 
 def breach_figure(
@@ -138,36 +152,30 @@ def breach_figure(
     verdict: Verdict,
     *,
     window: tuple[int, int] | None = None,
+    selected: int | None = None,
     true_borders: Sequence[int] = (),
-    dark: bool = False,
-) -> go.Figure:
-    """The axis counts sentences from 1; `window` and each marker's `customdata[0]` count from 0."""
-    shown = sentence_range(analysis, window)
-    ink, paper = ("#e6e6e6", "#0e1117") if dark else ("#262730", "#ffffff")
-    truth = sentences_at(analysis, true_borders)
-    traces = [
-        _heatmap(analysis, shown, ink),
-        _lines("Border", verdict.border_sentences, shown, {"color": BORDER, "width": 2}),
-        _lines("True border", truth, shown, {"color": TRUE_BORDER, "width": 3, "dash": "dot"}),
-        *_statistic(analysis, verdict, shown, ink),
-    ]
-    extent = [shown.start + 0.5, max(shown.stop, shown.start + 1) + 0.5]
-    # Streamlit's theme would grey an axis's text unless the axis has its own colour.
-    axis = {"zeroline": False, "showgrid": False, "automargin": True, "tickfont": {"color": ink}}
-    layout = {
-        "template": "none",
-        "height": 640,
-        "margin": {"l": 60, "r": 10, "t": 28, "b": 80},
-        "paper_bgcolor": "rgba(0,0,0,0)",
-        "plot_bgcolor": "rgba(0,0,0,0)",
-        "font": {"color": ink},
-        "hoverlabel": {"bgcolor": paper, "font": {"color": ink}},
-        "hovermode": "closest",
-        "legend": {"orientation": "h", "x": 0, "y": -0.12, "yanchor": "top", "font": {"color": ink}},
-        "xaxis": axis | {"title": _title("Sentence", ink), "range": extent},
-        "yaxis": axis | {"title": _title(analysis.lens.statistic, ink), "domain": [0, 0.28]},
-        "yaxis2": axis | {"title": _title("Sentence", ink), "domain": [0.32, 1], "range": extent[::-1]},
-        "shapes": [_LEFT_OUT],
-        "annotations": _numbers(verdict, shown, ink),
+) -> str:
+    """The axes count sentences from 1; `window`, `selected` and each `data-sentence` count from 0."""
+    if not (shown := sentence_range(analysis, window)):
+        return ""
+    heatmap, candidate = pooled_distances(analysis, shown), verdict.candidate
+    positions: dict[str, Sequence[float]] = {
+        "Border": verdict.border_sentences,
+        "Strongest candidate": (candidate.start, candidate.stop) if candidate else (),
+        "True border": sentences_at(analysis, true_borders),
+        "Selected sentence": () if selected is None else (selected + 0.5,),
     }
-    return go.Figure(traces, layout).update_layout(yaxis_showgrid=True, yaxis_gridcolor=_GRID)
+    lines = {name: line for name, at in positions.items() if (line := _lines(name, at, shown))}
+    parts = [
+        _picture(heatmap, shown),
+        *lines.values(),
+        *_statistic(verdict, shown),
+        *_labels(analysis, verdict, shown),
+        *_columns(analysis, verdict, shown, heatmap.pool),
+    ]
+    keys = [*lines, "Score", "Threshold", *["Left out"] * bool(np.isnan(heatmap.distances).any())]
+    return (
+        f'<figure style="margin:0;max-width:36em"><svg viewBox="0 0 {_LEFT + _WIDTH + 14} {_BOTTOM + 36}" role="img" '
+        'aria-label="Distances between sentences, and their scores" font-size="12" fill="currentColor">'
+        f"{''.join(parts)}</svg>{_legend(analysis, heatmap, keys)}</figure>"
+    )

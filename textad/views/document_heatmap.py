@@ -1,5 +1,7 @@
 """The sentence distance matrix, pooled to a size that a browser can draw."""
 
+from bisect import bisect_right
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,6 +24,12 @@ def sentence_range(analysis: Analysis, window: tuple[int, int] | None) -> range:
     """`window` is (first, one past the last), counted from 0; it is cut to fit the document."""
     first, stop = window or (0, len(analysis.sentences))
     return range(len(analysis.sentences))[max(first, 0) : max(stop, 0)]
+
+
+def sentences_at(analysis: Analysis, offsets: Sequence[int]) -> list[int]:
+    """The sentence that holds each offset, or else the next one."""
+    ends = [end for _, end in analysis.sentences]
+    return [bisect_right(ends, offset) for offset in offsets]
 
 
 def pooled_distances(analysis: Analysis, sentences: range, cells: int = MOST_CELLS) -> Heatmap:

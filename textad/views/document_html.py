@@ -6,14 +6,14 @@ from html import escape
 from textad.breach.analysis import Analysis
 from textad.breach.lenses.base import Marks
 from textad.breach.verdict import Passage, Verdict
-from textad.views.document_colours import BORDER, TRUE_BORDER, group_colour
-from textad.views.document_figure import sentences_at
-from textad.views.document_heatmap import sentence_range
+from textad.views.document_colours import BORDER, SELECTED, TRUE_BORDER, group_colour
+from textad.views.document_heatmap import sentence_range, sentences_at
 
 _TAG = "font-size:0.75em;font-weight:600;padding:0 0.4em;border-radius:0.3em;white-space:nowrap"
 _SKIPPED = "font-style:italic;background:rgba(128,128,128,0.16)"
 _FLAGGED = f"text-decoration:underline wavy {BORDER};text-underline-offset:0.2em"
-_SELECTED = "outline:2px solid currentColor;outline-offset:1px;border-radius:0.2em"
+_CANDIDATE = f"text-decoration:underline dashed {BORDER} 1px;text-underline-offset:0.25em"
+_SELECTED = f"outline:2px solid {SELECTED};outline-offset:1px;border-radius:0.2em"
 
 
 def _tag(text: str, colour: str) -> str:
@@ -44,11 +44,19 @@ def _sentences(
             yield _tag("True border", TRUE_BORDER)
         if reason and (index == shown.start or analysis.skipped[index - 1] != reason):
             yield _tag(f"{reason}, left out", group_colour(0, 0.6))
+        candidate = verdict.candidate or range(0)
+        if candidate and index == candidate.start:
+            yield _tag("Strongest candidate, under the threshold", group_colour(0, 0.6))
         outlier = analysis.lens.marks is Marks.SENTENCES and verdict.flagged[index]
-        marks = ((_SKIPPED, reason), (_FLAGGED, outlier), (_SELECTED, index == selected))
+        marks = (
+            (_SKIPPED, reason),
+            (_FLAGGED, outlier),
+            (_CANDIDATE, index in candidate),
+            (_SELECTED, index == selected),
+        )
         style = ";".join(mark for mark, applies in marks if applies)
         sentence = escape(" ".join(text[start:end].split()))
-        yield f'<span style="{style}">{sentence}</span>' if style else sentence
+        yield f'<span data-sentence="{index}" style="{style}">{sentence}</span>'
 
 
 def _box(passage: Passage) -> str:

@@ -4,18 +4,19 @@ from collections.abc import Iterable, Sequence
 from html import escape
 
 from textad.breach.analysis import Analysis
-from textad.breach.evidence import border_evidence
+from textad.breach.evidence import comparisons, evidence_for
 from textad.breach.overlaps.pairs import Share
+from textad.breach.rates import candidate_text, negative_lines, rate_lines
 from textad.breach.verdict import CAVEATS, Verdict
 from textad.encoders.base import CORPUS_ENCODER
 from textad.evaluation.windows import window_scores
 from textad.notes import worded
+from textad.views.document_figure import breach_figure
 from textad.views.document_html import document_html
-from textad.views.document_svg import breach_svg
 from textad.views.overlaps import shares_html
+from textad.wording import one_line
 
 _MOST_EXPLAINED = 50
-_QUOTED_CHARACTERS = 200
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; color: #222; background: #fff; max-width: 48em; margin: 2em auto;
@@ -25,14 +26,6 @@ figcaption, .quiet { color: #555 } table { border-collapse: collapse }
 th, td { text-align: left; padding: 0.15em 1.5em 0.15em 0; border-bottom: 1px solid #ddd }
 td:first-child { white-space: nowrap }
 """
-
-
-def false_alarm_text(verdict: Verdict) -> str:
-    rate = verdict.false_alarm_rate
-    if rate is None:
-        return "The false-alarm rate has not been measured for a document or encoder like this one."
-    share = "fewer than 1" if rate < 0.01 else f"about {rate * 100:.0f}"
-    return f"At this threshold, {share} in 100 test documents by a single writer were marked."
 
 
 def _rows(rows: Iterable[Iterable[object]], cell: str = "td") -> str:
@@ -45,26 +38,8 @@ def _offsets(borders: Sequence[int]) -> str:
     return ", ".join(map(str, borders)) or "none"
 
 
-def _chart(analysis: Analysis, verdict: Verdict, true_borders: Sequence[int]) -> str:
-    if analysis.scores.too_short:
-        return ""
-    dotted = " The true borders are dotted." if true_borders else ""
-    return (
-        f"<figure>{breach_svg(analysis, verdict, true_borders)}<figcaption>Above: every sentence against every other, "
-        "darker where they are alike, grey where left out, with the borders as lines."
-        f"{dotted} Below: each sentence's score, the threshold (dashed) and the flagged sentences (dots)."
-        "</figcaption></figure>"
-    )
-
-
-def _either_side(analysis: Analysis, sentence: int) -> str:
-    """The words that lead up to a border, and those that follow it."""
-    before, after = (" ".join(analysis.sentence(index).split()) for index in (sentence - 1, sentence))
-    before = "…" * (len(before) > _QUOTED_CHARACTERS) + before[-_QUOTED_CHARACTERS:]
-    after = after[:_QUOTED_CHARACTERS] + "…" * (len(after) > _QUOTED_CHARACTERS)
-    return (
-        f'<p class="quiet">Before: “<bdi>{escape(before)}</bdi>”<br>After: “<bdi>{escape(after)}</bdi>”</p>'
-    )
+def _list(lines: Iterable[str]) -> str:
+    return f"<ul>{''.join(f'<li>{escape(line)}</li>' for line in lines)}</ul>"
 
 
 def _truth(analysis: Analysis, verdict: Verdict, true_borders: Sequence[int] | None) -> str:
@@ -80,17 +55,18 @@ def _truth(analysis: Analysis, verdict: Verdict, true_borders: Sequence[int] | N
 
 
 def _evidence(analysis: Analysis, verdict: Verdict) -> str:
-    parts = ["<h2>Evidence</h2>"] if verdict.borders else []
-    for index, sentence in enumerate(verdict.border_sentences[:_MOST_EXPLAINED]):
-        evidence = border_evidence(analysis, verdict, index)
+    compared = comparisons(analysis, verdict)
+    parts = ["<h2>Evidence</h2>"] if compared else []
+    for comparison in compared[:_MOST_EXPLAINED]:
+        evidence = evidence_for(analysis, comparison)
+        caution = f"<p>{escape(candidate_text(analysis, verdict))}</p>" if verdict.candidate else ""
         parts.append(
-            f"<section><h3>Border {index + 1}, at sentence {sentence + 1:,}</h3>"
-            f"{_either_side(analysis, sentence)}"
-            f"<p>{escape(evidence.summary)}</p>"
-            f"<table>{_rows([('Measure', 'Before', 'After')], 'th')}{_rows(evidence.rows)}</table></section>"
+            f'<section><h3>{escape(comparison.title)}</h3><p class="quiet">'
+            f"It begins: “<bdi>{escape(one_line(analysis.sentence(comparison.first), 120))}</bdi>”</p>{caution}{_list(evidence.statements)}"
+            f"<table>{_rows([evidence.columns], 'th')}{_rows(evidence.rows)}</table></section>"
         )
-    if len(verdict.borders) > _MOST_EXPLAINED:
-        parts.append(f"<p>Only the first {_MOST_EXPLAINED} of {len(verdict.borders):,} are explained.</p>")
+    if len(compared) > _MOST_EXPLAINED:
+        parts.append(f"<p>Only the first {_MOST_EXPLAINED} of {len(compared):,} are explained.</p>")
     return "".join(parts)
 
 
@@ -124,7 +100,9 @@ def document_report(
     shared = "" if shares is None else shares_html(analysis.document.text, shares, verdict)
     truth = true_borders or ()
     name = escape(analysis.document.name)
-    measured = () if analysis.scores.too_short else (false_alarm_text(verdict),)
+    measured = () if analysis.scores.too_short else rate_lines(verdict)
+    figure = "" if analysis.scores.too_short else breach_figure(analysis, verdict, true_borders=truth)
+    negative = "".join(f"<p><b>{escape(line)}</b></p>" for line in negative_lines(analysis, verdict))
     cautions = (*measured, *CAVEATS, *worded([*analysis.document.notes, *analysis.notes], "page"))
     return (
         '<!DOCTYPE html><html lang="en"><head><meta charset="utf-8">'
@@ -135,6 +113,9 @@ def document_report(
         f"<ul>{''.join(f'<li>{escape(caution)}</li>' for caution in dict.fromkeys(cautions))}</ul>"
         f"{_chart(analysis, verdict, truth)}{_truth(analysis, verdict, true_borders)}"
         f"{_evidence(analysis, verdict)}{shared}"
+        f"{negative}{_list(dict.fromkeys(cautions))}"
+        f"{figure}{_truth(analysis, verdict, true_borders)}"
+        f"{_evidence(analysis, verdict)}"
         f"<h2>The document</h2>{document_html(analysis, verdict, true_borders=truth)}"
         f"<h2>Settings</h2>{_settings(analysis, verdict)}</body></html>"
     )

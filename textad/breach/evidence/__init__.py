@@ -1,5 +1,6 @@
-"""What tells two passages apart."""
+"""What tells two stretches of a document apart."""
 
-from textad.breach.evidence.border import BorderEvidence, border_evidence
+from textad.breach.evidence.comparisons import Comparison, comparisons, place
+from textad.breach.evidence.habits import HabitEvidence, evidence_for
 
-__all__ = ["BorderEvidence", "border_evidence"]
+__all__ = ["Comparison", "HabitEvidence", "comparisons", "evidence_for", "place"]

@@ -1,6 +1,6 @@
 """What a style feature is."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -31,10 +31,16 @@ class StyleFeature:
     name: str
     version: int  # raised whenever `measure` gives other numbers, so that old fitted files are refused
     measure: Callable[[Sequence[str], Progress], FeatureRows]  # of levelled sentences
-    # None for a few columns whose size is the signal, such as a rate: they become standard scores.
+    # None for a few rates, which are no part of the style space and serve the learned axes only.
     whitening: Whitening | None
     model: str | None = None  # the pinned hub model that it runs
 
 
-# A document's style vectors, a row for each sentence, under each feature that was measured.
+def model_free(features: Iterable[StyleFeature]) -> tuple[StyleFeature, ...]:
+    return tuple(feature for feature in features if feature.model is None)
+
+
+# What each feature measured on a document, a row for each sentence.
+Rows = dict[StyleFeature, np.ndarray]
+# The same in the style space.
 Styles = dict[StyleFeature, np.ndarray]

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable
 import numpy as np
 
 from textad.breach.features import FEATURES
-from textad.breach.features.base import StyleFeature, Styles
+from textad.breach.features.base import Rows, StyleFeature, Styles
 from textad.breach.features.sentence_vectors import Subjects
-from textad.breach.features.space import fitted_space, styles_recipe
+from textad.breach.features.space import fitted_space, main_directions, styles_of, styles_recipe
 from textad.breach.fitted_parts import Part, Recipe, fitted_part, pinned
 from textad.breach.lenses.base import (
     Answers,
@@ -22,7 +22,7 @@ from textad.breach.lenses.base import (
 from textad.breach.lenses.gap_measures import gap_measures
 from textad.breach.prose import Prose
 from textad.breach.scores import LensScores, ThresholdRange, unmeasured
-from textad.encoders.base import CORPUS_ENCODER, DEFAULT_ENCODER
+from textad.encoders.base import CORPUS_ENCODER, DEFAULT_ENCODER, unit
 
 THRESHOLD_RANGE = ThresholdRange(0.05, 1.0, 0.01)
 # A thesis is measured a stretch at a time, so that it looks like the documents the trees were fitted on.
@@ -71,14 +71,15 @@ def any_recipe(features: Collection[StyleFeature], space: Part, measures: Iterab
     return ANY.recipe | styles_recipe(features, space) | {"encoder": encoder, "measures": list(measures)}
 
 
-def _compare(prose: Prose, subjects: Subjects, styles: Styles) -> LensReading:
+def _compare(prose: Prose, subjects: Subjects, rows: Rows) -> LensReading:
+    styles = styles_of(rows, prose.weights, fitted_space())
     measures = document_measures(prose, subjects.vectors, styles)
     part = fitted_part(part_name(ANY, styles), any_recipe(styles, fitted_space(), measures))
     strength = strongest_gaps(gap_chances(as_matrix(measures), part), prose.weights)
     calibrated = subjects.encoder == (DEFAULT_ENCODER if has_model(styles) else CORPUS_ENCODER)
     false_alarms = part["false_alarms"] if calibrated else unmeasured()
     scores = LensScores(strength, strength, part["threshold"].item(), THRESHOLD_RANGE, false_alarms)
-    return LensReading(scores, subjects.vectors)
+    return LensReading(scores, unit(np.hstack([subjects.vectors, main_directions(styles)])))
 
 
 def _default_threshold() -> float:
@@ -91,6 +92,7 @@ ANY = Lens(
     label="Style or subject",
     caption="Any change, also inside a paragraph.",
     statistic="Chance of a change",
+    distance="The distance in subject and style between any two sentences.",
     marks=Marks.BORDERS,
     answers=Answers(
         "No change of style or subject found",
@@ -101,4 +103,5 @@ ANY = Lens(
     default_threshold=_default_threshold,
     threshold_range=THRESHOLD_RANGE,
     fewest_sentences=6,
+    features=FEATURES,
 )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from textad.breach.features.base import StyleFeature, Styles
+from textad.breach.features.base import Rows, StyleFeature
 from textad.breach.features.sentence_vectors import Subjects
 from textad.breach.fitted_parts import Recipe
 from textad.breach.prose import Prose
@@ -48,16 +48,17 @@ class Lens:
     label: str
     caption: str
     statistic: str  # the title of its axis
+    distance: str  # what its heatmap shows, as a sentence
     marks: Marks
     answers: Answers
-    compare: Callable[[Prose, Subjects, Styles], LensReading]
+    compare: Callable[[Prose, Subjects, Rows], LensReading]
     # For a document with nothing to compare. Any other has its own, in its scores.
     default_threshold: Callable[[], float]
     threshold_range: ThresholdRange
     fewest_sentences: int
     fewest_words: int = 0
     skips_quoted: bool = False
-    reads_style: bool = True  # if not, `compare` gets no styles, and no style model is loaded
+    features: tuple[StyleFeature, ...] = ()  # `compare` gets all, or else those that need no model
     fixed_scale: bool = True  # its scores mean the same under every encoder
 
     @property

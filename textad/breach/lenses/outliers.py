@@ -5,7 +5,7 @@ Safin and Kuznetsova, "Style Breach Detection with Neural Sentence Embeddings", 
 
 import numpy as np
 
-from textad.breach.features.base import Styles
+from textad.breach.features.base import Rows
 from textad.breach.features.sentence_vectors import Subjects
 from textad.breach.fitted_parts import Part, Recipe, fitted_part, pinned
 from textad.breach.lenses.base import Answers, Lens, LensReading, Marks
@@ -54,7 +54,7 @@ def _part() -> Part:
     return fitted_part(OUTLIERS.name, outliers_recipe())
 
 
-def _compare(prose: Prose, subjects: Subjects, styles: Styles) -> LensReading:
+def _compare(prose: Prose, subjects: Subjects, rows: Rows) -> LensReading:
     scores = _scores(subjects.vectors, _part(), tuned=subjects.encoder == DEFAULT_ENCODER)
     return LensReading(scores, subjects.vectors)
 
@@ -65,12 +65,12 @@ OUTLIERS = Lens(
     label="Outlying sentences",
     caption="Safin and Kuznetsova's method, as published.",
     statistic="Mean distance",
+    distance="The encoder's cosine distance between any two sentences.",
     marks=Marks.SENTENCES,
     answers=Answers("No sentence stands out", "sentence stands out", "sentences stand out"),
     compare=_compare,
     default_threshold=lambda: _part()["delta"].item(),
     threshold_range=THRESHOLD_RANGE,
     fewest_sentences=3,
-    reads_style=False,
     fixed_scale=False,
 )

@@ -1,14 +1,21 @@
-"""The `style` lens: passages that lack the manner which the rest of the document keeps to."""
+"""The `style` lens: passages that differ in manner from the rest of their document."""
+
+from dataclasses import replace
 
 import numpy as np
+from scipy.ndimage import gaussian_filter1d
 
-from textad.breach.features.base import Styles
+from textad.breach.features import FEATURES
+from textad.breach.features.axes import CHATBOT, WRITER, along_axes
+from textad.breach.features.base import Rows, Styles
+from textad.breach.features.habits import HABIT_RATES, spelling_slips
 from textad.breach.features.sentence_vectors import Subjects
-from textad.breach.features.space import fitted_space, styles_recipe
+from textad.breach.features.space import fitted_space, main_directions, styles_of, styles_recipe
 from textad.breach.fitted_parts import Part, fitted_part
 from textad.breach.lenses.base import Answers, Lens, LensReading, Marks, part_name
 from textad.breach.lenses.scan import (
     SentenceBlocks,
+    Views,
     candidate_runs,
     covering_odds,
     make_blocks,
@@ -17,24 +24,45 @@ from textad.breach.lenses.scan import (
 )
 from textad.breach.notes import LongDocument
 from textad.breach.prose import Prose
-from textad.breach.scores import LensScores, ThresholdRange
+from textad.breach.scores import LensScores, ThresholdRange, unmeasured
 from textad.encoders.base import unit
 
 DEFAULT_THRESHOLD = 4.0
 THRESHOLD_RANGE = ThresholdRange(1.0, 12.0, 0.1)
-_FLOOR = -8.0
+_FLOOR = -12.0
 _MOST_PASSAGES = 40
-_DISPLAY_WIDTH = 16
+_BLUR_SENTENCES = 1.2
+_RUNNER_UP = 0.1  # how far other sentences stay under the strongest candidate
 _LONG_WORDS = 15_000
 WEIGHT = "weight."  # and a measure's name: an array's name in the fitted part
 
 
-def length_offset(words: float, part: Part) -> float:
-    """What to add to log odds so that one threshold gives one false-alarm rate at every length."""
-    return DEFAULT_THRESHOLD - float(np.interp(np.log(words), *part["cutoffs"]))
+def slip_rate(prose: Prose) -> float:
+    """Spelling slips in 100 words."""
+    return 100 * len(spelling_slips(" ".join(prose.sentences))) / float(prose.weights.sum())
 
 
-def _passage_scores(blocks: SentenceBlocks, part: Part) -> tuple[np.ndarray, np.ndarray]:
+def offsets(words: float, slips: float, part: Part) -> np.ndarray:
+    """What to add to each guest's log odds, so that one threshold gives few false alarms at every length,
+    and no more to a writer who makes many `slips` than to one who makes none."""
+    log_words, *cutoffs = part["cutoffs"]
+    by_length = np.array([np.interp(np.log(words), log_words, own) for own in cutoffs])
+    return DEFAULT_THRESHOLD - by_length - np.interp(slips, *part["slip_cutoffs"])
+
+
+def scanned(
+    blocks: SentenceBlocks, left: np.ndarray, part: Part
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """First, end and each guest's log odds, for every unbroken run of the blocks that are `left`."""
+    rest = blocks.take(left)
+    first, end, prior = candidate_runs(rest)
+    unbroken = left[end - 1] - left[first] == end - 1 - first
+    first, end = first[unbroken], end[unbroken]
+    measures = run_measures(rest, first, end)
+    return first, end, run_odds(measures, {name: part[WEIGHT + name] for name in measures}) + prior[unbroken]
+
+
+def _passage_scores(blocks: SentenceBlocks, slips: float, part: Part) -> tuple[np.ndarray, np.ndarray]:
     """Each block's score, and the number of its passage (0 for none).
 
     The oddest run is set aside and the rest scanned again. Two passages in one voice hide each other until
@@ -44,61 +72,79 @@ def _passage_scores(blocks: SentenceBlocks, part: Part) -> tuple[np.ndarray, np.
     lowest = THRESHOLD_RANGE.low
     for number in range(1, _MOST_PASSAGES + 1):
         left = np.flatnonzero(numbers == 0)
-        rest = blocks.take(left)
-        first, end, prior = candidate_runs(rest)
-        unbroken = left[end - 1] - left[first] == end - 1 - first
-        if rest.words.sum() < STYLE.fewest_words or not unbroken.any():
+        words = blocks.words[left].sum()
+        first, end, by_guest = scanned(blocks, left, part)
+        if words < STYLE.fewest_words or not len(first):
             break
-        first, end = first[unbroken], end[unbroken]
-        measures = run_measures(rest, first, end)
-        odds = run_odds(measures, {name: part[WEIGHT + name] for name in measures}) + prior[unbroken]
-        covering = covering_odds(first, end, odds, len(left)) + length_offset(rest.words.sum(), part)
+        odds = np.logaddexp.reduce(by_guest + offsets(words, slips, part)[:, None])
+        covering = covering_odds(first, end, odds, len(left))
         scores[left] = np.clip(covering, _FLOOR, lowest)
         peak = covering.argmax()
-        if covering[peak] <= lowest:
-            break
         best = np.where((first <= peak) & (peak < end), odds, -np.inf).argmax()
+        if covering[peak] <= lowest:
+            if number == 1:  # the strongest candidate stands out, as a passage would
+                scores = np.minimum(scores, scores[peak] - _RUNNER_UP)
+                scores[first[best] : end[best]] = max(covering[peak], _FLOOR)
+            break
         numbers[left[first[best] : end[best]]] = number
         scores = np.where(numbers > 0, np.maximum(scores, covering[peak]), _FLOOR)
     return scores, numbers
 
 
-def style_scores(prose: Prose, styles: Styles, part: Part) -> LensScores:
-    blocks = make_blocks(styles, prose.weights, prose.starts_paragraph)
-    statistic, numbers = (np.repeat(values, blocks.sentences) for values in _passage_scores(blocks, part))
+def views_of(prose: Prose, rows: Rows, styles: Styles, part: Part) -> Views:
+    return {it.name: vectors for it, vectors in styles.items()} | along_axes(rows, prose.weights, part)
+
+
+def style_scores(blocks: SentenceBlocks, slips: float, part: Part) -> LensScores:
+    statistic, numbers = (
+        np.repeat(values, blocks.sentences) for values in _passage_scores(blocks, slips, part)
+    )
     strength = np.full(len(statistic), np.nan)
     changes = np.flatnonzero(np.diff(numbers)) + 1
     strength[changes] = np.maximum(statistic[changes - 1], statistic[changes])
-    return LensScores(statistic, strength, DEFAULT_THRESHOLD, THRESHOLD_RANGE, part["false_alarms"])
+    return LensScores(statistic, strength, DEFAULT_THRESHOLD, THRESHOLD_RANGE, unmeasured())
 
 
-def _display_vectors(styles: Styles) -> np.ndarray:
-    """The document's few main directions of style, for the heatmap; in all of them, noise hides the rest."""
-    vectors = np.hstack([unit(view) for view in styles.values()])
-    vectors -= vectors.mean(axis=0)
-    sums = np.add.reduceat(vectors, np.arange(0, len(vectors), 1 + len(vectors) // 300))
-    _, mixes = np.linalg.eigh(sums @ sums.T)
-    return unit(vectors @ unit(mixes[:, -_DISPLAY_WIDTH:].T @ sums).T)
+def _display_vectors(prose: Prose, styles: Styles, views: Views) -> np.ndarray:
+    """The lens's three views, each with as much noise as the others. One sentence says little about its
+    writer, so it is blurred with its neighbours; the borders that were found play no part in that."""
+    parts = []
+    for vectors in (main_directions(styles), views[WRITER], views[CHATBOT]):
+        weighted = vectors * np.sqrt(prose.weights)[:, None]
+        noise = np.sqrt(np.median(np.sum(np.diff(weighted, axis=0) ** 2, axis=1)))
+        parts.append(weighted / max(noise, 1e-6))
+    blurred = gaussian_filter1d(np.hstack(parts), _BLUR_SENTENCES, axis=0)
+    # With a constant beside them, the cosine distance grows with the distance between them.
+    return unit(np.pad(blurred, ((0, 0), (0, 1)), constant_values=1))
 
 
-def _compare(prose: Prose, subjects: Subjects, styles: Styles) -> LensReading:
-    part = fitted_part(part_name(STYLE, styles), STYLE.recipe | styles_recipe(styles, fitted_space()))
-    notes = (LongDocument(),) if prose.weights.sum() > _LONG_WORDS else ()
-    return LensReading(style_scores(prose, styles, part), _display_vectors(styles), notes)
+def _compare(prose: Prose, subjects: Subjects, rows: Rows) -> LensReading:
+    part = fitted_part(part_name(STYLE, rows), STYLE.recipe | styles_recipe(rows, fitted_space()))
+    styles = styles_of(rows, prose.weights, fitted_space())
+    views, words = views_of(prose, rows, styles, part), prose.weights.sum()
+    scores = style_scores(make_blocks(views, prose.weights, prose.starts_paragraph), slip_rate(prose), part)
+    found = part["found"][np.searchsorted(part["found_from"], words, side="right") - 1]
+    return LensReading(
+        replace(scores, false_alarms=part["false_alarms"], found=found),
+        _display_vectors(prose, styles, views),
+        (LongDocument(),) if words > _LONG_WORDS else (),
+    )
 
 
 STYLE = Lens(
     name="style",
-    version=1,
+    version=2,
     label="Writing style",
     caption="Changes of writer, as blind to subject as it can be.",
     statistic="Style difference",
+    distance="The distance in style between the text around any two sentences.",
     marks=Marks.PASSAGES,
     answers=Answers("No change of style found", "passage reads differently", "passages read differently"),
     compare=_compare,
     default_threshold=lambda: DEFAULT_THRESHOLD,
     threshold_range=THRESHOLD_RANGE,
-    fewest_sentences=8,
-    fewest_words=300,
+    fewest_sentences=6,
+    fewest_words=180,
+    features=(*FEATURES, HABIT_RATES),
     skips_quoted=True,
 )

@@ -1,4 +1,4 @@
-"""One document: the answer, the heatmap with its threshold, the evidence and the text."""
+"""One document: the answer, then the text, and beside it the evidence, the heatmap and the threshold."""
 
 import json
 
@@ -6,123 +6,126 @@ import pandas as pd
 import streamlit as st
 
 from textad.breach.analysis import Analysis
-from textad.breach.evidence import border_evidence
+from textad.breach.evidence import Comparison, comparisons, evidence_for, place
+from textad.breach.lenses.base import Marks
+from textad.breach.rates import candidate_text, negative_lines, rate_lines
 from textad.breach.verdict import CAVEATS, Verdict, decide
 from textad.notes import worded
 from textad.ui import literal
 from textad.ui.document.controls import lens_controls, show_settings, threshold_slider
+from textad.ui.document.linked import linked
 from textad.ui.document.page import DocumentPage
 from textad.ui.document.true_borders import true_borders, truth_scores, truth_upload
 from textad.ui.downloads import download, file_stem
 from textad.ui.run_status import header, redo_button
 from textad.views.document_figure import breach_figure
 from textad.views.document_html import document_html
-from textad.views.document_report import document_report, false_alarm_text
+from textad.views.document_report import document_report
 from textad.wording import one_line
 
 LONG_SENTENCES, TEXT_SENTENCES = 120, 400
 
 
-def _where(analysis: Analysis, sentence: int) -> str:
-    start, _ = analysis.sentences[sentence]
-    page = analysis.document.page_at(start)
-    return f"sentence {sentence + 1:,}" + (f", page {page}" if page else "")
-
-
-def _chosen_border(page: DocumentPage, verdict: Verdict) -> int | None:
-    return next(iter(verdict.border_sentences), None) if page.view.border is None else page.view.border
-
-
-def _evidence(page: DocumentPage, analysis: Analysis, verdict: Verdict) -> None:
-    st.subheader("Evidence", anchor=False)
-    firsts = verdict.border_sentences
-    if (first := _chosen_border(page, verdict)) is None:
-        st.caption(
-            "There is no border at this threshold. A lower one shows weaker candidates, with more false alarms."
-        )
-        return
-    labels = {first: f"Border {number}: {_where(analysis, first)}" for number, first in enumerate(firsts, 1)}
-    page.state.choice("Border", "border", labels, first, label_visibility="collapsed")
-    evidence = border_evidence(analysis, verdict, firsts.index(first))
-    literal.line(evidence.summary)
-    sides = (("Before", first - 1), ("After", first))
-    literal.notes(f"{side}: “{one_line(analysis.sentence(sentence), 240)}”" for side, sentence in sides)
-    table = pd.DataFrame(evidence.rows, columns=["Measure", "Before", "After"]).round(1)
-    st.dataframe(table, hide_index=True, height="content", row_height=28)
-
-
-def _chart(page: DocumentPage, analysis: Analysis, verdict: Verdict, truth: list[int]) -> tuple[int, int]:
-    """Returns the range of sentences on show."""
-    count, key = len(analysis.sentences), f"figure {page.result.run.id} {page.view.document}"
-    first, last = zoom = page.view.zoom or (1, count)
-    if count > LONG_SENTENCES:
-        st.slider("Zoom to sentences", 1, count, zoom, **page.state.bound("zoom", zoom))
-
-    def select() -> None:
-        for point in st.session_state[key].selection.points[:1]:
-            for sentence in map(int, point.get("customdata", ())):
-                page.state.change(
-                    **{"border" if sentence in verdict.border_sentences else "sentence": sentence}
-                )
-
-    dark = st.context.theme.type == "dark"
-    figure = breach_figure(analysis, verdict, window=(first - 1, last), true_borders=truth, dark=dark)
-    literal.chart(figure, key, on_select=select, selection_mode="points")
+def _window(page: DocumentPage, analysis: Analysis) -> tuple[int, int]:
+    first, last = page.view.zoom or (1, len(analysis.sentences))
     return first - 1, last
 
 
-def _text(
-    page: DocumentPage, analysis: Analysis, verdict: Verdict, window: tuple[int, int], truth: list[int]
-) -> None:
-    st.subheader("The document", anchor=False)
+def _text(page: DocumentPage, analysis: Analysis, verdict: Verdict, focus: int, truth: list[int]) -> None:
+    first, stop = _window(page, analysis)
+    if stop - first > TEXT_SENTENCES:
+        # In steps, so that a click on a sentence seldom moves the text under the pointer.
+        step = TEXT_SENTENCES // 2
+        first = min(max(first, (focus - step // 2) // step * step), stop - TEXT_SENTENCES)
+        stop = first + TEXT_SENTENCES
+        st.caption(f"Sentences {first + 1:,} to {stop:,}. Click the heatmap to read elsewhere.")
     selected = page.view.sentence
+    html = document_html(analysis, verdict, window=(first, stop), selected=selected, true_borders=truth)
+    linked(page, "essay", html, focus if selected is not None or stop - first > LONG_SENTENCES else None)
+
+
+def _evidence(
+    page: DocumentPage, analysis: Analysis, verdict: Verdict, compared: list[Comparison], chosen: Comparison
+) -> None:
+    if len(compared) > 1:
+        label = "Passage" if analysis.lens.marks is Marks.PASSAGES else "Border"
+        titles = {comparison.first: comparison.title for comparison in compared}
+        page.state.choice(label, "border", titles, chosen.first, label_visibility="collapsed")
+    else:
+        literal.line(chosen.title, "strong")
+    caution = [candidate_text(analysis, verdict)] if verdict.candidate else []
+    literal.notes([f"It begins: “{one_line(analysis.sentence(chosen.first), 120)}”", *caution])
+    evidence = evidence_for(analysis, chosen)
+    literal.bullets(evidence.statements)
+    with st.expander("All the counts"):
+        table = pd.DataFrame(evidence.rows, columns=list(evidence.columns))
+        st.dataframe(table, hide_index=True, height="content", row_height=28)
+
+
+def _figure(page: DocumentPage, analysis: Analysis, verdict: Verdict, truth: list[int]) -> None:
+    count, window, selected = len(analysis.sentences), _window(page, analysis), page.view.sentence
+    linked(
+        page,
+        "heatmap",
+        breach_figure(analysis, verdict, window=window, selected=selected, true_borders=truth),
+    )
     number = None if selected is None else selected + 1
     st.number_input(
         "Sentence",
         1,
-        len(analysis.sentences),
+        count,
         number,
-        placeholder="Click a point in the chart, or type a sentence number",
+        placeholder="Click the text or the heatmap, or type a number",
         label_visibility="collapsed",
         **page.state.bound("sentence", number, lambda new: {"sentence": None if new is None else new - 1}),
     )
     if selected is not None:
-        literal.notice(
-            f"{_where(analysis, selected).capitalize()}: {one_line(analysis.sentence(selected), 1000)}"
-        )
-    first, stop = window
-    if stop - first > TEXT_SENTENCES:
-        focus = (_chosen_border(page, verdict) or 0) if selected is None else selected
-        first = min(max(first, focus - TEXT_SENTENCES // 4), stop - TEXT_SENTENCES)
-        stop = first + TEXT_SENTENCES
-        st.caption(
-            f"Sentences {first + 1:,} to {stop:,}. Choose a border, a sentence or a range to read elsewhere."
-        )
-    st.html(document_html(analysis, verdict, window=(first, stop), selected=selected, true_borders=truth))
+        sentence = one_line(analysis.sentence(selected), 1000)
+        literal.notice(f"{place(analysis, range(selected, selected + 1)).capitalize()}: {sentence}")
+    if count > LONG_SENTENCES:
+        zoom = (window[0] + 1, window[1])
+        st.slider("Zoom to sentences", 1, count, zoom, **page.state.bound("zoom", zoom))
 
 
 def show_document(page: DocumentPage, number: int) -> None:
     analysis = page.result.analyses[number]
     verdict, truth = decide(analysis, page.threshold), true_borders(page, number)
+    negative = negative_lines(analysis, verdict)
+    # The caveat that bears on this answer stands under it, and the other beside the threshold.
+    caveat, other_caveat = CAVEATS[::-1] if negative else CAVEATS
     with st.container():
         header(verdict.answer, analysis.document.name, "document")
+        for line in negative:
+            literal.notice(line, "warning")
         for note in worded(analysis.notes, "page"):
             literal.notice(note, "warning" if analysis.offline else "info")
         if analysis.offline:
             redo_button(page.result.run, "Try the download again")
-        literal.notes([*CAVEATS, *analysis.document.notes])
+        literal.notes([caveat, *analysis.document.notes])
         show_settings(page)
-    lens_controls(page)
     if analysis.scores.too_short:
+        lens_controls(page)
         name = f"{file_stem(analysis.document.name)}-report.html"
         download("Report", name, lambda: document_report(analysis, verdict, truth, page.shares(number)))
         st.text(analysis.document.text[:20_000])
         return
 
+    compared = comparisons(analysis, verdict)
+    chosen = next((it for it in compared if page.view.border in (None, it.first)), None)
+    focus = (chosen.first if chosen else 0) if page.view.sentence is None else page.view.sentence
     main, side = st.columns([3, 2], gap="large")
+    with main:
+        _text(page, analysis, verdict, focus, truth or [])
     with side:
+        # Containers keep each widget in its place when what is above it comes and goes.
+        with st.container(gap="xsmall"):
+            if chosen:
+                _evidence(page, analysis, verdict, compared, chosen)
+        with st.container():
+            _figure(page, analysis, verdict, truth or [])
         threshold_slider(page, [analysis])
-        literal.line(false_alarm_text(verdict), "small")
+        literal.notes([*rate_lines(verdict), other_caveat])
+        lens_controls(page)
         stem = file_stem(analysis.document.name)
         with st.container(horizontal=True):
             download(
@@ -132,9 +135,5 @@ def show_document(page: DocumentPage, number: int) -> None:
             )
             download("Borders", f"{stem}.json", lambda: json.dumps({"borders": list(verdict.borders)}))
             truth_upload(page, number)
-        with st.container():
-            if truth is not None:
-                truth_scores(page, number, truth, verdict)
-        _evidence(page, analysis, verdict)
-    with main:
-        _text(page, analysis, verdict, _chart(page, analysis, verdict, truth or []), truth or [])
+        if truth is not None:
+            truth_scores(page, number, truth, verdict)

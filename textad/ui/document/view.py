@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any, Literal, Self
 
+from textad.breach.evidence import comparisons
 from textad.breach.verdict import decide
 from textad.runs.document_runs import DocumentRun
 from textad.view import TableFormat, View
@@ -20,7 +21,7 @@ class DocumentView(View):
     reverse: bool = False
     pair: int = 0
     format: TableFormat = "csv"
-    border: int | None = None  # the sentence that starts at it
+    border: int | None = None  # the first sentence of the passage or border that the evidence is about
     sentence: int | None = None
     zoom: tuple[int, int] | None = None  # the first and last sentence, from 1
 
@@ -49,7 +50,7 @@ def settled(view: DocumentView, result: DocumentRun, adopted: float | None) -> D
     first, last = view.zoom or (1, count)
     return replace(
         view,
-        border=view.border if view.border in verdict.border_sentences else None,
+        border=view.border if view.border in [it.first for it in comparisons(analysis, verdict)] else None,
         sentence=view.sentence if view.sentence in range(count) else None,
         zoom=view.zoom if 1 <= first <= last <= count and (first, last) != (1, count) else None,
     )

@@ -1,0 +1,41 @@
+"""HTML in which a click on anything with a `data-sentence` selects that sentence."""
+
+import streamlit as st
+
+from textad.surrogates import encodable
+from textad.ui.document.page import DocumentPage
+
+_SCRIPT = """
+export default function ({ data, parentElement, setTriggerValue }) {
+  const root = parentElement.querySelector(".ta-linked");
+  if (root.shown !== data.html) root.innerHTML = root.shown = data.html;
+  root.onclick = (event) => {
+    const clicked = event.target.closest("[data-sentence]");
+    // A drag that selects words to copy is not a click.
+    if (clicked && getSelection().isCollapsed) setTriggerValue("sentence", Number(clicked.dataset.sentence));
+  };
+  if (root.followed !== data.follow) {
+    const block = root.followed === undefined ? "start" : "nearest";
+    const target = root.querySelector(`[data-sentence="${data.follow}"]`);
+    // On opening, only the pane scrolls, so that the answer stays in view.
+    if (target && block === "start") root.scrollTop = target.offsetTop - root.clientHeight / 3;
+    else target?.scrollIntoView({ block, behavior: "smooth" });
+    root.followed = data.follow;
+  }
+}
+"""
+
+
+def linked(page: DocumentPage, name: str, html: str, follow: int | None = None) -> None:
+    """`html` must be escaped already. The sentence `follow` is scrolled to whenever it changes."""
+    key = f"{name}-{page.result.run.id}-{page.view.document}"
+
+    def select() -> None:
+        if (sentence := st.session_state[key].sentence) is not None:
+            page.state.change(sentence=sentence)
+
+    # Registered on every run, since the registry belongs to the server and not to this module.
+    mount = st.components.v2.component(
+        "linked", html='<div class="ta-linked"></div>', js=_SCRIPT, isolate_styles=False
+    )
+    mount(key=key, data={"html": encodable(html), "follow": follow}, on_sentence_change=select)
