@@ -2,31 +2,55 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from textad.breach.evidence.spelling import spelling_counts
 
-from textad.breach.evidence import border_evidence
+from textad.breach.evidence import comparisons, evidence_for
 from textad.breach.evidence.subject import subject_changed
+from textad.breach.features.habits import HABITS
+from textad.breach.lenses import LENSES
 from textad.breach.verdict import decide
-from textad.errors import InputError
 
 
-def test_evidence_names_the_habits_that_change(analysed, sample):
-    analysis = analysed(sample)
-    evidence = border_evidence(analysis, decide(analysis), 0)
+def first_evidence(analysis):
+    return evidence_for(analysis, comparisons(analysis, decide(analysis))[0])
+
+
+def test_a_passage_is_compared_with_the_main_text(analysed, sample):
+    evidence = first_evidence(analysed(sample))
     rows = {row.measure: row for row in evidence.rows}
-    assert rows["Words per sentence"].after > 2 * rows["Words per sentence"].before
-    assert rows["Contractions per 100 words"].after == 0 < rows["Contractions per 100 words"].before
-    assert {"Function words per 100 words", "Commas per 100 words", "Letters per word"} <= rows.keys()
-    assert "words are longer" in evidence.summary
-    assert "subject stays" in evidence.summary
+    assert rows["Words per sentence"].here > 2 * rows["Words per sentence"].there
+    assert rows["Contractions per 100 words"].here == 0 < rows["Contractions per 100 words"].there
+    assert any(it.startswith("No contractions here, but one in every") for it in evidence.statements)
+    assert evidence.statements[-1] == "The subject stays much the same."
 
 
-def test_one_word_is_singular(analysed):
+def test_a_border_is_compared_with_what_comes_before(analysed):
     opening = "".join(f"The walk to the old mill took us {hours} long hours. " for hours in range(2, 9))
     analysis = analysed(opening + "Yes. No. Stop. Go. Wait. Run.", "any", encoder="corpus")
     strength = np.where(np.arange(13) == 7, 1.0, 0.0)
     analysis = replace(analysis, scores=replace(analysis.scores, border_strength=strength))
-    assert "(1 word against" in border_evidence(analysis, decide(analysis), 0).summary
+    assert (
+        "Sentences are shorter here: 1 word on average, against 11 before."
+        in first_evidence(analysis).statements
+    )
+
+
+@pytest.mark.parametrize("lens", LENSES)
+def test_a_negative_explains_its_strongest_candidate(analysed, sample, lens):
+    analysis = analysed(sample, lens)
+    (candidate,) = comparisons(analysis, decide(analysis, 1000))
+    assert candidate.title.startswith("Strongest candidate")
+    assert analysis.scores.statistic[candidate.first] == np.nanmax(analysis.scores.statistic)
+    assert not set(candidate.here) & set(candidate.there)
+    assert evidence_for(analysis, candidate).rows
+
+
+def test_another_language_is_not_misspelt_english(analysed):
+    text = "".join(
+        f"Der Zug Nummer {number} kommt heute nicht, aber morgen {'sehr ' * number}spät. "
+        for number in range(25)
+    )
+    rows = first_evidence(analysed(text, encoder="corpus")).rows
+    assert [row.measure for row in rows] == ["Words per sentence", "Letters per word", "Commas per 100 words"]
 
 
 def test_a_change_of_subject(analysed):
@@ -41,11 +65,11 @@ def test_a_change_of_subject(analysed):
 
 
 def test_spelling():
-    counts = spelling_counts(["colour", "realised", "center", "hour", "size", "don't", "john's"])
-    assert counts == {"British spellings": 2, "American spellings": 1, "contractions": 1}
-
-
-@pytest.mark.parametrize("index", [-1, 2])
-def test_no_such_border(analysed, sample, index):
-    with pytest.raises(InputError, match="no border"):
-        border_evidence(analysed(sample), decide(analysed(sample)), index)
+    text = "The colour he realised in the center, an hour of size, don't John's"
+    found = {habit.name: uses for habit in HABITS if (uses := habit.find(text))}
+    assert found == {
+        "British spellings": ["colour", "realised"],
+        "American spellings": ["center"],
+        "contractions": ["don't"],
+        "commas": [", "],
+    }

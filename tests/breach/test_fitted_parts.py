@@ -2,12 +2,11 @@ from dataclasses import replace
 
 import pytest
 
-from textad.breach import measuring
 from textad.breach.analysis import BreachSettings, analyse, plain_document
 from textad.breach.features import space
 from textad.breach.features.states import STATES
 from textad.breach.features.surface import SURFACE
-from textad.breach.lenses import any_change, gap_measures, style
+from textad.breach.lenses import LENSES, any_change, gap_measures, style
 from textad.encoders.base import DEFAULT_ENCODER
 from textad.encoders.transformer.hub import PINNED
 from textad.errors import StorageError
@@ -25,7 +24,7 @@ def refusal(host):
 
 @pytest.mark.parametrize("lens", ["style", "any"])
 def test_another_version_of_a_feature(monkeypatch, refusal, lens):
-    monkeypatch.setattr(measuring, "MODEL_FREE", (replace(SURFACE, version=2),))
+    monkeypatch.setitem(LENSES, lens, replace(LENSES[lens], features=(replace(SURFACE, version=2),)))
     assert f"{lens}_model_free.safetensors was fitted with features" in refusal(lens)
 
 
@@ -43,8 +42,8 @@ def test_another_commit_of_a_model(monkeypatch, analysed, host, refusal, lens, m
 
 
 def test_another_version_of_a_lens(monkeypatch, refusal):
-    monkeypatch.setattr(style, "STYLE", replace(style.STYLE, version=2))
-    assert "lens version 1, but this textad has 2" in refusal("style")
+    monkeypatch.setattr(style, "STYLE", replace(style.STYLE, version=99))
+    assert "but this textad has 99" in refusal("style")
 
 
 def test_trees_of_another_space(monkeypatch, refusal):

@@ -86,7 +86,7 @@ def test_odd_documents_get_an_answer_without_numerical_trouble(analysed, lens, t
 def test_carries_on_when_the_models_cannot_be_downloaded(no_network, analysed, sample, lens):
     analysis = analyse(plain_document(sample), BreachSettings(lens))
     assert analysis.offline
-    missing = {EncoderNotDownloaded()} | ({StyleModelNotDownloaded()} if LENSES[lens].reads_style else set())
+    missing = {EncoderNotDownloaded()} | ({StyleModelNotDownloaded()} if LENSES[lens].features else set())
     assert set(analysis.notes) == missing
     assert (analysis.made_with.encoder, analysis.made_with.style_models) == ("corpus", [])
     assert decide(analysis).borders == decide(analysed(sample, lens, encoder="corpus")).borders

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from safetensors.numpy import load_file
 
 from textad.breach.analysis import BreachSettings, analyse
 from textad.breach.features import sentence_vectors
@@ -36,6 +37,7 @@ def test_round_trip(analysed, sample, lens, tmp_path):
     assert (loaded.made_with, loaded.threshold_range) == (analysis.made_with, analysis.threshold_range)
     before, after = decide(analysis), decide(loaded)
     assert (after.passages, after.false_alarm_rate) == (before.passages, before.false_alarm_rate)
+    assert (after.found_rate, after.chatbot_found_rate) == (before.found_rate, before.chatbot_found_rate)
     np.testing.assert_array_equal(after.statistic, before.statistic)
 
 
@@ -56,6 +58,8 @@ def test_the_first_format_gives_the_same_borders():
     verdict = decide(analysis)
     assert verdict.borders == (analysis.document.text.index("The efficacy"),)
     assert verdict.answer == "1 passage reads differently"
+    stored = load_file(FORMAT_1 / "analysis.safetensors")["false_alarms"]
+    assert (verdict.false_alarm_rate, verdict.found_rate) == (np.interp(4, *stored), None)
 
 
 ROBERTA = {"features": {"surface": 1, "states": 1}, "style_models": ["FacebookAI/roberta-base"]}

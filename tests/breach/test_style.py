@@ -3,6 +3,7 @@ import textwrap
 import numpy as np
 import pytest
 
+from textad.breach.features.axes import CHATBOT
 from textad.breach.features.surface import SURFACE
 from textad.breach.lenses import scan
 from textad.breach.notes import NotEnglishProse
@@ -80,10 +81,11 @@ def test_another_language_gets_a_warning_and_no_false_alarm_rate(analysed):
 def test_run_measures_match_a_direct_calculation():
     random = np.random.default_rng(0)
     vectors, weights = random.normal(size=(30, 8)) + 0.5, random.integers(10, 40, 30).astype(float)
-    blocks = scan.make_blocks({SURFACE: vectors}, weights, np.ones(30, bool))
+    blocks = scan.make_blocks({SURFACE.name: vectors, CHATBOT: vectors[:, :1]}, weights, np.ones(30, bool))
     inside = (np.arange(30) >= 5) & (np.arange(30) < 12)
     run, rest = (np.average(vectors[side], axis=0, weights=weights[side]) for side in (inside, ~inside))
     measures = scan.run_measures(blocks, np.array([5]), np.array([12]))
+    assert measures["chatbot.side*gap"].item() == pytest.approx(np.tanh(run[0] - rest[0]), rel=1e-5)
     assert measures["surface.alike"].item() == pytest.approx(
         run @ rest / np.linalg.norm(run) / np.linalg.norm(rest), rel=1e-5
     )

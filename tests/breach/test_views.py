@@ -5,11 +5,11 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 from PIL import ImageColor
-from textad.views.document_svg import breach_svg
 
 from textad.breach.analysis import BreachSettings, analyse, plain_document
 from textad.breach.features.states import STATES
 from textad.breach.lenses import LENSES
+from textad.breach.rates import candidate_text, rate_lines
 from textad.breach.verdict import CAVEATS, decide
 from textad.encoders.base import DEFAULT_ENCODER
 from textad.evaluation.windows import window_scores
@@ -35,21 +35,45 @@ class Page(HTMLParser):
         self.text += data
 
 
-def trace(figure, name):
-    return next(figure.select_traces({"name": name}))
+def drawing(*arguments, **options):
+    return ElementTree.fromstring(breach_figure(*arguments, **options)).find("svg")
+
+
+def path(svg, name):
+    return svg.find(f"path[@aria-label='{name}']").get("d")
 
 
 def test_the_figure_marks_borders_and_flagged_sentences(analysed, sample, true_borders):
     analysis = analysed(sample)
     verdict = decide(analysis)
-    figure = breach_figure(analysis, verdict, true_borders=true_borders)
-    assert [point[0] for point in trace(figure, "Flagged").customdata] == np.flatnonzero(
-        verdict.flagged
-    ).tolist()
-    assert (
-        trace(figure, "Border").x[0] == trace(figure, "True border").x[0] == verdict.border_sentences[0] + 0.5
+    svg = drawing(analysis, verdict, true_borders=true_borders, selected=3)
+    assert path(svg, "Flagged").count("M") == verdict.flagged.sum()
+    assert path(svg, "Border") == path(svg, "True border")
+    strips = {int(it.get("data-sentence")): float(it.get("x")) for it in svg.findall("rect")}
+    border, selected = (float(path(svg, name)[1:].split()[0]) for name in ("Border", "Selected sentence"))
+    assert border == pytest.approx(strips[verdict.border_sentences[0]], abs=0.1)
+    assert strips[3] < selected < strips[4]
+
+
+def test_the_legend_names_the_distance_and_the_lines_that_are_drawn(analysed, sample):
+    analysis = analysed(sample)
+    marked, clean = (Page(breach_figure(analysis, decide(analysis, it))).text for it in (None, 1000))
+    assert all(
+        it in marked for it in (analysis.lens.distance, "Alike (", "Different (", "Border", "Left out")
     )
-    assert trace(figure, "Threshold").y == (verdict.threshold,) * 2
+    assert "Strongest candidate" in clean and "Border" not in clean and "Strongest candidate" not in marked
+
+
+def test_a_negative_report_says_how_often_the_check_misses(analysed, host):
+    analysis = analysed(host)
+    verdict = decide(analysis)
+    text = Page(document_report(analysis, verdict)).text
+    assert (
+        f"the check missed about {100 * (1 - verdict.found_rate):.0f} in 100 passages by another person"
+        in text
+    )
+    assert all(line in text for line in (*rate_lines(verdict), candidate_text(analysis, verdict)))
+    assert not re.search(r"\bAI\b|%", text.replace(host, ""))
 
 
 def test_pooled_cells_are_mean_distances(analysed, sample):
@@ -61,10 +85,10 @@ def test_pooled_cells_are_mean_distances(analysed, sample):
 def test_a_long_document_is_pooled_and_zooms_to_sentences(analysed, sample):
     analysis = analysed(sample * 12, "outliers", encoder="corpus")
     verdict = decide(analysis)
-    assert len(breach_figure(analysis, verdict).data[0].z) <= MOST_CELLS < len(analysis.sentences)
-    zoomed = breach_figure(analysis, verdict, window=(500, 540))
-    assert zoomed.data[0].z.shape == (40, 40)
-    assert zoomed.layout.xaxis.range == (500.5, 540.5)
+    assert len(drawing(analysis, verdict).findall("rect")) <= MOST_CELLS < len(analysis.sentences)
+    zoomed = drawing(analysis, verdict, window=(500, 540))
+    assert zoomed.find("svg/image").get("width") == "40"
+    assert [int(it.get("data-sentence")) for it in zoomed.findall("rect")] == list(range(500, 540))
 
 
 def test_the_text_is_whole_and_labelled(analysed, sample):
@@ -97,10 +121,10 @@ def test_markup_is_shown_as_typed(sample):
     document = plain_document(sample.replace("The efficacy", f"{MARKUP} The efficacy"), name=MARKUP)
     analysis = analyse(document, BreachSettings(encoder="corpus"))
     verdict = decide(analysis)
-    for html in (document_html(analysis, verdict), document_report(analysis, verdict)):
+    for view in (document_html, document_report, breach_figure):
+        html = view(analysis, verdict)
         assert MARKUP in Page(html).text
         assert not Page(html).tags & {"script", "img"}
-    assert trace(breach_figure(analysis, verdict), "Flagged").text[0].startswith("&lt;script&gt;")
 
 
 def test_the_report_stands_alone(analysed, sample):
@@ -130,14 +154,11 @@ def test_the_report_names_the_models_that_were_used(no_network, host, cached, ex
     assert expected in Page(document_report(analysis, decide(analysis))).text
 
 
-def test_the_report_quotes_each_side_of_a_border(analysed, sample):
+def test_the_report_quotes_the_start_of_a_passage(analysed, sample):
     analysis = analysed(sample)
     verdict = decide(analysis)
-    before, after = re.search(
-        "Before: “(.*?)”After: “(.*?)”", Page(document_report(analysis, verdict)).text
-    ).groups()
-    assert sample[: verdict.borders[0]].rstrip().endswith(before.lstrip("…"))
-    assert sample[verdict.borders[0] :].startswith(after.rstrip("…"))
+    (opening,) = re.findall("It begins: “(.*?)”", Page(document_report(analysis, verdict)).text)
+    assert sample[verdict.borders[0] :].startswith(opening.rstrip("…"))
 
 
 @pytest.mark.parametrize("truth", [[], [900]])
@@ -167,11 +188,7 @@ def test_crowded_border_numbers_are_thinned(analysed, sample):
 def test_labels_lie_outside_the_area_in_which_lines_are_drawn(analysed, sample, true_borders):
     analysis = analysed(sample)
     verdict = decide(analysis)
-    figure = breach_figure(analysis, verdict, true_borders=true_borders)
-    assert {(it.y, it.yref, it.yanchor) for it in figure.layout.annotations} == {(1, "paper", "bottom")}
-    assert not any("text" in line.mode for line in figure.select_traces({"type": "scatter"}))
-
-    svg = ElementTree.fromstring(breach_svg(analysis, verdict, true_borders))
+    svg = drawing(analysis, verdict, true_borders=true_borders)
     left, top = (float(svg.find("svg").get(side)) for side in "xy")
     bottom = max(float(point.split(",")[1]) for point in svg.find("polyline").get("points").split())
     assert len(svg.findall("text")) > 10
@@ -199,17 +216,10 @@ def test_the_reports_text_has_enough_contrast(analysed, sample):
     assert min(contrast(ink, "#fff") for ink in inks) >= 4.5
 
 
-@pytest.mark.parametrize(("dark", "paper"), [(False, "#ffffff"), (True, "#0e1117")])
-def test_text_has_enough_contrast(analysed, sample, dark, paper):
+def test_the_text_and_the_figure_keep_the_pages_own_colour(analysed, sample):
     analysis = analysed(sample)
-    verdict = decide(analysis)
-    figure = breach_figure(analysis, verdict, dark=dark)
-    layout = figure.layout
-    axes = [layout.xaxis, layout.yaxis, layout.yaxis2, figure.data[0].colorbar]
-    fonts = [it.font for it in (layout, layout.legend, *layout.annotations, *(axis.title for axis in axes))]
-    assert min(contrast(font.color, paper) for font in (*fonts, *(axis.tickfont for axis in axes))) >= 4.5
-    # The text keeps the page's own colour, at full strength.
-    assert not re.search('opacity|[;"]color:', document_html(analysis, verdict))
+    for view in (document_html, breach_figure):
+        assert not re.search('opacity|[;"]color:|<text[^>]*fill=', view(analysis, decide(analysis)))
 
 
 @pytest.mark.parametrize("lens", LENSES)
@@ -217,5 +227,5 @@ def test_text_has_enough_contrast(analysed, sample, dark, paper):
 def test_views_of_documents_with_nothing_to_compare(analysed, lens, text):
     analysis = analysed(text, lens)
     verdict = decide(analysis)
-    assert len(trace(breach_figure(analysis, verdict, dark=True), "Flagged").x) == 0
+    assert verdict.candidate is None
     assert verdict.answer in document_report(analysis, verdict)

@@ -75,7 +75,7 @@ class DocumentWalk:
             at = self.random.randrange(min(len(firsts), 6))
             ui.choose(self.page, "Border", f"Border {at + 1}:")
             opening = self.result.analyses[self.number].sentence(firsts[at]).split()[:4]
-            expect(self.page.get_by_text(f"After: “{' '.join(opening)}")).to_be_visible()
+            expect(self.page.get_by_text(f"It begins: “{' '.join(opening)}")).to_be_visible()
 
     def step_sentence(self):
         if self.number is not None:

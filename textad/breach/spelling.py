@@ -37,7 +37,10 @@ _TO_AMERICAN = [
 ]
 _BRITISH = regex.compile(BRITISH)
 # Missing from the word list, and a letter away from a word in it.
-_MISSING = "apps blog blogs blogger bloggers texted texting tech emoji emojis selfie selfies vlog cyber wifi versa facto kerb skillset"
+_MISSING = (
+    "apps blog blogs blogger bloggers texted texting tech emoji emojis selfie selfies vlog cyber wifi "
+    "versa facto kerb skillset"
+)
 _SHORTEST_SLIP, _LONGEST_SLIP = 4, 20
 _COMMON = 300  # uses in the word list's corpus
 

@@ -59,10 +59,11 @@ def _evidence(analysis: Analysis, verdict: Verdict) -> str:
     parts = ["<h2>Evidence</h2>"] if compared else []
     for comparison in compared[:_MOST_EXPLAINED]:
         evidence = evidence_for(analysis, comparison)
+        opening = escape(one_line(analysis.sentence(comparison.first), 120))
         caution = f"<p>{escape(candidate_text(analysis, verdict))}</p>" if verdict.candidate else ""
         parts.append(
             f'<section><h3>{escape(comparison.title)}</h3><p class="quiet">'
-            f"It begins: “<bdi>{escape(one_line(analysis.sentence(comparison.first), 120))}</bdi>”</p>{caution}{_list(evidence.statements)}"
+            f"It begins: “<bdi>{opening}</bdi>”</p>{caution}{_list(evidence.statements)}"
             f"<table>{_rows([evidence.columns], 'th')}{_rows(evidence.rows)}</table></section>"
         )
     if len(compared) > _MOST_EXPLAINED:
@@ -110,12 +111,9 @@ def document_report(
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         f"<title>Style report: {name}</title><style>{_STYLE}</style></head><body>"
         f'<div class="quiet">{name}</div><h1>{escape(verdict.answer)}</h1>'
-        f"<ul>{''.join(f'<li>{escape(caution)}</li>' for caution in dict.fromkeys(cautions))}</ul>"
-        f"{_chart(analysis, verdict, truth)}{_truth(analysis, verdict, true_borders)}"
-        f"{_evidence(analysis, verdict)}{shared}"
         f"{negative}{_list(dict.fromkeys(cautions))}"
         f"{figure}{_truth(analysis, verdict, true_borders)}"
-        f"{_evidence(analysis, verdict)}"
+        f"{_evidence(analysis, verdict)}{shared}"
         f"<h2>The document</h2>{document_html(analysis, verdict, true_borders=truth)}"
         f"<h2>Settings</h2>{_settings(analysis, verdict)}</body></html>"
     )
