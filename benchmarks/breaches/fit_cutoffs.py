@@ -13,12 +13,12 @@ from .splices import PLAIN, TOPIC_JUMP
 
 # The share of a source's one-writer documents that the default may mark. It is under the 5% and 12% that
 # are promised, since new writers are less kind than these.
-_ALLOWED = {PLAIN: 0.03, TOPIC_JUMP: 0.09}
+_ALLOWED = {PLAIN: 0.03, TOPIC_JUMP: 0.10}
 # The same for one band of length, which has too few documents to pin down so far a tail.
-_ALLOWED_IN_BAND = {PLAIN: 0.04, TOPIC_JUMP: 0.11}
+_ALLOWED_IN_BAND = {PLAIN: 0.04, TOPIC_JUMP: 0.12}
 # Each kind of guest is first brought to the level that it passes this often. One cut-off for all would
 # let the kind that is most often seen wrongly in long web pages hide a chatbot's paragraph in a long essay.
-_LEVEL = {PLAIN: 0.06, TOPIC_JUMP: 0.16}
+_LEVEL = {PLAIN: 0.04, TOPIC_JUMP: 0.08}
 # A chatbot's passage mostly stands far out, so it can spare false alarms for the other kinds.
 _HANDICAPS = np.array([[1.5 * (guest == "chatbot")] for guest in GUESTS])
 

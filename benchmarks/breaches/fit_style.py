@@ -39,7 +39,7 @@ _FEWEST_IN_BAND = 30
 _TRAINING = [
     (kind, count * share, low, high)
     for kind, share in ((PLAIN, 1), (TOPIC_JUMP, 2), (INSERTED, 3))
-    for count, low, high in ((264, 450, 3500), (12, 3500, 20_000))
+    for count, low, high in ((264, 450, 3500), (20, 3500, 20_000))
 ]
 _TRIALS = [
     (kind, count, low, high)
@@ -116,7 +116,7 @@ class StyleFit:
     def _one_writer_peaks(self) -> pd.DataFrame:
         rows = []
         for it in self._trials:
-            if not it.guest and it.model != HELD_OUT_MODEL:
+            if not it.guest and not it.model:
                 fold, words, slips = (
                     fold_without(it.groups),
                     it.prose.weights.sum(),

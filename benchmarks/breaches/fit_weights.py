@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.optimize import minimize
 
+from textad.breach.features import axes
 from textad.breach.fitted_parts import Part
 from textad.breach.lenses import scan
 from textad.breach.lenses.base import as_matrix
@@ -61,6 +62,12 @@ def _balance(examples: list[Example]) -> np.ndarray:
     return np.minimum(np.divide(halves, own), _HEAVIEST).astype(np.float32)
 
 
+def _basis(moments: np.ndarray, used: np.ndarray) -> np.ndarray:
+    """Decorrelated measures converge in a few dozen steps. Those not `used` get no weight."""
+    variances, directions = np.linalg.eigh(moments * np.outer(used, used))
+    return used[:, None] * directions / np.sqrt(variances + 1e-5)
+
+
 def fit_weights(examples: list[Example]) -> Part:
     """A softmax over each document's runs, kinds of guest and "no guest", so that a score is log odds."""
     names, measures = examples[0].names, np.vstack([it.measures for it in examples])
@@ -69,14 +76,17 @@ def fit_weights(examples: list[Example]) -> Part:
     counts = _balance(examples)
     mixed = np.flatnonzero([it.guest is not None for it in examples])
     true_runs = (np.array([examples[at].guest for at in mixed]), mixed, 0)
-    # Decorrelated measures converge in a few dozen steps.
-    variances, axes = np.linalg.eigh(measures.T.astype(float) @ measures / len(measures))
-    basis = (axes / np.sqrt(variances + 1e-5)).astype(np.float32)
-    inputs = measures @ basis
+    # The style space tells any two authors apart, so the chatbot's weights would learn that from it instead.
+    on_axes = np.array(
+        [name.startswith((f"{axes.WRITER}.", f"{axes.CHATBOT}.")) or name in scan.SIZES for name in names]
+    )
+    moments = measures.T.astype(float) @ measures / len(measures)
+    bases = np.array([_basis(moments, on_axes | (guest != _CHATBOT)) for guest in _GUESTS])
     sizes = np.ascontiguousarray(measures[:, [names.index(size) for size in scan.SIZES]].T)
 
     def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
-        weighted = (flat.reshape(-1, len(names)).astype(np.float32) @ inputs.T).reshape(*shape[:2], -1)
+        weights = np.einsum("knb,ksb->ksn", bases, flat.reshape(shape)).astype(np.float32)
+        weighted = (weights.reshape(-1, len(names)) @ measures.T).reshape(*shape[:2], -1)
         odds = np.einsum("ksr,sr->kr", weighted, sizes).reshape(-1, *offsets.shape) + offsets
         top = np.maximum(odds.max(axis=(0, 2)), 0)
         mass = np.exp(np.maximum(odds - top[:, None], -40))
@@ -84,10 +94,11 @@ def fit_weights(examples: list[Example]) -> Part:
         errors = mass / total[:, None]
         errors[true_runs] -= 1
         errors *= counts[:, None]
-        gradient = (errors.reshape(len(_GUESTS), 1, -1) * sizes).reshape(-1, len(inputs)) @ inputs
+        gradient = (errors.reshape(len(_GUESTS), 1, -1) * sizes).reshape(-1, len(measures)) @ measures
+        gradient = np.einsum("knb,ksn->ksb", bases, gradient.reshape(shape))
         value = counts @ (np.log(total) + top).astype(float) - counts[mixed] @ odds[true_runs].astype(float)
         return value + _PENALTY * flat @ flat, gradient.ravel() + 2 * _PENALTY * flat
 
     fitted = minimize(loss, np.zeros(shape).ravel(), jac=True, method="L-BFGS-B", options={"maxiter": 100})
-    weights = np.einsum("nb,ksb->nks", basis, fitted.x.reshape(shape)).astype(np.float32)
+    weights = np.einsum("knb,ksb->nks", bases, fitted.x.reshape(shape)).astype(np.float32)
     return {WEIGHT + name: values for name, values in zip(names, weights, strict=True)}

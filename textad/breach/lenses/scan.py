@@ -24,6 +24,9 @@ _MOST_BLOCKS = 800
 _NEAR_WORDS = 150
 _INSIDE_PARAGRAPH = 0.15  # prior chance that a border is not at the start of a paragraph
 _TYPICAL_PARAGRAPH = 200
+# Words past which a size counts no more: few documents of the fit are larger.
+_LARGEST_RUN, _LARGEST_REST = 1500, 6000
+_SUREST = 300  # words past which a mean is no surer, since a writer drifts from chapter to chapter
 _QUIETEST = 0.2  # the least variance that a document is credited with on an axis
 # A vector for each sentence: under each feature of the style space, and along each set of learned axes.
 Views = dict[str, np.ndarray]
@@ -120,7 +123,7 @@ def _axis_measures(
     )
     noise = np.maximum(scatter / max(len(blocks.words) - 2, 1), _QUIETEST)
     gap = np.sqrt(np.maximum(squared, 0))
-    errors = gap * np.sqrt(run_words * rest_words / (run_words + rest_words))
+    errors = gap * np.sqrt(np.minimum(run_words * rest_words / (run_words + rest_words), _SUREST))
     # Each levels off, so that a very clear passage is not judged far outside the range seen in fitting.
     return {
         "gap": np.tanh(gap),
@@ -143,8 +146,8 @@ def run_measures(blocks: SentenceBlocks, first: np.ndarray, end: np.ndarray) -> 
 
     measures = {
         "constant": np.ones(len(first)),
-        "run words": np.log(run_words / 350),
-        "rest words": np.log(rest_words / 1400),
+        "run words": np.log(np.minimum(run_words, _LARGEST_RUN) / 350),
+        "rest words": np.log(np.minimum(rest_words, _LARGEST_REST) / 1400),
         "sentence length": np.abs(np.log(run_words / run_count * rest_count / rest_words)),
     }
     for view, products in blocks.products.items():
