@@ -71,5 +71,5 @@ def test_spelling():
         "British spellings": ["colour", "realised"],
         "American spellings": ["center"],
         "contractions": ["don't"],
-        "commas": [", "],
+        "commas": [", ", ", "],
     }

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from textad.breach.analysis import Analysis
-from textad.breach.evidence.comparisons import Comparison
+from textad.breach.evidence.comparisons import Contrast
 from textad.breach.evidence.subject import subject_changed
 from textad.breach.features.habits import HABITS, MARKS, Habit
 from textad.breach.notes import NotEnglishProse
@@ -17,7 +17,7 @@ from textad.text.words import words
 
 # In standard errors. A smaller difference stays in the table but is not put into words.
 _NOTABLE = 2.0
-_MOST_SAID, _EXAMPLES, _LONGEST_EXAMPLE = 4, 3, 30
+_MOST_SAID, _EXAMPLES, _LONGEST_EXAMPLE = 5, 3, 30
 _SUBJECT = {
     True: "The subject seems to change too, and that alone can change a writer's style.",
     False: "The subject stays much the same.",
@@ -33,7 +33,7 @@ class EvidenceRow(NamedTuple):
 
 @dataclass(frozen=True)
 class HabitEvidence:
-    statements: tuple[str, ...]  # the clearest difference first, and last whether the subject changes
+    statements: tuple[str, ...]  # the last says whether the subject changes
     columns: tuple[str, str, str]
     rows: tuple[EvidenceRow, ...]
 
@@ -51,6 +51,7 @@ class _Finding(NamedTuple):
     row: EvidenceRow
     errors: float  # the size of the difference, in standard errors
     statement: str
+    has_examples: bool = False
 
 
 def _length(whole: str, part: str, here: np.ndarray, there: np.ndarray, there_name: str) -> _Finding:
@@ -88,10 +89,12 @@ def _rate(habit: Habit, here: _Side, there: _Side) -> Iterator[_Finding]:
     mine = _how_often(uses[0], here, habit.quoted and more)
     others = _how_often(uses[1], there, habit.quoted and not more)
     statement = f"{name}: {mine}, but {others}." if uses[0] else f"No {habit.name} here, but {others}."
-    yield _Finding(EvidenceRow(f"{name} per 100 words", *rates.round(1).tolist()), errors, statement)
+    yield _Finding(
+        EvidenceRow(f"{name} per 100 words", *rates.round(1).tolist()), errors, statement, habit.quoted
+    )
 
 
-def evidence_for(analysis: Analysis, comparison: Comparison) -> HabitEvidence:
+def evidence_for(analysis: Analysis, comparison: Contrast) -> HabitEvidence:
     name = comparison.there_name
     here, there = _Side(analysis, comparison.here, "here"), _Side(analysis, comparison.there, name)
     habits = MARKS if NotEnglishProse() in analysis.notes else HABITS
@@ -100,7 +103,10 @@ def evidence_for(analysis: Analysis, comparison: Comparison) -> HabitEvidence:
         _length("word", "letter", here.word_lengths, there.word_lengths, name),
         *(finding for habit in habits for finding in _rate(habit, here, there)),
     ]
-    notable = sorted((found for found in findings if found.errors >= _NOTABLE), key=lambda it: -it.errors)
+    # What comes with examples from the text goes first, since a reader can check it at a glance.
+    notable = sorted(
+        (it for it in findings if it.errors >= _NOTABLE), key=lambda it: (not it.has_examples, -it.errors)
+    )
     said = [found.statement for found in notable[:_MOST_SAID]] or ["No single habit differs clearly."]
     # The subject is compared with the text that leads up to the passage, or else with what follows it.
     before = [index for index in comparison.there if index < comparison.first]

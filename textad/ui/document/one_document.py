@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from textad.breach.analysis import Analysis
-from textad.breach.evidence import Comparison, comparisons, evidence_for, place
+from textad.breach.evidence import Contrast, comparisons, evidence_for, place
 from textad.breach.lenses.base import Marks
 from textad.breach.rates import candidate_text, negative_lines, rate_lines
 from textad.breach.verdict import CAVEATS, Verdict, decide
@@ -45,7 +45,7 @@ def _text(page: DocumentPage, analysis: Analysis, verdict: Verdict, focus: int, 
 
 
 def _evidence(
-    page: DocumentPage, analysis: Analysis, verdict: Verdict, compared: list[Comparison], chosen: Comparison
+    page: DocumentPage, analysis: Analysis, verdict: Verdict, compared: list[Contrast], chosen: Contrast
 ) -> None:
     if len(compared) > 1:
         label = "Passage" if analysis.lens.marks is Marks.PASSAGES else "Border"
