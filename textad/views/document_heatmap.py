@@ -46,4 +46,6 @@ def pooled_distances(analysis: Analysis, sentences: range, cells: int = MOST_CEL
     distances = np.maximum(1 - (sums @ sums.T) / np.where(pairs > 0, pairs, np.nan), 0)
     others = distances[~np.eye(len(firsts), dtype=bool) & (pairs > 0)]
     low, high = np.quantile(others, [0.01, 0.99]) if others.size else (0.0, 1.0)
-    return Heatmap(distances.astype(np.float32), pool, (float(low), float(max(high, low + 0.01))))
+    return Heatmap(
+        distances.astype(np.float32), pool, (float(low), float(max(high, low + 0.01, analysis.lens.palest)))
+    )

@@ -12,7 +12,7 @@ _SIDE_SENTENCES, _MAIN_SENTENCES = 40, 300
 
 
 @dataclass(frozen=True)
-class Contrast:
+class StretchPair:
     title: str
     first: int  # the sentence at which it is shown
     here: list[int]
@@ -31,18 +31,18 @@ def _compared(analysis: Analysis, sentences: Iterable[int]) -> list[int]:
     return [sentence for sentence in sentences if not analysis.skipped[sentence]]
 
 
-def _passage(analysis: Analysis, name: str, run: range, main: list[int]) -> Contrast:
+def _passage(analysis: Analysis, name: str, run: range, main: list[int]) -> StretchPair:
     nearest = sorted(main, key=lambda it: max(run.start - it, it - run.stop))[:_MAIN_SENTENCES]
     title = f"{name}: {place(analysis, run)}"
-    return Contrast(title, run.start, _compared(analysis, run), sorted(nearest), "elsewhere")
+    return StretchPair(title, run.start, _compared(analysis, run), sorted(nearest), "elsewhere")
 
 
-def _border(analysis: Analysis, name: str, before: range, after: range) -> Contrast:
+def _border(analysis: Analysis, name: str, before: range, after: range) -> StretchPair:
     here, there = _compared(analysis, after[:_SIDE_SENTENCES]), _compared(analysis, before[-_SIDE_SENTENCES:])
-    return Contrast(f"{name}: {place(analysis, after[:1])}", after.start, here, there, "before")
+    return StretchPair(f"{name}: {place(analysis, after[:1])}", after.start, here, there, "before")
 
 
-def comparisons(analysis: Analysis, verdict: Verdict) -> list[Contrast]:
+def comparisons(analysis: Analysis, verdict: Verdict) -> list[StretchPair]:
     """One for each passage or border that is marked, or else one for the strongest candidate."""
     everything, passages = range(len(analysis.sentences)), analysis.lens.marks is Marks.PASSAGES
     if run := verdict.candidate:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from textad.breach.analysis import Analysis
-from textad.breach.evidence.comparisons import Contrast
+from textad.breach.evidence.comparisons import StretchPair
 from textad.breach.evidence.subject import subject_changed
 from textad.breach.features.habits import HABITS, MARKS, Habit
 from textad.breach.notes import NotEnglishProse
@@ -16,7 +16,7 @@ from textad.breach.typography import level
 from textad.text.words import words
 
 # In standard errors. A smaller difference stays in the table but is not put into words.
-_NOTABLE = 2.0
+_NOTABLE, _FEWEST_USES = 2.0, 3
 _MOST_SAID, _EXAMPLES, _LONGEST_EXAMPLE = 5, 3, 30
 _SUBJECT = {
     True: "The subject seems to change too, and that alone can change a writer's style.",
@@ -71,7 +71,8 @@ def _how_often(uses: list[str], side: _Side, quoted: bool) -> str:
     if not uses:
         return f"none {side.name}"
     every = side.size / len(uses)
-    rate = f"one in every {every:,.0f} words" if len(uses) > 1 and every >= 2 else f"{len(uses)} in all"
+    often = f"one in every {every:,.0f} words" if every >= 2 else f"{len(uses):,}"
+    rate = {1: "only one", 2: "only two"}.get(len(uses), often)
     examples = [f"“{use[:_LONGEST_EXAMPLE]}”" for use, _ in Counter(uses).most_common(_EXAMPLES * quoted)]
     return f"{rate} {side.name}" + (f" ({', '.join(examples)})" if examples else "")
 
@@ -84,7 +85,9 @@ def _rate(habit: Habit, here: _Side, there: _Side) -> Iterator[_Finding]:
     rates, name = 100 * counts / sizes, habit.name[0].upper() + habit.name[1:]
     # A likelihood-ratio test, since the counts are too small for a normal one.
     expected = sizes * counts.sum() / sizes.sum()
-    errors = np.sqrt(max(2 * counts @ np.log(np.maximum(counts, 1) / expected), 0))
+    errors = np.sqrt(max(2 * counts @ np.log(np.maximum(counts, 1) / expected), 0)) * (
+        counts.sum() >= _FEWEST_USES
+    )
     more = rates[0] > rates[1]
     mine = _how_often(uses[0], here, habit.quoted and more)
     others = _how_often(uses[1], there, habit.quoted and not more)
@@ -94,13 +97,15 @@ def _rate(habit: Habit, here: _Side, there: _Side) -> Iterator[_Finding]:
     )
 
 
-def evidence_for(analysis: Analysis, comparison: Contrast) -> HabitEvidence:
+def evidence_for(analysis: Analysis, comparison: StretchPair) -> HabitEvidence:
     name = comparison.there_name
     here, there = _Side(analysis, comparison.here, "here"), _Side(analysis, comparison.there, name)
     habits = MARKS if NotEnglishProse() in analysis.notes else HABITS
+    letters = _length("word", "letter", here.word_lengths, there.word_lengths, name)
     findings = [
         _length("sentence", "word", here.sentence_lengths, there.sentence_lengths, name),
-        _length("word", "letter", here.word_lengths, there.word_lengths, name),
+        # In English, the long words say the same, with examples.
+        letters._replace(errors=0) if habits is HABITS else letters,
         *(finding for habit in habits for finding in _rate(habit, here, there)),
     ]
     # What comes with examples from the text goes first, since a reader can check it at a glance.

@@ -49,6 +49,7 @@ class Lens:
     caption: str
     statistic: str  # the title of its axis
     distance: str  # what its heatmap shows, as a sentence
+    palest: float = 0.0  # the least distance at which its colours may end, so that noise stays dark
     marks: Marks
     answers: Answers
     compare: Callable[[Prose, Subjects, Rows], LensReading]

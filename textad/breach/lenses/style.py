@@ -138,6 +138,7 @@ STYLE = Lens(
     caption="Changes of writer, as blind to subject as it can be.",
     statistic="Style difference",
     distance="The distance in style between the text around any two sentences.",
+    palest=0.8,
     marks=Marks.PASSAGES,
     answers=Answers("No change of style found", "passage reads differently", "passages read differently"),
     compare=_compare,

@@ -14,13 +14,12 @@ export default function ({ data, parentElement, setTriggerValue }) {
     // A drag that selects words to copy is not a click.
     if (clicked && getSelection().isCollapsed) setTriggerValue("sentence", Number(clicked.dataset.sentence));
   };
-  if (root.followed !== data.follow) {
-    const block = root.followed === undefined ? "start" : "nearest";
+  if (root.followed !== `${data.follow} ${data.chosen}`) {
     const target = root.querySelector(`[data-sentence="${data.follow}"]`);
-    // On opening, only the pane scrolls, so that the answer stays in view.
-    if (target && block === "start") root.scrollTop = target.offsetTop - root.clientHeight / 3;
-    else target?.scrollIntoView({ block, behavior: "smooth" });
-    root.followed = data.follow;
+    // The page moves only to a sentence that the reader has just chosen. Otherwise only the pane does.
+    if (data.chosen && root.followed !== undefined) target?.scrollIntoView({ block: "nearest", behavior: "smooth" });
+    else if (target) root.scrollTop = target.offsetTop - root.clientHeight / 3;
+    root.followed = `${data.follow} ${data.chosen}`;
   }
 }
 """
@@ -38,4 +37,5 @@ def linked(page: DocumentPage, name: str, html: str, follow: int | None = None) 
     mount = st.components.v2.component(
         "linked", html='<div class="ta-linked"></div>', js=_SCRIPT, isolate_styles=False
     )
-    mount(key=key, data={"html": encodable(html), "follow": follow}, on_sentence_change=select)
+    data = {"html": encodable(html), "follow": follow, "chosen": page.view.sentence is not None}
+    mount(key=key, data=data, on_sentence_change=select)

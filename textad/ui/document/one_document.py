@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from textad.breach.analysis import Analysis
-from textad.breach.evidence import Contrast, comparisons, evidence_for, place
+from textad.breach.evidence import StretchPair, comparisons, evidence_for, place
 from textad.breach.lenses.base import Marks
 from textad.breach.rates import candidate_text, negative_lines, rate_lines
 from textad.breach.verdict import CAVEATS, Verdict, decide
@@ -41,11 +41,11 @@ def _text(page: DocumentPage, analysis: Analysis, verdict: Verdict, focus: int, 
         st.caption(f"Sentences {first + 1:,} to {stop:,}. Click the heatmap to read elsewhere.")
     selected = page.view.sentence
     html = document_html(analysis, verdict, window=(first, stop), selected=selected, true_borders=truth)
-    linked(page, "essay", html, focus if selected is not None or stop - first > LONG_SENTENCES else None)
+    linked(page, "essay", html, focus)
 
 
 def _evidence(
-    page: DocumentPage, analysis: Analysis, verdict: Verdict, compared: list[Contrast], chosen: Contrast
+    page: DocumentPage, analysis: Analysis, verdict: Verdict, compared: list[StretchPair], chosen: StretchPair
 ) -> None:
     if len(compared) > 1:
         label = "Passage" if analysis.lens.marks is Marks.PASSAGES else "Border"
@@ -112,7 +112,11 @@ def show_document(page: DocumentPage, number: int) -> None:
 
     compared = comparisons(analysis, verdict)
     chosen = next((it for it in compared if page.view.border in (None, it.first)), None)
-    focus = (chosen.first if chosen else 0) if page.view.sentence is None else page.view.sentence
+    focus = (
+        (chosen.first if chosen and verdict.borders else 0)
+        if page.view.sentence is None
+        else page.view.sentence
+    )
     main, side = st.columns([3, 2], gap="large")
     with main:
         _text(page, analysis, verdict, focus, truth or [])
