@@ -92,7 +92,8 @@ class StyleFit:
 
     @cached_property
     def _examples(self) -> dict[str, list[Example]]:
-        random, examples = np.random.default_rng(0), {name: [] for name in self.variants}  # type: ignore[var-annotated]
+        random = np.random.default_rng(0)
+        examples: dict[str, list[Example]] = {name: [] for name in self.variants}
         for splice in self._splices(1, _TRAINING):
             # The held-out model is read along axes that lack it, so it would only teach the weights doubt.
             if splice.model != HELD_OUT_MODEL:

@@ -38,7 +38,7 @@ def outcome(splice: Splice, variant: str, strength: np.ndarray) -> Outcome:
     """Found means a border within 300 characters of a true one, and at most four borders."""
     prose, (first, end) = splice.prose, splice.guest or (0, 0)
     borders = strength > THRESHOLDS[:, None]
-    curve = borders.any(axis=1)
+    curve = borders.sum(axis=1) > 0
     if splice.guest:
         starts = np.cumsum([0, *(len(sentence) + 1 for sentence in prose.sentences)])
         true = starts[[edge for edge in splice.guest if 0 < edge < len(prose.sentences)]]

@@ -33,7 +33,7 @@ def log_uniform(random: np.random.Generator, low: float, high: float) -> float:
 
 
 def _one_of(random: np.random.Generator, options: Sequence[Chosen]) -> Chosen:
-    return options[random.integers(len(options))]
+    return options[int(random.integers(len(options)))]
 
 
 def _stretch(

@@ -63,8 +63,8 @@ def found_by_length(fit: Fit) -> pd.DataFrame:
 def _given(source: str, kind: str, groups: set[int], text: Text) -> Splice:
     """A document that another script spliced."""
     edges = np.searchsorted(text.kept, text.border_sentences).tolist()
-    guest = (*edges, len(text.kept))[:2] if edges and kind != TOPIC_JUMP else None
-    return Splice(source, kind, frozenset(groups), text.own_prose, guest)  # type: ignore[arg-type]
+    guest = (edges[0], [*edges, len(text.kept)][1]) if edges and kind != TOPIC_JUMP else None
+    return Splice(source, kind, frozenset(groups), text.own_prose, guest)
 
 
 def essays(fit: Fit) -> pd.DataFrame:
@@ -87,11 +87,11 @@ def _modern_documents(fit: Fit) -> Iterator[Splice]:
     by_group = sources.groupby(np.concatenate([school.group, stories.group])).agg("".join)
     for row in pd.read_parquet(fit.data.folder / "modern_documents.parquet").to_dict("records"):
         openings = [_letters(row["text"][start:])[:_FINGERPRINT] for start in (0, *row["borders"][:1])]
-        groups = {next((group for group, text in by_group.items() if it in text), None) for it in openings}
-        if None not in groups:
-            kind = INSERTED if row["kind"] == "other_writer" else row["kind"]
-            source = NEWS if row["source"] == NEWS else PUPILS
-            yield _given(source, kind, groups, Text(row["text"], row["borders"]))
+        groups = {next(group for group, text in by_group.items() if it in text) for it in openings}
+        kind = INSERTED if row["kind"] == "other_writer" else row["kind"]
+        yield _given(
+            NEWS if row["source"] == NEWS else PUPILS, kind, groups, Text(row["text"], row["borders"])
+        )
 
 
 def modern_documents(fit: Fit) -> pd.DataFrame:

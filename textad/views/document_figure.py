@@ -84,14 +84,10 @@ def _statistic(verdict: Verdict, shown: range) -> Iterator[str]:
     yield f'<polyline points="{" ".join(points)}" fill="none" {_STROKES["Score"]}/>'
     yield f'<path d="M{_LEFT} {level:.1f}h{_WIDTH}" {_STROKES["Threshold"]}/>'
     yield f'<path aria-label="Flagged" d="{dots}" stroke="{BORDER}" stroke-width="6" stroke-linecap="round"/>'
-    ends = [at for at in (values.argmin(), values.argmax()) if abs(heights[at] - level) > 13]
-    for at in (-1, *ends):
-        yield _text(
-            _LEFT - 4,
-            heights[at] + 4,
-            f"{values[at]:z.2g}" if at + 1 else f"{values[at]:z.3g}",
-            'text-anchor="end"',
-        )
+    yield _text(_LEFT - 4, level + 4, f"{verdict.threshold:z.3g}", 'text-anchor="end"')
+    for at in (values.argmin(), values.argmax()):
+        if abs(heights[at] - level) > 13:
+            yield _text(_LEFT - 4, heights[at] + 4, f"{values[at]:z.2g}", 'text-anchor="end"')
 
 
 def numbered_borders(verdict: Verdict, shown: range) -> list[tuple[int, int]]:

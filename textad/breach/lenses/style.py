@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
 
 from textad.breach.features import FEATURES
 from textad.breach.features.axes import CHATBOT, WRITER, along_axes
@@ -108,6 +107,8 @@ def style_scores(blocks: SentenceBlocks, slips: float, part: Part) -> LensScores
 def _display_vectors(prose: Prose, styles: Styles, views: Views) -> np.ndarray:
     """The lens's three views, each with as much noise as the others. One sentence says little about its
     writer, so it is blurred with its neighbours; the borders that were found play no part in that."""
+    from scipy.ndimage import gaussian_filter1d  # slow to import, and not needed to open an analysis
+
     parts = []
     for vectors in (main_directions(styles), views[WRITER], views[CHATBOT]):
         weighted = vectors * np.sqrt(prose.weights)[:, None]
