@@ -95,7 +95,7 @@ def _row(sentence: str) -> list[float]:
     rarities = [-np.log(count) for count in map(commonness, folded) if count] or [-12.0]
     # The root keeps one word misspelt five times from counting as five slips.
     rates = [len(habit.find(sentence)) ** 0.5 / len(folded) for habit in HABITS]
-    return [*rates, np.log(len(folded)), min(np.mean([len(word) for word in folded]), 10), np.mean(rarities)]
+    return [*rates, np.log(len(folded)), min(sum(map(len, folded)) / len(folded), 10), np.mean(rarities)]
 
 
 def _measure(sentences: Sequence[str], progress: Progress) -> FeatureRows:
