@@ -40,6 +40,7 @@ class DocumentWalk:
         )
         if self.number is None:
             ui.shows(ui.answer(page), self.class_answer())
+            expect(page.get_by_text("No change is not an all-clear")).to_be_visible()
             for row, verdict in enumerate(self.verdicts()):
                 expect(page.get_by_test_id(f"glide-cell-1-{row}")).to_have_text(verdict.answer)
             return
@@ -57,6 +58,11 @@ class DocumentWalk:
         elif self.random.random() < 0.5:
             self.number = None
             ui.click(self.page, "All documents")
+
+    def step_neighbour(self):
+        if self.number is not None:
+            ui.click(self.page, "Previous" if self.number else "Next")
+            self.number = 1 - self.number
 
     def _read_threshold(self):
         moved = self.page.locator(".ta-setting", has_text="instead of").count()

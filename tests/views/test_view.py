@@ -1,6 +1,7 @@
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from textad.anomaly.findings.characters import MEASURES
 from textad.anomaly.review.view import CorpusView
 
 numbers = st.floats(allow_nan=False, allow_infinity=False)
@@ -36,3 +37,7 @@ def test_the_list_keeps_its_place_until_its_order_changes():
     assert view.changed(tab="Map", threshold=2.0, search="").page == 3
     assert view.changed(search="card") == CorpusView(search="card", threshold=1.0)
     assert view.changed(weights=(2.0, 1.0)) == CorpusView(rank="cvdd", weights=(2.0, 1.0))
+
+
+def test_one_of_a_thing_is_singular():
+    assert {measure.worded(1) for measure in MEASURES} >= {"1 link", "1 character", "1 digit"}

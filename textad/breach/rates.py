@@ -1,5 +1,8 @@
 """How far to trust a verdict, in the same words on the page and in the report."""
 
+from collections.abc import Sequence
+from statistics import fmean
+
 import numpy as np
 
 from textad.breach.analysis import Analysis
@@ -39,6 +42,20 @@ def negative_lines(analysis: Analysis, verdict: Verdict) -> list[str]:
     chatbot = None if verdict.chatbot_found_rate is None else 1 - verdict.chatbot_found_rate
     missed = _passages(1 - verdict.found_rate, chatbot)
     return [f"This is not an all-clear. In test documents of this length, the check missed {missed}."]
+
+
+def class_lines(verdicts: Sequence[Verdict]) -> list[str]:
+    """What a class's marked and unmarked documents mean."""
+    marked = [verdict.false_alarm_rate for verdict in verdicts if verdict.false_alarm_rate is not None]
+    missed = [1 - verdict.found_rate for verdict in verdicts if verdict.found_rate is not None]
+    chatbot = [
+        1 - verdict.chatbot_found_rate for verdict in verdicts if verdict.chatbot_found_rate is not None
+    ]
+    by_chance = f"If each had a single writer, about {sum(marked):.1f} would be marked by chance alone."
+    how_often = "a passage by another writer is often missed"
+    if missed:
+        how_often = f"at these lengths the check missed {_passages(fmean(missed), fmean(chatbot) if chatbot else None)}"
+    return [*[by_chance] * bool(marked), f"No change is not an all-clear: {how_often}."]
 
 
 def candidate_text(analysis: Analysis, verdict: Verdict) -> str:

@@ -52,6 +52,12 @@ class Measure:
     less: str
     shown: str  # a format for its value
 
+    def worded(self, value: float) -> str:
+        words = self.shown.format(value)
+        return {"1 links": "1 link", "1 characters": "1 character", "1 digits in a row": "1 digit"}.get(
+            words, words
+        )
+
     def scaled(self, values: np.ndarray) -> np.ndarray:
         return np.log1p(values) if self.logarithmic else np.sqrt(values)
 

@@ -74,7 +74,7 @@ def _find(batch: Batch) -> list[Finding] | None:
         degree, measure = evidence[at].degree, MEASURES[_COLUMNS[at]]
         if len(rows := batch.rows(degree)):
             furthest = batch.texts.block(int(degree.argmax()), 1).traits.form[0, _COLUMNS[at]]
-            values = (measure.shown.format(value) for value in (furthest, learnt["typical"][at]))
+            values = (measure.worded(value) for value in (furthest, learnt["typical"][at]))
             why = "The furthest out has {}, and a typical text {}.".format(*values)
             key, title = f"{name}{'' if sign > 0 else '-low'}", f"{counted(len(rows), 'text')} {title}"
             least = evidence[at].least_score

@@ -5,6 +5,7 @@ from typing import get_args
 import pandas as pd
 import streamlit as st
 
+from textad.breach.rates import class_lines
 from textad.breach.verdict import CAVEATS
 from textad.runs.marks import read_marks
 from textad.runs.store import NOTES
@@ -59,6 +60,7 @@ def show(page: DocumentPage) -> None:
         lens_controls(page)
     with slider:
         threshold_slider(page, result.analyses)
+    literal.notice(" ".join(class_lines(page.verdicts)))
     _grid(page, table)
     st.caption("Click a heading to sort, or a row to open that document.")
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -66,10 +68,4 @@ def show(page: DocumentPage) -> None:
         state.choice("Open", "document", names, placeholder="Choose a document")
         state.choice("Sort by", "sort", {name: name or "As handed in" for name in get_args(Sorting)})
         table_download("Download the table", "documents", format_choice(state), lambda: table)
-    if rates := [
-        verdict.false_alarm_rate for verdict in page.verdicts if verdict.false_alarm_rate is not None
-    ]:
-        literal.notice(
-            f"If each had a single writer, about {sum(rates):.1f} would be marked by chance alone."
-        )
     literal.notes([*CAVEATS, *result.problems])

@@ -64,7 +64,7 @@ def described(sample: Sample, members: np.ndarray, ground: str, is_strong: bool)
         for word, inside, outside in sorted(words, key=lambda word: -word[1])[:1]
     ]
     if typical := [
-        f"{one.shown.format(inside)} (the rest: {one.shown.split()[0].format(outside)})"
+        f"{one.worded(inside)} (the rest: {one.shown.split()[0].format(outside)})"
         for _, one, inside, outside in forms
     ]:
         why.append(f"A typical one has {joined(typical)}.")
