@@ -6,6 +6,7 @@ So a ground for suspicion is a list of conditions, and it is about as strong as 
 """
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from textad.anomaly.findings.groups.search import Classifier, Contrast, Overlaps
 from textad.anomaly.findings.groups.views import Views
@@ -38,6 +39,7 @@ GROUNDS = {
         "gap": 4.2, "meaning gap": 3.3, "typing gap": 1.8, "remoteness": 1.7, "lead": 1.1, "new words": 1.3,
     },
 }  # fmt: skip
+CANDIDATES_AT_ONCE = 24  # each takes several numbers for every word of the vocabulary
 HABIT_WORDS, PRIOR_WORDS = 40, 10
 NO_VARIETY = 0.5  # less than this counts as none
 WEAKEST_WEIGHT, MOST_SURPLUS = 0.7, 1.5
@@ -49,8 +51,7 @@ LARGEST_SUBJECT, SHORT_OF_STRONG = 0.07, 0.99
 CHANCE_MEMBERS = 1.0  # and a few texts can stand apart by chance
 
 
-def _word_measures(sample: Sample, members: np.ndarray) -> dict[str, np.ndarray]:
-    has = sample.counts[:, np.unique(sample.counts.indices)].sign()
+def _word_measures(has: csr_array, members: np.ndarray) -> dict[str, np.ndarray]:
     sizes, frequency = members.sum(axis=0), has.sum(axis=0)[:, None]
     inside = has.T @ members.astype(np.float32)
     # The mean surprise of a text's words, going by the texts outside the group other than itself.
@@ -74,31 +75,36 @@ def _habits(sample: Sample) -> np.ndarray:
     return (shares - shares.mean(axis=0)) / np.sqrt(shares.var(axis=0).sum() + 1e-9)
 
 
-def measures(sample: Sample, views: Views, members: np.ndarray) -> dict[str, np.ndarray]:
-    def gap(points: np.ndarray) -> np.ndarray:
-        return Contrast.of(Classifier(points).held_out(members), members).gap
-
-    vectors, sizes = sample.vectors.astype(float), members.sum(axis=0)
-    sums, lengths = vectors.T @ members, (vectors**2).sum(axis=1)
+def _meaning_measures(vectors: np.ndarray, members: np.ndarray) -> dict[str, np.ndarray]:
+    sizes, sums, lengths = members.sum(axis=0), vectors.T @ members, np.einsum("ij,ij->i", vectors, vectors)
     to_rest = vectors @ (vectors.sum(axis=0)[:, None] - sums) - lengths[:, None] * ~members
-    remoteness = -Contrast.of(to_rest, members).distance
     variance = (lengths @ members - (sums**2).sum(axis=0) / sizes) / (sizes - 1)
-    separate = ~Overlaps.of(members).nested
-    radius = np.linalg.norm(views.typing, axis=1)
-    return _word_measures(sample, members) | {
-        "gap": gap(views.joined),
-        "meaning gap": gap(views.meaning),
-        "spelling gap": gap(views.spelling),
-        "typing gap": gap(views.typing),
-        "habits gap": gap(_habits(sample)),
-        "odd typing": Contrast.of(radius[:, None], members).distance,
-        "remoteness": remoteness,
-        # In a corpus of separate subjects each is remote from the rest.
-        "lead": remoteness
-        - [np.quantile(remoteness[others], 0.8) if others.any() else 0 for others in separate],
-        "nearness": 2 - remoteness / 1.5,
-        "variety": variance / (vectors.var(axis=0).sum() + 1e-9),
+    overall = lengths.mean() - (vectors.mean(axis=0) ** 2).sum()
+    return {"remoteness": -Contrast.of(to_rest, members).distance, "variety": variance / (overall + 1e-9)}
+
+
+def measures(sample: Sample, views: Views, members: np.ndarray) -> dict[str, np.ndarray]:
+    classifiers = {
+        "gap": Classifier(views.joined),
+        "meaning gap": Classifier(views.meaning),
+        "spelling gap": Classifier(views.spelling),
+        "typing gap": Classifier(views.typing),
+        "habits gap": Classifier(_habits(sample)),
     }
+    has, vectors = sample.counts[:, np.unique(sample.counts.indices)].sign(), sample.vectors.astype(float)
+    radius = np.linalg.norm(views.typing, axis=1, keepdims=True)
+    parts = [
+        {name: Contrast.of(classifier.held_out(some), some).gap for name, classifier in classifiers.items()}
+        | {"odd typing": Contrast.of(radius, some).distance}
+        | _word_measures(has, some)
+        | _meaning_measures(vectors, some)
+        for some in np.array_split(members, members.shape[1] // CANDIDATES_AT_ONCE + 1, axis=1)
+    ]
+    measured = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
+    remoteness, separate = measured["remoteness"], ~Overlaps.of(members).nested
+    # In a corpus of separate subjects each is remote from the rest.
+    usual = [np.quantile(remoteness[others], 0.8) if others.any() else 0 for others in separate]
+    return measured | {"lead": remoteness - usual, "nearness": 2 - remoteness / 1.5}
 
 
 def strengths(measured: dict[str, np.ndarray], sizes: np.ndarray, shares: np.ndarray) -> np.ndarray:
