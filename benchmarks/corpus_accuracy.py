@@ -15,7 +15,6 @@ from benchmarks.corpora import Mixture, arguments, mixtures, small_mixtures, unt
 from textad.anomaly import pipeline
 from textad.anomaly.fitting import Fitting
 from textad.anomaly.model import Model
-from textad.anomaly.preparing.passages import prepare
 from textad.anomaly.review import feedback
 from textad.anomaly.scored import Scored
 from textad.anomaly.scoring import score
@@ -63,7 +62,7 @@ def removal_drops(model: Model, encoder: Encoder, scored: Scored, texts: list[st
     """The top texts' mean fall in score without their marked words, and without as many other content words."""
     random = np.random.default_rng(0)
     rows, edited = [], []
-    for row in np.argsort(-scored.scores.auto)[:EXPLAINED]:
+    for row in np.argsort(-scored.subject)[:EXPLAINED]:
         marked = scored.odd_spans(row)
         others = [(a, b) for a, b in scored.word_spans[scored.words_of(row)].tolist() if (a, b) not in marked]
         if marked and len(others) >= len(marked):
@@ -71,20 +70,20 @@ def removal_drops(model: Model, encoder: Encoder, scored: Scored, texts: list[st
             picked = [others[at] for at in random.choice(len(others), len(marked), replace=False)]
             edited += [_without(texts[row], marked), _without(texts[row], picked)]
     # An edited text stays in its original's group, so that it isn't compared with its original.
-    passages, originals = prepare(edited), prepare([texts[row] for row in rows])
+    passages, originals = model.prepare(edited), model.prepare([texts[row] for row in rows])
     prints = passages.fingerprints[passages.text_of_row]
     groups = model.groups_of(originals.fingerprints[originals.text_of_row])[np.argsort(prints)]
     model = replace(model, fitted_fingerprints=np.sort(prints), fitted_groups=groups)
-    drops = scored.scores.auto[rows] - score(model, encoder, passages).scores.auto
+    drops = scored.subject[rows] - score(model, encoder, passages).subject
     return float(drops[::2].mean()), float(drops[1::2].mean())
 
 
 def precision_after_marks(scored: Scored, foreign: np.ndarray) -> tuple[float, float]:
     """Of the next 50 texts after the top 20 are marked from the labels: without and with re-ranking."""
-    order = np.argsort(-scored.scores.auto)
+    order = np.argsort(-scored.subject)
     read, unread = order[:MARKS], order[MARKS:]
     marks = {int(row): feedback.PROBLEM if foreign[row] else feedback.FINE for row in read}
-    adjusted = feedback.adjust(scored.scores.auto, feedback.centred(scored.vectors), marks)
+    adjusted = feedback.adjust(scored.subject, feedback.centred(scored.vectors), marks)
     return float(foreign[unread[:NEXT]].mean()), float(
         foreign[unread[np.argsort(-adjusted[unread])[:NEXT]]].mean()
     )
@@ -119,7 +118,7 @@ def measure(mixture: Mixture, folder: Path, cache: EncodingCache) -> dict[str, o
 
 def gain(mixture: Mixture, folder: Path, cache: EncodingCache) -> tuple[str, float]:
     rankings = (
-        analyse(mixture.texts, cache, CorpusSettings(epochs=1))[2].scores.auto,
+        analyse(mixture.texts, cache, CorpusSettings(epochs=1))[2].subject,
         pyod_scores(mixture.texts, folder),
     )
     ours, theirs = (average_precision_score(mixture.foreign, scores) for scores in rankings)
