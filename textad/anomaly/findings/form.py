@@ -1,6 +1,7 @@
 """Texts that are odd in length, digits, capitals, links or script."""
 
 from functools import partial
+from statistics import NormalDist
 
 import numpy as np
 
@@ -12,7 +13,11 @@ from textad.anomaly.ranking.cutoff import SPREADS_ABOVE_TYPICAL
 from textad.wording import counted
 
 ODD, FAR_OUT = 4.0, 8.0  # in spreads from the typical value
-TAIL_SHARE, NORMAL_TAIL = 0.05, 1.645
+TAIL_SHARE, FEWEST_IN_TAIL, WIDEST_TAIL = (
+    0.05,
+    4,
+    0.25,
+)  # odd texts up to this share leave the spread as it is
 MOST_FINDINGS = 3
 # One odd measure is weak evidence, so a score goes by the second furthest out. It reaches the threshold at
 # this many spreads: fewer where every fitted text is normal, since their tails then hold no odd ones.
@@ -37,7 +42,8 @@ def _learn(sample: Sample) -> Learnt:
         return {}
     sided = _sided(sample)
     centre = np.median(sided, axis=0)
-    spread = (np.quantile(sided, 1 - TAIL_SHARE, axis=0, method="lower") - centre) / NORMAL_TAIL
+    usual = 1 - np.clip(FEWEST_IN_TAIL / len(sided), TAIL_SHARE, WIDEST_TAIL)
+    spread = (np.quantile(sided, usual, axis=0, method="lower") - centre) / NormalDist().inv_cdf(usual)
     return {
         "strong": STRONG_AGAINST_NORMAL if sample.known_normal else STRONG,
         "centre": centre,

@@ -48,6 +48,7 @@ USUAL_SHARE, SIZE_PENALTY = (
     0.15,
 )  # the larger a group, the likelier that it is simply part of the corpus
 LARGEST_SUBJECT, SHORT_OF_STRONG = 0.07, 0.99
+SMALLEST_CAMPAIGN, HANDFUL = 0.015, 30
 CHANCE_MEMBERS = 1.0  # and a few texts can stand apart by chance
 
 
@@ -119,6 +120,9 @@ def strengths(measured: dict[str, np.ndarray], sizes: np.ndarray, shares: np.nda
     blended = [WEAKEST_WEIGHT * one.min(axis=0) + (1 - WEAKEST_WEIGHT) * one.mean(axis=0) for one in grounds]
     by_ground = dict(zip(GROUNDS, blended / doubt, strict=True))
     # A large group that differs in subject alone can't be told from one of the corpus's own subjects.
-    subject, large = by_ground[SUBJECT], shares > LARGEST_SUBJECT
-    subject[large] = np.minimum(subject, SHORT_OF_STRONG * np.tanh(1.5 * subject))[large]
+    # And most corpora have a handful of texts written to a pattern.
+    doubtful = {SUBJECT: shares > LARGEST_SUBJECT, CAMPAIGN: (shares < SMALLEST_CAMPAIGN) & (sizes < HANDFUL)}
+    for ground, which in doubtful.items():
+        strength = by_ground[ground]
+        strength[which] = np.minimum(strength, SHORT_OF_STRONG * np.tanh(1.5 * strength))[which]
     return np.array(list(by_ground.values()))
