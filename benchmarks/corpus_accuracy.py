@@ -89,10 +89,12 @@ def precision_after_marks(scored: Scored, foreign: np.ndarray) -> tuple[float, f
     )
 
 
-def measure(mixture: Mixture, folder: Path, cache: EncodingCache) -> dict[str, object]:
+def measure(mixture: Mixture, folder: Path, cache: EncodingCache, raised: bool) -> dict[str, object]:
+    """`raised`: whether the scores take in the other finders."""
     model, encoder, scored = analyse(mixture.texts, cache, CorpusSettings())
-    flagged = scored.scores.auto > model.threshold()
-    ours = average_precision_score(mixture.foreign, scored.scores.auto)
+    scores = scored.scores.auto if raised else scored.subject
+    flagged = scores > model.threshold()
+    ours = average_precision_score(mixture.foreign, scores)
     theirs = average_precision_score(mixture.foreign, pyod_scores(mixture.texts, folder))
     clean_texts = [text for text, foreign in zip(mixture.texts, mixture.foreign, strict=True) if not foreign]
     clean_model, _, clean = analyse(clean_texts, cache, CorpusSettings())
@@ -104,7 +106,7 @@ def measure(mixture: Mixture, folder: Path, cache: EncodingCache) -> dict[str, o
         "gain": ours - theirs,
         "precision": mixture.foreign[flagged].mean() if flagged.any() else np.nan,
         "recall": flagged[mixture.foreign].mean(),
-        "clean flagged": (clean.scores.auto > clean_model.threshold()).mean(),
+        "clean flagged": ((clean.scores.auto if raised else clean.subject) > clean_model.threshold()).mean(),
         **dict(
             zip(
                 ("marked drop", "other drop"),
@@ -135,7 +137,9 @@ def main() -> None:
             print(f"tickets, {settings.encoder}: AUROC {auroc:.4f}", flush=True)
     for part, corpora in (("mixed", mixtures), ("untuned", untuned_mixtures)):
         if part in given.parts:
-            rows = pd.DataFrame([measure(mixture, given.cache, cache) for mixture in corpora(given.data)])
+            rows = pd.DataFrame(
+                [measure(mixture, given.cache, cache, part == "mixed") for mixture in corpora(given.data)]
+            )
             rows = rows.set_index("corpus").astype(float)
             rows.loc["mean"] = rows.mean()
             print(rows.round(3).to_string(), flush=True)
