@@ -91,6 +91,9 @@ def main(task: str = "", *arguments: str) -> None:
     if task not in commands:
         sys.exit(__doc__)
     install(tools=task != "run")
+    if task == "test":  # two tests run at once, and each one's idle threads would spin on the other's core
+        os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
+        os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
     for name, *rest in commands[task]:
         program = str(Path(PYTHON).with_name(name))
         if task == "run" and os.name != "nt":  # in this process's place, so that ending it ends the server

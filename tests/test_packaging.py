@@ -36,7 +36,8 @@ def test_the_wheel_holds_the_app_and_finds_it_from_anywhere(tmp_path):
 def test_the_pages_import_no_heavy_library():
     pages = [
         "navigation",
-        "samples",
+        "corpus.form",
+        "document.form",
         "run_list",
         "corpus.results",
         "document.results",

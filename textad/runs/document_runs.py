@@ -11,7 +11,7 @@ from pathlib import Path
 import msgspec
 
 from textad.breach.analysis import Analysis, BreachSettings, analyse
-from textad.breach.overlaps.pairs import Overlaps, Pair, Share, overlaps
+from textad.breach.overlaps.pairs import ClassOverlaps, Pair, Share, overlaps
 from textad.breach.storage import load_analysis, save_analysis
 from textad.breach.verdict import Verdict, decide
 from textad.errors import LimitError, StorageError
@@ -49,7 +49,7 @@ def documents_request(documents: DocumentSet, settings: BreachSettings) -> Reque
     return Request("documents", title_of(documents), described, {DOCUMENTS: documents_bytes(documents)})
 
 
-def class_answer(verdicts: Sequence[Verdict], shared: Overlaps) -> str:
+def class_answer(verdicts: Sequence[Verdict], shared: ClassOverlaps) -> str:
     sharing = len({number for pair in shared.pairs for number in pair.documents})
     if len(verdicts) == 1:
         return verdicts[0].answer + "; it shares passages" * bool(sharing)
@@ -64,7 +64,7 @@ class DocumentRun:
     given: DocumentSet
     analyses: list[Analysis]
     too_long: list[str]  # why each document that has no analysis has none
-    overlaps: Overlaps
+    overlaps: ClassOverlaps
 
     @property
     def settings(self) -> BreachSettings:
@@ -100,7 +100,7 @@ class DocumentRun:
         return pair.sides(self.given.documents, self.given.sources)
 
 
-def _overlaps(given: DocumentSet) -> Overlaps:
+def _overlaps(given: DocumentSet) -> ClassOverlaps:
     return overlaps(given.documents, given.task, given.sources)
 
 
@@ -113,7 +113,7 @@ def open_document_run(run: Run) -> DocumentRun:
         given,
         [load_analysis(run.folder / f"document-{number}") for number in range(count)],
         json.loads((run.folder / PROBLEMS).read_bytes()),
-        msgspec.json.decode(stored.read_bytes(), type=Overlaps) if stored.exists() else _overlaps(given),
+        msgspec.json.decode(stored.read_bytes(), type=ClassOverlaps) if stored.exists() else _overlaps(given),
     )
 
 

@@ -20,6 +20,7 @@ from textad.runs.store import DAMAGED_INPUT, INPUT, NewerFormatError, Request, W
 from textad.threads import rest_idle_threads
 
 STATE, PROCESS, PREVIEW = "state.json", "process.json", "preview.json"
+EXIT_SECONDS = 5
 EXIT_DISK_FULL = 28
 _children: dict[Path, subprocess.Popen[bytes]] = {}
 
@@ -108,7 +109,10 @@ class Job:
             return error
         if self.folder not in _children:
             return "This run was interrupted when textad stopped. Your input is safe: start it again."
-        code = _children[self.folder].poll()
+        code = None
+        # A process counts as ended a moment before its last thread has, and only then has its code.
+        with suppress(subprocess.TimeoutExpired):
+            code = _children[self.folder].wait(EXIT_SECONDS)
         if code == EXIT_DISK_FULL:
             return "The disk is full, so the run could not be saved. Free some space and start it again."
         if code is not None and code >= 0:  # it ended by itself, not by a signal

@@ -103,6 +103,10 @@ def _beyond(batch: Batch, reference: Reference) -> Iterator[Finding]:
         yield _finding("fresh", number, burst, batch.rows(_ranks(batch, texts[burst.late])), title, why)
 
 
+def _in_batch(batch: Batch) -> list[Finding] | None:
+    return None if batch.reference is None or not len(batch.scores) else list(_beyond(batch, batch.reference))
+
+
 NEW_OVER_TIME = Finder(
     "new",
     1,
@@ -117,7 +121,5 @@ NEW_IN_BATCH = Finder(
     "New in this batch",
     "Subjects that are three times as common here as in the reference: more than chance would give.",
     "A handful of texts; a subject that has gone.",
-    lambda batch: (
-        None if batch.reference is None or not len(batch.scores) else list(_beyond(batch, batch.reference))
-    ),
+    _in_batch,
 )

@@ -64,7 +64,7 @@ class Widespread:
 
 
 @dataclass(frozen=True)
-class Overlaps:
+class ClassOverlaps:
     pairs: tuple[Pair, ...] = ()  # most shared words first
     widespread: tuple[Widespread, ...] = ()
 
@@ -152,10 +152,10 @@ def _moved(span: Span, origin: Tokens, copy: Tokens) -> Span:
 
 def overlaps(
     documents: Sequence[Document], task: Sequence[Document] = (), sources: Sequence[Document] = ()
-) -> Overlaps:
+) -> ClassOverlaps:
     """What `task` has is ignored. What `sources` have is listed as shared with them, and not between documents."""
     if len(documents) + len(sources) < 2:
-        return Overlaps()
+        return ClassOverlaps()
     whole = [Tokens.of(document.text) for document in documents]
     alike: dict[bytes, list[int]] = defaultdict(list)
     for number, tokens in enumerate(whole):
@@ -189,6 +189,6 @@ def overlaps(
             sides = sorted([(first, spans_in(first, one, here)), (second, spans_in(second, other, there))])
             (first, left), (second, right) = sides
             pairs.append(Pair(first, second, "passages", words, tuple(sorted(zip(left, right, strict=True)))))
-    return Overlaps(
+    return ClassOverlaps(
         tuple(sorted(pairs, key=lambda pair: (-pair.words, pair.first, pair.second))), tuple(widespread)
     )
