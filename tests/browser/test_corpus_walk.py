@@ -211,7 +211,7 @@ class Walk:
         else:
             self.page.reload()
             self.search = ""
-            ui.finish(self.page)
+            ui.finish(self.page, "text")
 
 
 def test_a_random_walk_over_a_corpus(app, page, sample, tmp_path):

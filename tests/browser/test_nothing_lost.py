@@ -165,6 +165,6 @@ def test_on_a_phone_text_is_legible_and_a_closer_look_is_on_screen(app, make, es
         assert page.evaluate(FAINT) == []
     ui.click(page, "Look closer", 2)
     expect(page.locator(".ta-whole")).to_be_in_viewport(ratio=1)
-    ui.click(page, "Close")
+    ui.click(page, re.compile(r"\bClose$"))
     expect(page.locator(".ta-whole")).to_be_hidden()
     expect(page.get_by_role("button", name="Look closer").nth(2)).to_be_in_viewport()

@@ -1,5 +1,6 @@
 """The worker process: `python -m textad.runs.worker WORKSPACE JOB SERVER_PID`."""
 
+import mmap
 import os
 import sys
 import time
@@ -20,6 +21,7 @@ from textad.runs.store import INPUT, Request, Workspace
 REPORT_SECONDS, RENAME_SECONDS = 0.2, 10
 CURVE_POINTS = 400
 OUT_OF_MEMORY = "The worker ran out of memory. Close other programs and start it again, or use fewer texts."
+RESERVE_BYTES = 2**25
 
 
 class Reporter:
@@ -65,13 +67,26 @@ def _end_with(server: psutil.Process) -> None:
     os._exit(1)
 
 
+def _memory_is_short() -> bool:
+    """Without memory, almost any error can come: a failed import, a thread that can't start."""
+    try:
+        mmap.mmap(-1, 4 * RESERVE_BYTES).close()
+    except (OSError, MemoryError):
+        return True
+    return False
+
+
 def _explain(error: Exception, job: jobs.Job) -> str:
     if isinstance(error, TextadError):
         return str(error)
     # torch and onnxruntime report it as their own exception types.
-    if isinstance(error, MemoryError) or any(
-        sign in str(error)
-        for sign in ("allocate memory", "bad_alloc", "out of memory", "failed to map segment")
+    if (
+        isinstance(error, MemoryError)
+        or _memory_is_short()
+        or any(
+            sign in str(error)
+            for sign in ("allocate memory", "bad_alloc", "out of memory", "failed to map segment")
+        )
     ):
         return OUT_OF_MEMORY
     return (
@@ -99,6 +114,7 @@ def work(job: jobs.Job) -> int:
         if not job.exists:
             return 1
     reporter = Reporter(job)
+    reserve = mmap.mmap(-1, RESERVE_BYTES)  # enough to say that memory has run out
     try:
         settings = Request.read(job.folder, with_files=False).settings
         folders = (job.folder / INPUT, job.folder / "output", job.workspace.encodings)
@@ -109,6 +125,7 @@ def work(job: jobs.Job) -> int:
         )
         _clear_away(job)
     except Exception as error:
+        reserve.close()
         with suppress(OSError):
             traceback.print_exc()
         try:
