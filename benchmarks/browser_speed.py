@@ -88,9 +88,7 @@ def large(page: Page, server: ui.Server, data: Path, folder: Path) -> None:
         marks.unlink()
     analyse(page, server, data, folder, 100_000)
     page.wait_for_timeout(3000)
-    report(
-        page, "another tab", "[role=tabpanel]", lambda turn: page.get_by_role("tab").nth(1 - turn % 2).click()
-    )
+    ui.tab(page, "Texts")
     slider, search = page.get_by_role("slider", name="Threshold"), page.get_by_placeholder("Search the texts")
 
     def searching(turn: int) -> None:
