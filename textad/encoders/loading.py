@@ -60,7 +60,9 @@ def load_encoder(
         raise InputError("A skip-thought model gives no word vectors, so it only serves for documents.")
     if is_word_vectors(name):
         return StaticEncoder(load_word_vectors(name, progress), word_filter)
-    return TransformerEncoder(portable_name(name), tokens, word_filter, cache, progress, bare=bare)
+    return TransformerEncoder(
+        portable_name(name), tokens, word_filter, cache, progress, bare=bare, batched=not bare
+    )
 
 
 def load_sentence_encoder(name: EncoderChoice, progress: Progress = silent) -> SentenceEncoder:

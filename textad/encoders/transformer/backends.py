@@ -3,6 +3,7 @@
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, groupby
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -16,6 +17,7 @@ from textad.notes import Note
 from textad.threads import thread_count
 
 PRECISIONS = ("auto", "int8", "bfloat16", "float32")
+INT8_BATCH_TOKENS = 256  # more no longer fit in a core's own cache
 
 
 class Backend(Protocol):
@@ -40,12 +42,16 @@ def _is_bert_family(config: dict[str, Any], folder: Path) -> bool:
 
 
 class Int8Backend:
-    """One text per call and per thread: nothing is padded, and no text affects another's rounding."""
+    """Nothing is padded, and no text affects another's rounding. Each thread works on texts of its own.
+
+    `batched` runs texts of equal length together. Without it the arithmetic is that of format 1's detectors
+    and of the lenses' calibration.
+    """
 
     precision = "int8"
     notes: tuple[Note, ...] = ()
 
-    def __init__(self, folder: Path, config: dict[str, Any], layer: int) -> None:
+    def __init__(self, folder: Path, config: dict[str, Any], layer: int, batched: bool = False) -> None:
         import onnxruntime
 
         from textad.encoders.transformer import bert_graph
@@ -55,22 +61,34 @@ class Int8Backend:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(
-            bert_graph.build(config, weights, layer), options, providers=["CPUExecutionProvider"]
+            bert_graph.build(config, weights, layer, batched),
+            options,
+            providers=["CPUExecutionProvider"],
+            # The fused kernel takes seven times as long as the sum and the norm that it replaces.
+            disabled_optimizers=["SkipLayerNormFusion"] if batched else [],
         )
+        self._batch_tokens = INT8_BATCH_TOKENS if batched else 0
         first_position = 0 if config["model_type"] == "bert" else config["pad_token_id"] + 1
         positions = weights["embeddings.position_embeddings.weight"][first_position:]
         self._positions = positions + weights["embeddings.token_type_embeddings.weight"][0]
         self._words = weights["embeddings.word_embeddings.weight"]
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
 
-    def _run(self, ids: Sequence[int]) -> np.ndarray:
-        embeddings = self._words[np.asarray(ids)] + self._positions[: len(ids)]
-        ((states,),) = self._session.run(None, {"embeddings": embeddings[None]})
-        return states
-
     def states(self, sequences: Sequence[Sequence[int]]) -> list[np.ndarray]:
+        def run(batch: list[int]) -> np.ndarray:
+            ids = np.array([sequences[index] for index in batch])
+            return self._session.run(
+                None, {"embeddings": self._words[ids] + self._positions[: ids.shape[1]]}
+            )[0]
+
+        lengths, batches = [len(ids) for ids in sequences], []
+        longest_first = sorted(range(len(lengths)), key=lengths.__getitem__, reverse=True)
+        for length, alike in groupby(longest_first, lengths.__getitem__):
+            indices, size = list(alike), max(1, self._batch_tokens // length)
+            batches += [indices[start : start + size] for start in range(0, len(indices), size)]
         with ThreadPoolExecutor(thread_count()) as pool:
-            return list(pool.map(self._run, sequences))
+            results = dict(zip(chain(*batches), chain(*pool.map(run, batches)), strict=True))
+        return [results[index] for index in range(len(sequences))]
 
 
 class TorchBackend:
@@ -126,19 +144,21 @@ class TorchBackend:
         return [results[index] for index in range(len(sequences))]
 
 
-def _chosen_backend(folder: Path, layer: int | None, precision: str) -> Backend:
+def _chosen_backend(folder: Path, layer: int | None, precision: str, batched: bool) -> Backend:
     config = read_json(folder / "config.json")
     if layer is not None:
         return Int8Backend(folder, config, layer)
     if _is_bert_family(config, folder) and (precision == "int8" or (precision == "auto" and not gpu())):
-        backend = Int8Backend(folder, config, config["num_hidden_layers"])
+        backend = Int8Backend(folder, config, config["num_hidden_layers"], batched)
         backend.notes = gpu_notes() if precision == "auto" else ()
         return backend
     return TorchBackend(folder, precision)
 
 
-def load_backend(folder: Path, layer: int | None = None, precision: str | None = None) -> Backend:
-    """`precision` defaults to TEXTAD_PRECISION, or else "auto".
+def load_backend(
+    folder: Path, layer: int | None = None, precision: str | None = None, batched: bool = False
+) -> Backend:
+    """`precision` defaults to TEXTAD_PRECISION, or else "auto". `batched` is as for `Int8Backend`.
 
     `layer` picks inner states of a BERT-family model (0 is the embeddings), and later layers are not run.
     These are always 8-bit, whatever `precision`: rounding the weights shifts every state one way, by about
@@ -148,7 +168,7 @@ def load_backend(folder: Path, layer: int | None = None, precision: str | None =
     if precision not in PRECISIONS:
         raise InputError(f"TEXTAD_PRECISION is {precision!r}. Set it to one of {', '.join(PRECISIONS)}.")
     try:
-        backend = _chosen_backend(folder, layer, precision)
+        backend = _chosen_backend(folder, layer, precision, batched)
     except (TextadError, MemoryError):
         raise
     except Exception as error:

@@ -28,9 +28,10 @@ def load_weights(folder: Path) -> dict[str, np.ndarray]:
 
 
 class _Graph:
-    def __init__(self, weights: dict[str, np.ndarray], epsilon: float) -> None:
-        self.weights = weights
-        self.epsilon = epsilon
+    """Rounds each text's states to 8 bits as a whole, so it takes one text at a time."""
+
+    def __init__(self, weights: dict[str, np.ndarray], config: dict[str, Any]) -> None:
+        self.weights, self.config = weights, config
         self.nodes: list[Any] = []
         self.constants: list[Any] = []
 
@@ -46,39 +47,71 @@ class _Graph:
         self.nodes.append(helper.make_node(op, names, [output], domain=domain, **attributes))
         return output
 
-    def linear(self, states: str, name: str) -> str:
+    def rounded(self, name: str) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """A linear layer's 8-bit weights, their scale for each output, and its bias."""
         weight = self.weights[f"{name}.weight"].T
         scale = np.maximum(np.abs(weight).max(axis=0), 1e-12) / WEIGHT_RANGE
-        rounded = np.round(weight / scale).astype(np.int8)
-        zero = np.zeros(len(scale), np.int8)
-        bias = self.weights[f"{name}.bias"]
-        return self.add("DynamicQuantizeMatMul", states, rounded, scale, zero, bias, domain=RUNTIME_OPS)
+        return np.round(weight / scale).astype(np.int8), scale, self.weights[f"{name}.bias"]
+
+    def linears(self, states: str, *names: str) -> list[str]:
+        return [
+            self.add(
+                "DynamicQuantizeMatMul",
+                states,
+                weight,
+                scale,
+                np.zeros(len(scale), np.int8),
+                bias,
+                domain=RUNTIME_OPS,
+            )
+            for weight, scale, bias in map(self.rounded, names)
+        ]
 
     def norm(self, states: str, name: str) -> str:
         scale, shift = self.weights[f"{name}.LayerNorm.weight"], self.weights[f"{name}.LayerNorm.bias"]
-        return self.add("LayerNormalization", states, scale, shift, epsilon=self.epsilon)
+        epsilon = self.config.get("layer_norm_eps", 1e-12)
+        return self.add("LayerNormalization", states, scale, shift, epsilon=epsilon)
 
-    def layer(self, states: str, name: str, heads: int) -> str:
-        projections = [
-            self.linear(states, f"{name}.attention.self.{part}") for part in ("query", "key", "value")
-        ]
+    def layer(self, states: str, name: str) -> str:
+        heads = self.config["num_attention_heads"]
+        projections = self.linears(
+            states, *(f"{name}.attention.self.{part}" for part in ("query", "key", "value"))
+        )
         attended = self.add("MultiHeadAttention", *projections, num_heads=heads, domain=RUNTIME_OPS)
-        attended = self.linear(attended, f"{name}.attention.output.dense")
+        (attended,) = self.linears(attended, f"{name}.attention.output.dense")
         states = self.norm(self.add("Add", attended, states), f"{name}.attention.output")
-        inner = self.add("Gelu", self.linear(states, f"{name}.intermediate.dense"), domain=RUNTIME_OPS)
-        outer = self.linear(inner, f"{name}.output.dense")
+        inner = self.add("Gelu", *self.linears(states, f"{name}.intermediate.dense"), domain=RUNTIME_OPS)
+        (outer,) = self.linears(inner, f"{name}.output.dense")
         return self.norm(self.add("Add", outer, states), f"{name}.output")
 
 
-def build(config: dict[str, Any], weights: dict[str, np.ndarray], layers: int) -> bytes:
-    """A graph from one text's summed embeddings (1, tokens, width) to its states after so many `layers`."""
-    graph = _Graph(weights, config.get("layer_norm_eps", 1e-12))
+class _BatchedGraph(_Graph):
+    """Rounds each token's states on their own. That halves the error, and no text affects another in its batch."""
+
+    def linears(self, states: str, *names: str) -> list[str]:
+        largest = self.add("ReduceMax", self.add("Abs", states), axes=[-1])
+        step = self.add(
+            "Mul", self.add("Max", largest, np.array(1e-12, np.float32)), np.array(1 / 127, np.float32)
+        )
+        one, zero = np.array(1, np.float32), np.array(128, np.uint8)
+        steps = self.add("QuantizeLinear", self.add("Mul", states, self.add("Reciprocal", step)), one, zero)
+        outputs = []
+        for weight, scale, bias in map(self.rounded, names):
+            product = self.add("MatMulIntegerToFloat", steps, weight, one, scale, zero, domain=RUNTIME_OPS)
+            outputs.append(self.add("Add", self.add("Mul", product, step), bias))
+        return outputs
+
+
+def build(config: dict[str, Any], weights: dict[str, np.ndarray], layers: int, batched: bool) -> bytes:
+    """A graph from summed embeddings (texts, tokens, width) to the states after so many `layers`."""
+    graph = (_BatchedGraph if batched else _Graph)(weights, config)
     states = graph.norm("embeddings", "embeddings")
     for index in range(layers):
-        states = graph.layer(states, f"encoder.layer.{index}", config["num_attention_heads"])
+        states = graph.layer(states, f"encoder.layer.{index}")
 
     def described(name: str) -> Any:
-        return helper.make_tensor_value_info(name, TensorProto.FLOAT, [1, "tokens", config["hidden_size"]])
+        shape = ["texts" if batched else 1, "tokens", config["hidden_size"]]
+        return helper.make_tensor_value_info(name, TensorProto.FLOAT, shape)
 
     outputs = [described(states)]
     model = helper.make_model(

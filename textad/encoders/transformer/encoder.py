@@ -36,8 +36,9 @@ class TransformerEncoder:
         *,
         bare: bool = False,
         precision: str | None = None,
+        batched: bool = False,
     ) -> None:
-        self._name, self._precision = name, precision
+        self._name, self._precision, self._batched = name, precision, batched
         self._word_filter = word_filter or WordFilter()
         self.cache = cache
         folder = model_folder(name, progress)
@@ -51,7 +52,7 @@ class TransformerEncoder:
 
     @cached_property
     def _backend(self) -> Backend:
-        backend = load_backend(model_folder(self._name), precision=self._precision)
+        backend = load_backend(model_folder(self._name), precision=self._precision, batched=self._batched)
         if self._recipe.lower_case:
             steps = [normalizers.Lowercase(), backend.tokenizer.normalizer]
             backend.tokenizer.normalizer = normalizers.Sequence([step for step in steps if step is not None])
@@ -67,7 +68,16 @@ class TransformerEncoder:
 
     @property
     def _identity(self) -> str:
-        return repr((self._files, self._backend.precision, self._recipe, self._tokens, self._word_filter))
+        return repr(
+            (
+                self._files,
+                self._backend.precision,
+                self._batched,
+                self._recipe,
+                self._tokens,
+                self._word_filter,
+            )
+        )
 
     def _tokenise(self, text: str) -> tuple[list[int], np.ndarray, bool]:
         """Token ids, their spans (empty for special tokens and the prompt), and whether the text was cut."""
