@@ -27,7 +27,7 @@ def _key(text: str) -> int:
 
 
 def _subject_vectors(sentences: Sequence[str]) -> np.ndarray:
-    subjects = subjects_of(sentences, DEFAULT_ENCODER, silent)
+    (subjects,) = subjects_of([sentences], DEFAULT_ENCODER, silent)
     if subjects.encoder != DEFAULT_ENCODER:
         raise ModelUnavailableError(f"The benchmark needs {DEFAULT_ENCODER}. Check the connection.")
     return subjects.vectors

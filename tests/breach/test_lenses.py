@@ -4,7 +4,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 
-from textad.breach.analysis import BreachSettings, analyse, plain_document
+from textad.breach.analysis import BreachSettings, analyse, analyse_class, plain_document
 from textad.breach.lenses import LENSES
 from textad.breach.lenses.base import Answers
 from textad.breach.lenses.outliers import OUTLIERS, mean_distances
@@ -127,3 +127,17 @@ def test_sentence_limit(monkeypatch):
     monkeypatch.setenv("TEXTAD_MAX_SENTENCES", "2")
     with pytest.raises(LimitError, match="TEXTAD_MAX_SENTENCES"):
         analyse(plain_document("One. Two. Three."), BreachSettings())
+
+
+@pytest.mark.parametrize("together", [1, 10**6])
+def test_a_class_gives_each_essay_the_analysis_that_it_gets_alone(
+    sample, host, analysed, monkeypatch, together
+):
+    monkeypatch.setattr("textad.breach.analysis.CHARACTERS_TOGETHER", together)
+    monkeypatch.setenv("TEXTAD_MAX_SENTENCES", "200")
+    texts = [host, "Too short.", "On it goes. " * 201, sample]
+    first, short, refused, last = analyse_class(list(map(plain_document, texts)), BreachSettings())
+    assert isinstance(refused, LimitError) and short.scores.too_short
+    for got, alone in ((first, analysed(host)), (last, analysed(sample))):
+        np.testing.assert_array_equal(got.scores.statistic, alone.scores.statistic)
+        np.testing.assert_array_equal(got.subject_vectors, alone.subject_vectors)

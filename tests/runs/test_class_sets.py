@@ -47,9 +47,11 @@ def test_every_file_has_a_row_and_empty_cells_sort_last(first):
 def test_a_late_essay_keeps_the_marks_and_is_the_only_one_read(first, monkeypatch):
     change_marks(first.run, lambda now: {1: "follow up"})
     change_marks(first.run, lambda now: {1: "Ask about it"}, NOTES)
-    read, analyse = [], document_runs.analyse
+    read, analyse = [], document_runs.analyse_class
     monkeypatch.setattr(
-        document_runs, "analyse", lambda one, *rest: read.append(one.name) or analyse(one, *rest)
+        document_runs,
+        "analyse_class",
+        lambda some, *rest: read.extend(one.name for one in some) or analyse(some, *rest),
     )
     late = handed_in({"late.md": f"It opens so. {PASSAGE}", "e0.txt": "A second go."})
     second = made(first.given.with_late(late), follows=first.run.id)

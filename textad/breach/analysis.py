@@ -1,27 +1,31 @@
 """The slow step: read a document once, so that any threshold is then cheap to try."""
 
 import hashlib
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import groupby
 
 import numpy as np
 
 from textad import limits
 from textad.breach.lenses import DEFAULT_LENS, LENSES
 from textad.breach.lenses.base import Lens
-from textad.breach.measuring import MadeWith, measure
+from textad.breach.measuring import MadeWith, MeasuredProse, measure
 from textad.breach.notes import EncoderNotDownloaded, StyleModelNotDownloaded
-from textad.breach.prose import paragraph_starts, read_prose
+from textad.breach.prose import Prose, paragraph_starts, read_prose
 from textad.breach.scores import LensScores, ThresholdRange
 from textad.breach.skipping import HEADING, skip_reasons
 from textad.encoders.base import DEFAULT_ENCODER, EncoderChoice
-from textad.errors import InputError
+from textad.errors import InputError, LimitError
 from textad.notes import Note
 from textad.progress import Progress, silent
 from textad.reading import Document
 from textad.text.sentences import sentence_spans
 from textad.text.words import Span
 from textad.version import __version__
+
+CHARACTERS_TOGETHER = 50_000  # bounds memory, and the wait for the next result
 
 
 @dataclass(frozen=True)
@@ -103,6 +107,55 @@ def _border_homes(kept: np.ndarray, skipped: tuple[str, ...], starts_paragraph: 
     return homes
 
 
+@dataclass(frozen=True, eq=False)
+class _Split:
+    document: Document
+    spans: tuple[Span, ...]
+    skipped: tuple[str, ...]
+    kept: np.ndarray
+    prose: Prose  # of all the sentences
+
+    @classmethod
+    def of(cls, document: Document, settings: BreachSettings) -> "_Split":
+        limits.TEXT_CHARACTERS.check(len(document.text), document.name)
+        spans = tuple(sentence_spans(document.text))
+        limits.SENTENCES.check(len(spans), document.name)
+        skipped = skip_reasons(document, spans) if settings.skipping else ("",) * len(spans)
+        kept = np.flatnonzero([not reason for reason in skipped])
+        return cls(document, spans, skipped, kept, read_prose(document.text, spans))
+
+    def analysis(self, settings: BreachSettings, measured: MeasuredProse) -> Analysis:
+        kept, count = self.kept, len(self.spans)
+        homes = _border_homes(kept, self.skipped, self.prose.starts_paragraph)
+        scores = replace(
+            measured.scores,
+            statistic=_spread(measured.scores.statistic, kept, count, np.nan, np.float64),
+            border_strength=_spread(measured.scores.border_strength, homes, count, np.nan, np.float64),
+        )
+        return Analysis(
+            self.document,
+            settings,
+            self.spans,
+            self.skipped,
+            vectors=_spread(measured.vectors, kept, count, 0, np.float16),
+            subject_vectors=_spread(measured.subject_vectors, kept, count, 0, np.float16),
+            scores=scores,
+            made_with=measured.made_with,
+            notes=measured.notes,
+        )
+
+
+def _analysed(
+    splits: Sequence[_Split],
+    settings: BreachSettings,
+    progress: Progress,
+    encoder: EncoderChoice | None = None,
+) -> Iterator[Analysis]:
+    proses = [split.prose.take(split.kept) for split in splits]
+    measured = measure(LENSES[settings.lens], proses, settings.encoder, progress, encoder)
+    return (split.analysis(settings, own) for split, own in zip(splits, measured, strict=True))
+
+
 def analyse(
     document: Document,
     settings: BreachSettings,
@@ -110,30 +163,23 @@ def analyse(
     encoder: EncoderChoice | None = None,
 ) -> Analysis:
     """`encoder` is an encoder object, which `settings.encoder` then only names."""
-    limits.TEXT_CHARACTERS.check(len(document.text), document.name)
     progress("Finding the sentences", 0, 1)
-    spans = tuple(sentence_spans(document.text))
-    count = len(spans)
-    limits.SENTENCES.check(count, document.name)
-    skipped = skip_reasons(document, spans) if settings.skipping else ("",) * count
-    kept = np.flatnonzero([not reason for reason in skipped])
-    prose = read_prose(document.text, spans)
-    measured = measure(LENSES[settings.lens], prose.take(kept), settings.encoder, progress, encoder)
+    return next(_analysed([_Split.of(document, settings)], settings, progress, encoder))
 
-    homes = _border_homes(kept, skipped, prose.starts_paragraph)
-    scores = replace(
-        measured.scores,
-        statistic=_spread(measured.scores.statistic, kept, count, np.nan, np.float64),
-        border_strength=_spread(measured.scores.border_strength, homes, count, np.nan, np.float64),
-    )
-    return Analysis(
-        document,
-        settings,
-        spans,
-        skipped,
-        vectors=_spread(measured.vectors, kept, count, 0, np.float16),
-        subject_vectors=_spread(measured.subject_vectors, kept, count, 0, np.float16),
-        scores=scores,
-        made_with=measured.made_with,
-        notes=measured.notes,
-    )
+
+def analyse_class(
+    documents: Sequence[Document], settings: BreachSettings, progress: Progress = silent
+) -> Iterator[Analysis | LimitError]:
+    """As `analyse` for each in turn, but several are encoded together. One that is too long gives its error."""
+    turns = np.cumsum([len(document.text) for document in documents]) // CHARACTERS_TOGETHER
+    for _, numbers in groupby(range(len(documents)), turns.__getitem__):
+        splits: list[_Split | LimitError] = []
+        for number in numbers:
+            progress("Reading the documents", number, len(documents))
+            try:
+                splits.append(_Split.of(documents[number], settings))
+            except LimitError as error:
+                splits.append(error)
+        within = progress if turns[0] == turns[-1] else silent
+        analyses = _analysed([split for split in splits if isinstance(split, _Split)], settings, within)
+        yield from (next(analyses) if isinstance(split, _Split) else split for split in splits)

@@ -69,7 +69,7 @@ def breaches(
     encoding: Encoding = None,
 ) -> None:
     """Find where the style of each document changes, and which documents share passages."""
-    from textad.breach.analysis import BreachSettings, analyse
+    from textad.breach.analysis import BreachSettings, analyse_class
     from textad.breach.lenses import DEFAULT_LENS
     from textad.breach.verdict import check_threshold, decide
     from textad.cli.overlaps import compare
@@ -101,14 +101,15 @@ def breaches(
         return
     said: set[str] = set()
     stems = _stems([document.name for document in documents])
+    bars = Bars()
+    analyses = analyse_class(documents, settings, bars)
     for number, (document, stem) in enumerate(zip(documents, stems, strict=True)):
-        try:
-            with Bars() as bars:
-                analysis = analyse(document, settings, bars)
-        except LimitError as error:
+        with bars:
+            analysis = next(analyses)
+        if isinstance(analysis, LimitError):
             if len(documents) == 1:
-                raise
-            say(f"Not analysed: {error}")
+                raise analysis
+            say(f"Not analysed: {analysis}")
             continue
         verdict = decide(analysis, threshold)
         if kept := write_truth(out / f"{stem}.truth", verdict.borders, len(document.text)):

@@ -10,14 +10,13 @@ from pathlib import Path
 
 import msgspec
 
-from textad.breach.analysis import Analysis, BreachSettings, analyse
+from textad.breach.analysis import Analysis, BreachSettings, analyse_class
 from textad.breach.overlaps.pairs import ClassOverlaps, Pair, Share, overlaps
 from textad.breach.storage import load_analysis, save_analysis
 from textad.breach.verdict import Verdict, decide
 from textad.errors import LimitError, StorageError
 from textad.evaluation.truths import DocumentSet
 from textad.files import file_stamp, write_json
-from textad.progress import silent
 from textad.reading import Document
 from textad.runs.execution import Task
 from textad.runs.store import INPUT, Request, Run
@@ -135,18 +134,18 @@ def execute(task: Task) -> str:
     already_read = _already_read(task)
     verdicts: list[Verdict] = []
     problems = []
-    for number, document in enumerate(given.documents):
+    fresh = analyse_class(
+        [one for one in given.documents if one not in already_read], settings, task.progress
+    )
+    for document in given.documents:
         folder = task.output / f"document-{len(verdicts)}"
-        task.progress("Reading the documents", number, len(given.documents))
-        try:
-            if document in already_read:
-                analysis = load_analysis(shutil.copytree(already_read[document], folder))
-            else:
-                analysis = analyse(document, settings, task.progress if len(given.documents) == 1 else silent)
-                save_analysis(analysis, folder)
-        except LimitError as error:
-            problems.append(str(error))
+        if document in already_read:
+            analysis = load_analysis(shutil.copytree(already_read[document], folder))
+        elif isinstance(outcome := next(fresh), LimitError):
+            problems.append(str(outcome))
             continue
+        else:
+            save_analysis(analysis := outcome, folder)
         verdicts.append(decide(analysis))
     if not verdicts:
         raise LimitError(problems[0])

@@ -40,6 +40,15 @@ def model_free(features: Iterable[StyleFeature]) -> tuple[StyleFeature, ...]:
     return tuple(feature for feature in features if feature.model is None)
 
 
+def pooled(documents: Sequence[Sequence[str]]) -> tuple[list[str], list[list[int]]]:
+    """Each sentence once, however many documents have it, and where each document's are among those."""
+    index: dict[str, int] = {}
+    positions = [
+        [index.setdefault(sentence, len(index)) for sentence in sentences] for sentences in documents
+    ]
+    return list(index), positions
+
+
 # What each feature measured on a document, a row for each sentence.
 Rows = dict[StyleFeature, np.ndarray]
 # The same in the style space.

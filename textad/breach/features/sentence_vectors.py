@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from textad.breach.features.base import pooled
 from textad.breach.features.lexical import lexical_vectors
 from textad.breach.features.loaded import kept_loaded
 from textad.breach.notes import EncoderNotDownloaded
@@ -31,16 +32,18 @@ _encoder = kept_loaded(_load)
 
 
 def subjects_of(
-    sentences: Sequence[str], name: str, progress: Progress, given: EncoderChoice | None = None
-) -> Subjects:
-    """Only the default encoder is ever replaced, when it can't be downloaded."""
+    documents: Sequence[Sequence[str]], name: str, progress: Progress, given: EncoderChoice | None = None
+) -> list[Subjects]:
+    """For each document's sentences. Only the default encoder is ever replaced, when it can't be downloaded."""
     if name == CORPUS_ENCODER:
-        return Subjects(lexical_vectors(sentences), name)
+        return [Subjects(lexical_vectors(sentences), name) for sentences in documents]
     try:
         encoder = _encoder(name, progress) if given is None else _load(given, progress)
     except ModelUnavailableError:
         if name != DEFAULT_ENCODER:
             raise
-        return Subjects(lexical_vectors(sentences), CORPUS_ENCODER, (EncoderNotDownloaded(),))
+        notes = (EncoderNotDownloaded(),)
+        return [Subjects(lexical_vectors(sentences), CORPUS_ENCODER, notes) for sentences in documents]
+    sentences, positions = pooled(documents)
     vectors = encoder.embed(sentences, progress)
-    return Subjects(vectors, name, encoder.notes)
+    return [Subjects(vectors[own], name, encoder.notes) for own in positions]
