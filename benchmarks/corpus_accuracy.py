@@ -63,7 +63,7 @@ def removal_drops(model: Model, encoder: Encoder, scored: Scored, texts: list[st
     random = np.random.default_rng(0)
     rows, edited = [], []
     for row in np.argsort(-scored.subject)[:EXPLAINED]:
-        marked = scored.odd_spans(row)
+        marked = scored.highlights(row).odd_spans
         others = [(a, b) for a, b in scored.word_spans[scored.words_of(row)].tolist() if (a, b) not in marked]
         if marked and len(others) >= len(marked):
             rows += [row, row]

@@ -19,12 +19,14 @@ from textad.anomaly.findings.inputs import Batch, Texts
 from textad.anomaly.findings.new import NEW_IN_BATCH, NEW_OVER_TIME, word_vectors
 from textad.anomaly.findings.stray_answers import STRAY_ANSWERS
 from textad.anomaly.findings.wrong_labels import WRONG_LABELS
-from textad.anomaly.preparing.budget import token_budget
+from textad.anomaly.fitting import Fitting
+from textad.anomaly.pipeline import analyse
 from textad.anomaly.preparing.dates import Dates, read_dates
 from textad.anomaly.preparing.labels import Labels
 from textad.anomaly.preparing.other_columns import OtherColumns
 from textad.anomaly.preparing.passages import prepare
 from textad.anomaly.ranking.neighbours import Reference
+from textad.anomaly.settings import CorpusSettings
 from textad.encoders.base import DEFAULT_ENCODER
 from textad.encoders.cache import EncodingCache
 from textad.encoders.loading import load_encoder
@@ -34,11 +36,16 @@ DRAWS, LARGE = 20, 100_000
 
 
 def batch_of(texts: Iterable[str], cache: Path, encoded: bool = True) -> Batch:
-    """As the pipeline makes it, without fitting a model, of which these finders use nothing."""
+    """As the pipeline makes it. Of a fitted model, these finders use only the vectors."""
     passages, words = prepare(list(texts)), WordFilter()
-    stored = EncodingCache(cache / "other_columns.sqlite") if encoded else None
-    encoder = load_encoder(DEFAULT_ENCODER, words, token_budget(passages.distinct), stored)
-    vectors = encoder.embed(passages.distinct) if encoded else word_vectors(passages.counts, 384)
+    encoder = load_encoder(DEFAULT_ENCODER, words)
+    if encoded:
+        fitting, stored = Fitting(CorpusSettings(epochs=1)), EncodingCache(cache / "encodings.sqlite")
+        scored = analyse(passages.rows, fitting, stored, findings=False).scored
+        numbers, rows = np.unique(passages.text_of_row, return_index=True)
+        vectors = scored.vectors[rows[numbers >= 0]]
+    else:
+        vectors = word_vectors(passages.counts, 384)
     own = Texts(passages.distinct, vectors.astype(np.float16), passages.counts, "en", False)
     return Batch(passages, own, np.zeros(len(vectors)), words, 0, None, OtherColumns(), encoder.embed)
 

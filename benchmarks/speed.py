@@ -1,4 +1,4 @@
-"""Whole-process times and memory, side by side. Run it on an otherwise idle machine.
+"""Whole-process times and memory. Run it on an otherwise idle machine.
 
 python -m benchmarks.speed DATA [--parts ...]
 """
@@ -11,32 +11,8 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import roc_auc_score
 
-from benchmarks.corpora import arguments, mix, table
+from benchmarks.corpora import arguments, table
 from benchmarks.timing import posts, python
-
-PYOD = """
-import sys, numpy, pandas
-from pyod.models.embedding import EmbeddingOD
-texts = pandas.read_parquet(sys.argv[1])["text"].tolist()
-numpy.save(sys.argv[2], EmbeddingOD.for_text("fast").fit(texts).decision_scores_)
-"""
-
-
-def against_pyod(data: Path, folder: Path) -> None:
-    rows = table(data, "newsgroups")
-    own = rows["label"] == "comp"
-    mixture = mix("comp", rows.loc[own, "text"].sample(3800, random_state=0), rows.loc[~own, "text"])
-    source, out = folder / "posts.parquet", folder / "out.parquet"
-    pd.DataFrame({"text": mixture.texts}).to_parquet(source)
-    ours = python("-m", "textad", "score", source, "--out", out, TEXTAD_HOME=folder / "first")
-    auroc = roc_auc_score(mixture.foreign, pd.read_parquet(out)["anomaly_score"])
-    theirs = python("-c", PYOD, source, folder / "pyod.npy")
-    print(
-        f"PyOD on 4,000 posts: {theirs}, AUROC {roc_auc_score(mixture.foreign, np.load(folder / 'pyod.npy')):.4f}"
-    )
-    print(
-        f"textad (int8, no bfloat16): {ours}, AUROC {auroc:.4f}, {theirs.seconds / ours.seconds:.1f} times faster"
-    )
 
 
 def static_cvdd(data: Path, folder: Path) -> None:
@@ -67,6 +43,18 @@ def static_cvdd(data: Path, folder: Path) -> None:
         f"textad's CVDD: {between - started:.2f} s, AUROC {100 * roc_auc_score(anomalous, ours):.1f}, "
         f"{(ended - between) / (between - started):.0f} times faster"
     )
+
+
+def scale(data: Path, folder: Path) -> None:
+    seconds = []
+    for count in (10_000, 100_000):
+        posts(data, count).to_parquet(folder / "in.parquet")
+        outputs = ("--out", folder / "out.parquet", "--findings", folder / "found.json")
+        cost = python(
+            "-m", "textad", "score", folder / "in.parquet", *outputs, TEXTAD_HOME=folder / str(count)
+        )
+        seconds.append(cost.seconds)
+        print(f"{count:,} posts: {cost}, {seconds[-1] / seconds[0]:.1f} times the first", flush=True)
 
 
 def reuse(data: Path, folder: Path) -> None:
@@ -127,7 +115,7 @@ def long_texts(data: Path, folder: Path) -> None:
 
 
 PARTS = {
-    "pyod": against_pyod,
+    "scale": scale,
     "cvdd": static_cvdd,
     "reuse": reuse,
     "long": long_texts,

@@ -50,14 +50,15 @@ def python(*arguments: object, **environment: object) -> Cost:
     return Cost(time.perf_counter() - started, peak)
 
 
+def extended(texts: list[str], count: int) -> tuple[list[str], np.ndarray]:
+    """So many texts, and which given one each begins with. Past those there are, new ones join one's first half
+    to another's second half, so that neither the cache nor the grouping of duplicates makes the work lighter."""
+    pairs = np.random.default_rng(0).integers(len(texts), size=(max(count - len(texts), 0), 2))
+    joined = [f"{texts[a][: len(texts[a]) // 2]} {texts[b][len(texts[b]) // 2 :]}" for a, b in pairs]
+    return [*texts, *joined][:count], np.r_[np.arange(len(texts)), pairs[:, 0]][:count]
+
+
 def posts(data: Path, count: int) -> pd.DataFrame:
-    """Newsgroup posts. Past those there are, new ones join one post's first half to another's second half,
-    so that neither the cache nor the grouping of duplicates makes the work lighter."""
     rows = table(data, "newsgroups").sample(frac=1, random_state=0)
-    texts, random = rows["text"].tolist(), np.random.default_rng(0)
-    labels = rows["label"].tolist()
-    for first, second in random.integers(len(rows), size=(max(count - len(rows), 0), 2)):
-        one, other = texts[first], texts[second]
-        texts.append(f"{one[: len(one) // 2]} {other[len(other) // 2 :]}")
-        labels.append(labels[first])
-    return pd.DataFrame({"text": texts[:count], "group": labels[:count]})
+    texts, sources = extended(rows["text"].tolist(), count)
+    return pd.DataFrame({"text": texts, "group": rows["label"].to_numpy()[sources]})

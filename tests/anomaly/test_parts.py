@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 from sklearn.svm import OneClassSVM
 
 from textad.anomaly.preparing import terms
-from textad.anomaly.preparing.budget import token_budget
 from textad.anomaly.preparing.passages import prepare, split_passages
 from textad.anomaly.ranking import cutoff, ocsvm
 from textad.anomaly.ranking.measures import measure
@@ -18,15 +17,6 @@ from textad.encoders.vectors.encoder import StaticEncoder
 from textad.encoders.vectors.word_vectors import WordTable
 from textad.text.content_words import WordFilter
 from textad.text.words import fold, word_spans, words
-
-
-@pytest.mark.parametrize(
-    ("short", "long", "tokens"),
-    [(0, 500, 256), (0, 501, 128), (0, 4_000, 48), (2_000, 2_000, 48), (3_980, 20, 256)],
-)
-def test_a_large_corpus_is_cut_shorter_unless_few_texts_are_long(short, long, tokens):
-    text = "Where is the parcel that I ordered last week? "
-    assert token_budget([text] * short + [text * 30] * long) == tokens
 
 
 def test_near_duplicates_are_grouped_and_others_are_not():

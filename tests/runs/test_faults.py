@@ -25,7 +25,7 @@ linux_only = pytest.mark.skipif(not psutil.LINUX, reason="sets limits on another
 def test_a_killed_worker_says_so_and_the_restart_matches_the_api(workspace, ask, wait, sample):
     job = jobs.Job(workspace, jobs.submit(workspace, ask(epochs=60)))
     wait(lambda: job.state().losses)
-    assert len(job.preview()) == 20 and job.failure() is None
+    assert len(job.preview().texts) == 20 and job.failure() is None
     job.process.kill()
     wait(job.failure)
     assert "killed" in job.failure() and workspace.runs() == []

@@ -54,7 +54,10 @@ def under(review, marks=(), **changes):
 
 def test_highlights_leave_the_text_exactly_as_it_was(review):
     scored = review.result.scored
-    for html in (marked_text(scored, 310, MARKUP), attention_text(scored, 310, MARKUP, 0)):
+    for html in (
+        marked_text(MARKUP, scored.highlights(310).odd_spans),
+        attention_text(MARKUP, scored.highlights(310), 0),
+    ):
         assert Parsed(html).text == MARKUP and Parsed(html).tags == {"span", "mark"}
     assert scored.attention[scored.words_of(310)].sum(axis=0) == pytest.approx(1, abs=0.01)
 

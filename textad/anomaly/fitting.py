@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -21,7 +22,9 @@ from textad.anomaly.notes import (
     Templated,
     WordCoverage,
 )
-from textad.anomaly.preparing.budget import MOST_TOKENS, token_budget
+from textad.anomaly.passes.reading import Skims, first_pass_at_fitting, unheard
+from textad.anomaly.passes.screen import MOST_TOKENS
+from textad.anomaly.passes.skimming import Skimmed
 from textad.anomaly.preparing.passages import Passages
 from textad.anomaly.ranking import blend as ranking
 from textad.anomaly.ranking import cutoff, ocsvm
@@ -29,7 +32,7 @@ from textad.anomaly.ranking.measures import Measures, measure
 from textad.anomaly.ranking.neighbours import Reference
 from textad.anomaly.ranking.rare_lines import LineCounts
 from textad.anomaly.ranking.signals import current_signals
-from textad.anomaly.remembering import RememberingEncoder
+from textad.anomaly.remembering import READING, RememberingEncoder
 from textad.anomaly.same_encoder import EXCERPT_CHARACTERS, is_object
 from textad.anomaly.settings import CorpusSettings
 from textad.encoders.base import (
@@ -43,6 +46,7 @@ from textad.encoders.base import (
 from textad.encoders.cache import EncodingCache
 from textad.encoders.identity import digest_of
 from textad.encoders.loading import load_encoder, portable_name
+from textad.encoders.transformer.encoder import TransformerEncoder
 from textad.encoders.vectors.corpus_vectors import train_word_vectors
 from textad.encoders.vectors.encoder import StaticEncoder
 from textad.encoders.vectors.word_vectors import WordTable
@@ -140,7 +144,6 @@ def _encoder_for(
     fitting: Fitting,
     texts: Sequence[str],
     word_filter: WordFilter,
-    tokens: int,
     cache: EncodingCache | None,
     progress: Progress,
     warn: Callable[[Note], None],
@@ -151,7 +154,7 @@ def _encoder_for(
         progress("Loading the encoder", 0, 1)
         choice = name if fitting.encoder_object is None else fitting.encoder_object
         try:
-            encoder = load_encoder(choice, word_filter, tokens, cache, progress)
+            encoder = load_encoder(choice, word_filter, MOST_TOKENS, cache, progress)
         except ModelUnavailableError as error:
             if fitting.settings.encoder not in (AUTO_ENCODER, DEFAULT_ENCODER):
                 raise
@@ -193,6 +196,7 @@ def fit(
     cache: EncodingCache | None = None,
     progress: Progress = silent,
     warn: Callable[[Note], None] = lambda note: None,
+    skims: Skims = unheard,
 ) -> tuple[Model, Encoder]:
     """The model of these passages, and its encoder, which remembers those that it has read.
 
@@ -204,35 +208,28 @@ def fit(
     chosen = chosen[ranking.sample_texts(passages.owners[chosen], ranking.REFERENCE_SIZE, settings.seed)]
     texts = [passages.texts[passage] for passage in chosen]
     word_filter = WordFilter(main_language(texts), settings.cleaning == "paper", passages.splitting)
-    tokens = MOST_TOKENS if settings.read_everything else token_budget(passages.distinct)
 
-    name, loaded, word_table, notes = _encoder_for(fitting, texts, word_filter, tokens, cache, progress, warn)
+    name, loaded, word_table, notes = _encoder_for(fitting, texts, word_filter, cache, progress, warn)
     settings = replace(settings, encoder=name)
     encoder = RememberingEncoder(loaded)
 
-    training = ranking.sample_texts(passages.owners[chosen], TRAINING_SIZE, settings.seed)
-    encoder.remember([texts[text] for text in training], progress)
-    encoded = encoder.encode([texts[text] for text in training])
-    encoder.remember(texts, progress)
-    worded = np.flatnonzero(encoded.lengths)
-    if len(worded) < min(FEWEST_TEXTS, len(texts)):
-        raise InputError(
-            f"The encoder knows a word that the cleaning keeps in only {len(worded)} of the texts. "
-            "Choose another encoder, or the standard cleaning."
+    everything = Reference(None, passages.counts[chosen], passages.owners[chosen], word_filter)
+    screen, read = None, Skimmed(texts, {})
+    if isinstance(loaded, TransformerEncoder) and not settings.read_everything:  # the others read to the end
+        screen, read = first_pass_at_fitting(
+            texts, everything, encoder, known_normal, settings.seed, progress, partial(skims, chosen)
         )
-    if len(worded) < len(encoded):
-        training, encoded = training[worded], encoded.take(worded)
-    training_texts = [texts[text] for text in training]
+    training = ranking.sample_texts(passages.owners[chosen], TRAINING_SIZE, settings.seed)
+    # The training texts first: static vectors that are encoded together are held once for each word.
+    given = read.texts
+    stage = "Second pass: reading the unusual texts" if screen else READING
+    encoder.remember([*(given[text] for text in training), *given], progress, stage)
+    encoded, training_texts = read.take(training).encoded(encoder), [texts[text] for text in training]
 
     from textad.anomaly.cvdd.training import train_cvdd
 
-    vectors = encoder.vectors(texts)
-    everything = Reference(
-        None if word_table else vectors,
-        passages.counts[chosen],
-        passages.owners[chosen],
-        word_filter,
-    )
+    vectors = encoder.vectors(given)
+    everything = replace(everything, vectors=None if word_table else vectors)
     probes = everything.take(training)
     # A false-alarm rate must be measured on texts that CVDD has not seen.
     held_out = np.full(len(training), known_normal and len(training) >= ENOUGH_TEXTS)
@@ -278,7 +275,8 @@ def fit(
         settings=settings,
         encoder_digest=None if word_table or is_object(settings.encoder) else digest_of(settings.encoder),
         bare_encoder=False,
-        tokens=tokens,
+        tokens=MOST_TOKENS,
+        screen=screen,
         word_table=word_table,
         network=network.arrays(),
         losses=tuple(losses),

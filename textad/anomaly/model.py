@@ -9,6 +9,8 @@ from textad.anomaly import same_encoder
 from textad.anomaly.cvdd.themes import Theme
 from textad.anomaly.findings.judging import Judging
 from textad.anomaly.notes import TextsCut
+from textad.anomaly.passes.screen import Screen
+from textad.anomaly.passes.skimming import are_long
 from textad.anomaly.preparing.passages import Passages, prepare
 from textad.anomaly.preparing.trimming import Trimming
 from textad.anomaly.ranking import cutoff
@@ -51,7 +53,8 @@ class Model:
     settings: CorpusSettings  # its encoder is the one that was used, also after a fallback
     encoder_digest: str | None  # None where it is not known, as in format 1
     bare_encoder: bool  # format 1 ignored a sentence-transformers model's own settings
-    tokens: int
+    tokens: int  # the most word pieces that the encoder reads of a passage
+    screen: Screen | None  # None if no text is skimmed
     word_table: WordTable | None  # the vectors of the "corpus" encoder
     network: dict[str, np.ndarray]  # CVDD's weights
     losses: tuple[float, ...]
@@ -84,7 +87,8 @@ class Model:
 
     def cut_notes(self, cut: int, rows: int) -> list[Note]:
         """A note, if `cut` of the `rows` that were scored went partly unread."""
-        return [TextsCut(cut, rows, self.tokens, self.settings.read_everything)] if cut else []
+        note = TextsCut(cut, rows, self.tokens, self.settings.read_everything, self.screen is not None)
+        return [note] if cut else []
 
     def load_encoder(
         self,
@@ -114,7 +118,8 @@ class Model:
         else:
             same = encoder.embed(self.excerpts[:1]).shape == (1, self.width)
             if same and given is not None and self.reference.vectors is not None:
-                same = same_encoder.reproduces(encoder, self.excerpts, self.reference.vectors)
+                maybe_skimmed = are_long(self.reference.counts) & (self.screen is not None)
+                same = same_encoder.reproduces(encoder, self.excerpts, self.reference.vectors, ~maybe_skimmed)
         if not same:
             cause = (
                 "it has changed since"

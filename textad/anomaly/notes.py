@@ -23,14 +23,15 @@ class TextsCut(Note, kind="texts cut"):
     rows: int
     tokens: int
     read_everything: bool
+    skimmed: bool = False
 
     def worded(self, surface: Surface) -> str:
         verb, whose = ("is", "its") if self.cut == 1 else ("are", "their")
         which = "The text" if self.rows == 1 else f"{self.cut:,} of {self.rows:,} texts"
-        fact = (
-            f"{which} {verb} long: the encoder read {whose} first {self.tokens} word pieces, "
-            "and the rest counted by its words alone."
-        )
+        read = f"{whose} first {self.tokens} word pieces"
+        if self.skimmed:
+            read = f"{whose} key words or, if those looked unusual, {read}"
+        fact = f"{which} {verb} long: the encoder read {read}, and the rest counted by its words alone."
         remedy = {
             "page": "“Read everything”, under Settings, reads all.",
             "command": "Fit with --read-everything to read all.",

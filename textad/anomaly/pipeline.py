@@ -11,6 +11,7 @@ from textad.anomaly.findings.finding import Finding
 from textad.anomaly.fitting import Fitting, fit
 from textad.anomaly.listing import listed
 from textad.anomaly.model import Model
+from textad.anomaly.passes.reading import Skims, unheard
 from textad.anomaly.preparing.other_columns import OtherColumns
 from textad.anomaly.preparing.passages import Passages, prepare
 from textad.anomaly.preparing.trimming import Trimming
@@ -36,6 +37,7 @@ class Listener:
 
     progress: Progress = silent
     prepared: Callable[[Passages], None] = lambda passages: None
+    skimmed: Skims = unheard
     warned: Callable[[Note], None] = lambda note: None  # of what can't wait; it is among the notes too
     fitted: Callable[[Model], None] = lambda model: None
 
@@ -84,13 +86,17 @@ def analyse(
     listener = listener or Listener()
     if isinstance(using, Fitted):
         fitted, passages, is_new = using, using.model.prepare(texts), True
+        listener.prepared(passages)
     else:
         settings, fitted_on = using.settings, texts if using.reference is None else using.reference
         trimming, is_new = Trimming.of(fitted_on, settings.ignore), fitted_on is not texts
         passages = prepare(texts, settings.read_everything, trimming=trimming)
         listener.prepared(passages)
         normal = prepare(fitted_on, settings.read_everything, trimming=trimming) if is_new else passages
-        fitted = Fitted(*fit(normal, using, cache, listener.progress, listener.warned))
+        skims = unheard if is_new else listener.skimmed
+        fitted = Fitted(*fit(normal, using, cache, listener.progress, listener.warned, skims))
         listener.fitted(fitted.model)
-    scored = score(fitted.model, fitted.encoder, passages, listener.progress, findings, is_new, columns)
+    scored = score(
+        fitted.model, fitted.encoder, passages, listener.progress, findings, is_new, columns, listener.skimmed
+    )
     return CorpusAnalysis(texts, fitted, scored)

@@ -10,7 +10,8 @@ from textad.encoders.vectors.encoder import StaticEncoder
 from textad.notes import Note
 from textad.progress import Progress, silent
 
-TEXTS_PER_STEP = 200
+READING = "Reading the texts"
+TEXTS_PER_STEP = 250
 STATIC_TEXTS_PER_STEP = 5_000  # encoded together, they share one row per distinct word
 
 
@@ -44,11 +45,11 @@ class RememberingEncoder:
     def notes(self) -> tuple[Note, ...]:
         return self._encoder.notes
 
-    def remember(self, texts: Sequence[str], progress: Progress = silent) -> None:
+    def remember(self, texts: Sequence[str], progress: Progress = silent, stage: str = READING) -> None:
         fresh = [text for text in dict.fromkeys(texts) if text not in self._places]
         size = STATIC_TEXTS_PER_STEP if isinstance(self._encoder, StaticEncoder) else TEXTS_PER_STEP
         for start in range(0, len(fresh), size):
-            progress("Reading the texts", start, len(fresh))
+            progress(stage, start, len(fresh))
             step = fresh[start : start + size]
             self._places |= {text: (len(self._blocks), at) for at, text in enumerate(step)}
             self._blocks.append(_packed(self._encoder.encode(step)))

@@ -20,10 +20,12 @@ def is_object(name: str) -> bool:
     return name.startswith(OBJECT_PREFIX)
 
 
-def reproduces(encoder: Encoder, excerpts: Sequence[str], vectors: np.ndarray) -> bool:
+def reproduces(encoder: Encoder, excerpts: Sequence[str], vectors: np.ndarray, usable: np.ndarray) -> bool:
     """For want of a digest: whether it gives the stored vectors of some texts that are stored whole."""
     whole = [
-        at for at in np.flatnonzero(vectors.any(axis=1)).tolist() if len(excerpts[at]) < EXCERPT_CHARACTERS
+        at
+        for at in np.flatnonzero(vectors.any(axis=1) & usable).tolist()
+        if len(excerpts[at]) < EXCERPT_CHARACTERS
     ][:PROBES]
     if not whole:
         return True

@@ -10,6 +10,19 @@ from textad.anomaly.model import Scores
 
 
 @dataclass(frozen=True)
+class Highlights:
+    """The words of one text that the encoder read."""
+
+    spans: np.ndarray  # (words, 2), in the order of the text
+    attention: np.ndarray  # (words, contexts)
+    is_odd: np.ndarray  # (words,)
+
+    @property
+    def odd_spans(self) -> list[tuple[int, int]]:
+        return [(start, end) for start, end in self.spans[self.is_odd].tolist()]
+
+
+@dataclass(frozen=True)
 class Scored:
     scores: Scores
     contexts: np.ndarray  # -1 for a row with no words
@@ -38,10 +51,9 @@ class Scored:
     def words_of(self, row: int) -> slice:
         return slice(int(self.word_starts[row]), int(self.word_starts[row + 1]))
 
-    def odd_spans(self, row: int) -> list[tuple[int, int]]:
-        """Every place where a marked word stands, in the order of the text."""
+    def highlights(self, row: int) -> Highlights:
         words = self.words_of(row)
-        return [(start, end) for start, end in self.word_spans[words][self.odd_ranks[words] > 0].tolist()]
+        return Highlights(self.word_spans[words], self.attention[words], self.odd_ranks[words] > 0)
 
     def odd_words(self, row: int, text: str) -> list[str]:
         """The marked words as they are spelled in `text`, oddest first."""

@@ -27,6 +27,7 @@ from textad.anomaly.findings.finding import Finder, Finding, Found
 from textad.anomaly.findings.inputs import Texts
 from textad.anomaly.findings.judging import Judging
 from textad.anomaly.model import Model, Scores
+from textad.anomaly.passes.screen import Screen
 from textad.anomaly.preparing import terms
 from textad.anomaly.preparing.blocks import Blocks
 from textad.anomaly.preparing.templates import Templates
@@ -123,6 +124,36 @@ def _learnt(model: Model, arrays: bool) -> dict[Finder, dict[str, Any]]:
     }
 
 
+def _blend_details(blend: Blend) -> dict[str, Any]:
+    return {
+        "signals": [_record(signal) | {"weight": blend.weights[signal.name]} for signal in blend.signals],
+        "blend": {"brevity": blend.brevity, "offset": blend.offset},
+    }
+
+
+def _blend(details: dict[str, Any], file_name: str) -> Blend:
+    return Blend(
+        tuple(_recorded(SIGNALS, record, file_name) for record in details["signals"]),
+        {record["name"]: float(record["weight"]) for record in details["signals"]},
+        **details["blend"],
+    )
+
+
+def _reference_arrays(prefix: str, reference: Reference) -> dict[str, np.ndarray | None]:
+    counts = reference.counts
+    arrays = {"counts": counts.data, "columns": counts.indices, "starts": counts.indptr}
+    arrays |= {"vectors": reference.vectors, "groups": reference.groups}
+    return {prefix + name: array for name, array in arrays.items()}
+
+
+def _reference(stored: dict[str, np.ndarray], word_filter: WordFilter) -> Reference:
+    counts = csr_array(
+        (stored["counts"], stored["columns"], stored["starts"]), shape=(len(stored["groups"]), terms.COLUMNS)
+    )
+    counts.check_format(full_check=True)
+    return Reference(stored.get("vectors"), counts, stored["groups"], word_filter)
+
+
 def save_model(model: Model, path: Path) -> None:
     details = {
         "version": __version__,
@@ -137,10 +168,8 @@ def save_model(model: Model, path: Path) -> None:
         "losses": model.losses,
         "themes": [asdict(theme) for theme in model.themes],
         "excerpts": model.excerpts,
-        "signals": [
-            _record(signal) | {"weight": model.blend.weights[signal.name]} for signal in model.blend.signals
-        ],
-        "blend": {"brevity": model.blend.brevity, "offset": model.blend.offset},
+        **_blend_details(model.blend),
+        "screen": model.screen and _blend_details(model.screen.blend) | {"line": model.screen.line},
         "blocks": asdict(model.trimming.blocks),
         "templates": asdict(model.trimming.templates),
         "finders": [_record(finder) | {"learnt": values} for finder, values in _learnt(model, False).items()],
@@ -152,11 +181,8 @@ def save_model(model: Model, path: Path) -> None:
     arrays = {
         "details": _as_bytes(details),
         "word_vectors": model.word_table.vectors if model.word_table else None,
-        "reference.vectors": model.reference.vectors,
-        "reference.counts": model.reference.counts.data,
-        "reference.columns": model.reference.counts.indices,
-        "reference.starts": model.reference.counts.indptr,
-        "reference.groups": model.reference.groups,
+        **_reference_arrays("reference.", model.reference),
+        **(_reference_arrays("screen.", model.screen.reference) if model.screen else {}),
         "boundary": model.boundary,
         "fitted_fingerprints": model.fitted_fingerprints,
         "fitted_groups": model.fitted_groups,
@@ -172,9 +198,8 @@ def save_model(model: Model, path: Path) -> None:
 
 def _check(model: Model) -> None:
     """A file from elsewhere must fail here, not deep inside sparse-matrix code."""
-    model.reference.counts.check_format(full_check=True)
     contexts, width = model.network["contexts"].shape
-    vectors, lines = model.reference.vectors, model.line_counts
+    vectors, lines, screen = model.reference.vectors, model.line_counts, model.screen
     agree = (
         model.network["w1"].shape == (width, len(model.network["w2"])),
         model.network["w2"].shape[1] == contexts == len(model.themes) == model.calibration.distances.shape[1],
@@ -191,6 +216,7 @@ def _check(model: Model) -> None:
         lines is None or (lines.fingerprints.shape == lines.lines.shape and lines.lines.min() > 0),
         len(model.trimming.blocks.texts) == len(model.trimming.blocks.pieces),
         model.judging.spread > 0,
+        screen is None or getattr(screen.reference.vectors, "shape", None) == (len(screen.reference), width),
     )
     if not all(agree):
         raise ValueError("the parts don't fit together")
@@ -212,11 +238,6 @@ def load_model(path: Path, name: str | None = None) -> Model:
             _recorded(SPLITTINGS, details["splitting"], name),
             tuple(details["stop_list"] or ()),
         )
-        blend = Blend(
-            tuple(_recorded(SIGNALS, record, name) for record in details["signals"]),
-            {record["name"]: float(record["weight"]) for record in details["signals"]},
-            **details["blend"],
-        )
         trimming = Trimming(
             msgspec.convert(details["blocks"], Blocks),
             msgspec.convert(details["templates"], Templates),
@@ -226,16 +247,18 @@ def load_model(path: Path, name: str | None = None) -> Model:
             _recorded(FINDERS, record, name): record["learnt"] | _under(f"finders.{record['name']}.", arrays)
             for record in details["finders"]
         }
-        stored = _under("reference.", arrays)
-        counts = csr_array(
-            (stored["counts"], stored["columns"], stored["starts"]),
-            shape=(len(stored["groups"]), terms.COLUMNS),
-        )
+        screen = details["screen"]
         model = Model(
             settings=settings,
             encoder_digest=details["encoder_digest"],
             bare_encoder=bool(details["bare_encoder"]),
             tokens=int(details["tokens"]),
+            screen=screen
+            and Screen(
+                _reference(_under("screen.", arrays), word_filter),
+                _blend(screen, name),
+                float(screen["line"]),
+            ),
             word_table=None
             if details["words"] is None
             else WordTable(details["words"], arrays["word_vectors"]),
@@ -245,10 +268,10 @@ def load_model(path: Path, name: str | None = None) -> Model:
                 Theme(**theme | {"words": tuple(theme["words"]), "weights": tuple(theme["weights"])})
                 for theme in details["themes"]
             ),
-            reference=Reference(stored.get("vectors"), counts, stored["groups"], word_filter),
+            reference=_reference(_under("reference.", arrays), word_filter),
             excerpts=tuple(details["excerpts"]),
             trimming=trimming,
-            blend=blend,
+            blend=_blend(details, name),
             line_counts=LineCounts(**_under("lines.", arrays)) if trimming.templates.patterns else None,
             judging=Judging(learnt, **details["typical"]),
             boundary=arrays.get("boundary"),

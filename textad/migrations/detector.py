@@ -23,6 +23,7 @@ def _from_1(details: dict[str, Any]) -> dict[str, Any]:
         "stop_list": None,  # not recorded: its language's list is looked up, as format 1 did
         "encoder_digest": None,
         "bare_encoder": True,
+        "screen": None,
         "false_alarm_rate": None,
         "blocks": {},
         "templates": {},

@@ -1,6 +1,7 @@
 """The worker's side of a corpus run."""
 
 import numpy as np
+import pandas as pd
 from safetensors.numpy import save
 
 from textad.anomaly.fitting import ENOUGH_TEXTS, Fitting
@@ -14,23 +15,34 @@ from textad.anomaly.storage import load_model, save_model, save_scored
 from textad.encoders.cache import EncodingCache
 from textad.reading import load_corpus
 from textad.runs.corpus_runs import CORPUS, DETECTOR, FINDINGS, MAP, REFERENCE
-from textad.runs.execution import Task
+from textad.runs.execution import Preview, Task
 from textad.text.languages import main_language
 from textad.wording import counted, one_line
 
 PREVIEW_TEXTS = 20
 
 
-def _preview(passages: Passages) -> list[tuple[int, str]]:
-    scores = provisional_scores(passages, main_language(passages.distinct))
-    leading = passages.leading
-    texts = list(dict.fromkeys(passages.owners[leading[np.argsort(-scores[leading])]].tolist()))[
-        :PREVIEW_TEXTS
-    ]
-    return [
-        (int(np.argmax(passages.text_of_row == text)), one_line(passages.distinct[text], 300))
-        for text in texts
-    ]
+class _Previews:
+    """The most unusual texts so far: first by their words alone, then by the first pass."""
+
+    def __init__(self, task: Task, by_words: bool) -> None:
+        self._task, self._by_words = task, by_words
+
+    def prepared(self, passages: Passages) -> None:
+        self._passages, self._leading = passages, passages.leading
+        self._skimmed = np.full(len(passages.texts), -np.inf)
+        if self._by_words and len(self._leading) >= ENOUGH_TEXTS:
+            self._show(provisional_scores(passages, main_language(passages.distinct)), skimmed=False)
+
+    def skimmed(self, positions: np.ndarray, scores: np.ndarray) -> None:
+        self._skimmed[positions] = scores
+        self._show(self._skimmed, skimmed=True)
+
+    def _show(self, scores: np.ndarray, skimmed: bool) -> None:
+        ranked = self._leading[np.isfinite(scores[self._leading])]
+        owners = self._passages.owners[ranked[np.argsort(-scores[ranked])]]
+        texts = [self._passages.distinct[text] for text in pd.unique(owners)[:PREVIEW_TEXTS]]
+        self._task.preview(Preview([one_line(text, 300) for text in texts], skimmed))
 
 
 def _saved_or_new(task: Task, cache: EncodingCache) -> Fitted | Fitting:
@@ -49,13 +61,11 @@ def execute(task: Task) -> str:
     cache = EncodingCache(task.encodings)
     using = _saved_or_new(task, cache)
 
-    def prepared(passages: Passages) -> None:
-        if not (task.inputs / REFERENCE).exists() and len(passages.leading) >= ENOUGH_TEXTS:
-            task.preview(_preview(passages))
-
+    previews = _Previews(task, by_words=isinstance(using, Fitting) and using.reference is None)
     listener = Listener(
         task.progress,
-        prepared,
+        previews.prepared,
+        previews.skimmed,
         warned=lambda note: task.note(note.worded("page")),
         fitted=lambda model: save_model(model, task.output / DETECTOR),
     )

@@ -26,6 +26,14 @@ TASKS = {
 
 
 @dataclass(frozen=True)
+class Preview:
+    """A provisional ranking, to show while the run goes on."""
+
+    texts: list[str]  # most unusual first
+    skimmed: bool  # by the encoder's first pass, rather than by words alone
+
+
+@dataclass(frozen=True)
 class Task:
     settings: dict[str, Any]
     inputs: Path
@@ -33,7 +41,7 @@ class Task:
     encodings: Path
     progress: Progress
     note: Callable[[str], None] = lambda message: None
-    preview: Callable[[list[tuple[int, str]]], None] = lambda rows: None
+    preview: Callable[[Preview], None] = lambda preview: None
     earlier: Run | None = None  # the run that this one follows
 
 

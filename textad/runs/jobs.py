@@ -15,6 +15,7 @@ from filelock import FileLock
 from textad import limits
 from textad.errors import LimitError, StorageError
 from textad.files import home, remove, replacing, storage_error, write_json
+from textad.runs.execution import Preview
 from textad.runs.following import carry_over
 from textad.runs.store import DAMAGED_INPUT, INPUT, NewerFormatError, Request, Workspace
 from textad.threads import rest_idle_threads
@@ -87,12 +88,11 @@ class Job:
         except (OSError, ValueError, TypeError):
             return State()
 
-    def preview(self) -> list[tuple[int, str]]:
-        """Provisional (row, text) pairs, most unusual first."""
+    def preview(self) -> Preview | None:
         try:
-            return [(row, text) for row, text in json.loads((self.folder / PREVIEW).read_bytes())]
-        except (OSError, ValueError):
-            return []
+            return Preview(**json.loads((self.folder / PREVIEW).read_bytes()))
+        except (OSError, ValueError, TypeError):
+            return None
 
     def jobs_ahead(self) -> int:
         waiting = queue()

@@ -15,7 +15,7 @@ import psutil
 from textad.errors import StorageError, TextadError
 from textad.files import remove, write_json
 from textad.runs import jobs
-from textad.runs.execution import Task, complete
+from textad.runs.execution import Preview, Task, complete
 from textad.runs.store import INPUT, Request, Workspace
 
 REPORT_SECONDS, RENAME_SECONDS = 0.2, 10
@@ -57,8 +57,8 @@ class Reporter:
         self._state.notes.append(message)
         self._write()
 
-    def preview(self, rows: list[tuple[int, str]]) -> None:
-        write_json(self._job.folder / jobs.PREVIEW, rows)
+    def preview(self, preview: Preview) -> None:
+        write_json(self._job.folder / jobs.PREVIEW, asdict(preview))
 
 
 def _end_with(server: psutil.Process) -> None:

@@ -55,8 +55,9 @@ def _progress(job: jobs.Job) -> None:
         show_loss_curve(state.losses)
     if preview := job.preview():
         st.subheader("Provisional ranking", anchor=False)
-        st.caption("From the words alone. The full ranking replaces it when the encoder has finished.")
-        literal.numbered(text for _, text in preview)
+        basis = "the first pass, which skims long texts" if preview.skimmed else "the words alone"
+        st.caption(f"From {basis}. The full ranking replaces it when the encoder has finished.")
+        literal.numbered(preview.texts)
 
 
 def _stopped(job: jobs.Job, failure: str, page_name: str) -> None:

@@ -23,7 +23,7 @@ def finding_card(review: Review, finding: Finding) -> str:
     if marked := int(review.marked_rows[finding.rows].sum()):
         labels.append(("marked", f"{marked:,} marked"))
     examples = "".join(
-        f'<div class="ta-example"><span>Row {row + 1:,}</span><div>{row_text(result, row, EXAMPLE_CHARACTERS, False)}'
+        f'<div class="ta-example"><span>Row {row + 1:,}</span><div>{row_text(result, row, (), EXAMPLE_CHARACTERS)}'
         f"{label_line(review, row) if 'likelier' in finding.details else ''}</div></div>"
         for row in _examples(review, finding)
     )

@@ -1,6 +1,6 @@
 """Texts as escaped HTML, with their odd words marked or their attention highlighted."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from html import escape
 
 import numpy as np
@@ -9,13 +9,14 @@ from textad.anomaly.model import Model
 from textad.anomaly.preparing.fields import parts_of
 from textad.anomaly.review.analysed import AnalysedCorpus
 from textad.anomaly.review.review import Review
-from textad.anomaly.scored import Scored
+from textad.anomaly.scored import Highlights, Scored
 from textad.reading import cell_text, cells
 from textad.surrogates import encodable
+from textad.text.words import Span
 from textad.views.palette import series_colour, translucent
 from textad.wording import one_line
 
-LONGEST_SHOWN, MOST_COLUMNS, MOST_PARTS = 20_000, 30, 8
+LONGEST_SHOWN, MOST_COLUMNS, MOST_PARTS = 100_000, 30, 8
 
 
 def _decorated(text: str, spans: Iterable[tuple[int, int, str]], first: int, last: int) -> str:
@@ -28,19 +29,18 @@ def _decorated(text: str, spans: Iterable[tuple[int, int, str]], first: int, las
     return f'<span class="ta-text" dir="auto">{"".join(parts)}{escape(text[at:last])}{"…" * (last < len(text))}</span>'
 
 
-def marked_text(scored: Scored, row: int, text: str, limit: int = LONGEST_SHOWN, marked: bool = True) -> str:
+def marked_text(text: str, spans: Sequence[Span], limit: int = LONGEST_SHOWN) -> str:
     """A long text is shown from shortly before its first marked word."""
-    spans = scored.odd_spans(row) if marked else []
     first = max(spans[0][0] - 60, 0) if spans and spans[0][1] > limit else 0
     return _decorated(text, [(start, end, 'class="ta-odd"') for start, end in spans], first, first + limit)
 
 
-def row_text(result: AnalysedCorpus, row: int, limit: int = LONGEST_SHOWN, marked: bool = True) -> str:
+def row_text(result: AnalysedCorpus, row: int, odd: Sequence[Span], limit: int = LONGEST_SHOWN) -> str:
     """A row that was joined from several fields shows them apart, each with its name."""
     text, parts = result.corpus.texts[row], parts_of(result.corpus, row)
     if len(parts) < 2:
-        return marked_text(result.scored, row, text, limit, marked) if text.strip() else "(empty)"
-    odd, shown, at = result.scored.odd_spans(row) if marked else [], [], 0
+        return marked_text(text, odd, limit) if text.strip() else "(empty)"
+    shown, at = [], 0
     for name, part in parts[:MOST_PARTS]:
         at = max(text.find(part, at), at)
         spans = [(start - at, end - at, 'class="ta-odd"') for start, end in odd]
@@ -65,12 +65,11 @@ def label_line(review: Review, row: int) -> str:
     return f'<div class="ta-label" dir="auto">{name}: <b>{given}</b> → {verb} <b>{likelier}</b></div>'
 
 
-def attention_text(scored: Scored, row: int, text: str, context: int) -> str:
-    words = scored.words_of(row)
-    weights = scored.attention[words, context].astype(np.float32)
-    spans = []
-    for (start, end), weight in zip(scored.word_spans[words].tolist(), weights, strict=True):
-        strength = float(weight / weights.max()) ** 0.5
+def attention_text(text: str, highlights: Highlights, context: int) -> str:
+    weights = highlights.attention[:, context].astype(np.float32)
+    strongest, spans = weights.max(initial=1e-9), []
+    for (start, end), weight in zip(highlights.spans.tolist(), weights, strict=True):
+        strength = float(weight / strongest) ** 0.5
         if strength > 0.05:
             style = f"background:{translucent(series_colour(context), 0.6 * strength)}"
             bold = ";font-weight:600" if strength > 0.7 else ""
@@ -128,7 +127,8 @@ def chips(review: Review, row: int) -> str:
 def text_card(review: Review, row: int, explained: bool = True, with_cells: bool = False) -> str:
     result = review.result
     explained = explained and result.scored.contexts[row] >= 0
-    body = row_text(result, row, 320, explained) + label_line(review, row)
+    odd = result.scored.highlights(row).odd_spans if explained else []
+    body = row_text(result, row, odd, 320) + label_line(review, row)
     nearest = nearest_html(result.model, result.scored, row, 1, 140) if explained else ""
     if explained and result.scored.nearest[row, 0] >= 0:
         nearest = f'<div class="ta-why"><span>Nearest normal text</span>{nearest}</div>'

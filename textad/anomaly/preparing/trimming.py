@@ -1,6 +1,6 @@
 """What is left out of texts before they are compared: shared blocks, a template's values, ignored words."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -33,6 +33,21 @@ class Trimmed:
         stretch = np.searchsorted(self.places, rows * _ROW + spans[:, 0], "right") - 1
         shifts = np.where(self.places[stretch] // _ROW == rows, self.shifts[stretch], 0)
         return spans + shifts[:, None].astype(spans.dtype)
+
+
+def shortened(
+    rows: Sequence[str], kept: Mapping[int, list[tuple[int, str]]], blocks: Sequence[tuple[int, int]] = ()
+) -> tuple[list[str], Trimmed]:
+    """The rows, with those in `kept` cut down to the stretches given there, each with its offset."""
+    texts, places, shifts = list(rows), [], []
+    for row, stretches in kept.items():
+        texts[row], offset = " ".join(stretch for _, stretch in stretches), 0
+        for start, stretch in stretches:
+            places.append(row * _ROW + offset)
+            shifts.append(start - offset)
+            offset += len(stretch) + 1
+    pairs = np.array(blocks, np.int64).reshape(-1, 2)
+    return texts, Trimmed(pairs, np.array(places, np.int64), np.array(shifts, np.int32))
 
 
 def _kept(text: str, cuts: list[Span]) -> list[tuple[int, str]]:
@@ -70,20 +85,14 @@ class Trimming:
 
     def __call__(self, rows: Sequence[str]) -> tuple[list[str], Trimmed]:
         """First, what is left of each row."""
-        texts, blocks, places, shifts = list(rows), [], [], []
+        blocks, kept = [], {}
         for row, text in enumerate(rows) if self != Trimming() else ():
             found = self.blocks.within(text)
             blocks += [(row, block) for block in dict(found)]
             cuts = [span for _, span in found] + self.templates.values(text)
             cuts += [match.span() for match in self._ignored.finditer(text)] if self.ignore else []
-            kept = _kept(text, cuts) if cuts else []
-            left = " ".join(stretch for _, stretch in kept)
+            stretches = _kept(text, cuts) if cuts else []
             # A text that has nothing else is compared as it stands.
-            if _WORD_CHARACTER.search(left):
-                texts[row], offset = left, 0
-                for start, stretch in kept:
-                    places.append(row * _ROW + offset)
-                    shifts.append(start - offset)
-                    offset += len(stretch) + 1
-        pairs = np.array(blocks, np.int64).reshape(-1, 2)
-        return texts, Trimmed(pairs, np.array(places, np.int64), np.array(shifts, np.int32))
+            if any(_WORD_CHARACTER.search(stretch) for _, stretch in stretches):
+                kept[row] = stretches
+        return shortened(rows, kept, blocks)

@@ -1,17 +1,25 @@
 """One text in detail."""
 
+from collections.abc import Callable
+from functools import partial
+
 import streamlit as st
 
 from textad.anomaly.review.view import ODD_WORDS
 from textad.anomaly.scored import Scored
+from textad.errors import TextadError
+from textad.text.words import Span
 from textad.ui import literal
+from textad.ui.corpus.encoding import highlights_of
 from textad.ui.corpus.page import CorpusPage
 from textad.views.corpus_bars import distance_bars
-from textad.views.corpus_html import attention_text, chips, nearest_html, other_cells, row_text
+from textad.views.corpus_html import LONGEST_SHOWN, attention_text, chips, nearest_html, other_cells, row_text
 
 
-def explanation(page: CorpusPage, scored: Scored, row: int, text: str, marked: str) -> None:
-    """`marked` is the text as HTML, with its odd words."""
+def explanation(
+    page: CorpusPage, scored: Scored, row: int, text: str, marked: Callable[[list[Span]], str]
+) -> None:
+    """`marked` gives the text as HTML, with some words marked."""
     model, context = page.result.model, page.view.highlight
     if scored.contexts[row] < 0:
         literal.line(text[:2000])
@@ -19,10 +27,17 @@ def explanation(page: CorpusPage, scored: Scored, row: int, text: str, marked: s
         return
     labels = {number: f"Attention of theme {theme.name}" for number, theme in enumerate(model.themes)}
     page.state.choice("Highlight", "highlight", {ODD_WORDS: "The words that make it unusual"} | labels)
-    body = marked if context == ODD_WORDS else attention_text(scored, row, text, context)
+    remark = f"Only the first {LONGEST_SHOWN:,} characters are shown." * (len(text) > LONGEST_SHOWN)
+    with st.container():  # so that the spinner moves nothing that follows
+        try:
+            highlights = highlights_of(page.result, scored, row, text[:LONGEST_SHOWN])
+        except TextadError as error:
+            highlights = scored.highlights(row)
+            remark = f"Only the words that were read for the score are highlighted. {error}"
+    body = marked(highlights.odd_spans) if context == ODD_WORDS else attention_text(text, highlights, context)
     st.html(f'<div class="ta-whole">{body}</div>')
-    if scored.cut[row]:
-        st.caption("Only the opening of this text was read by the encoder, so only that is highlighted.")
+    if remark:
+        literal.notice(remark, "info")
     st.html(f'<div class="ta-strong">Nearest normal texts</div>{nearest_html(model, scored, row, 3, 200)}')
     bars = distance_bars(scored.scores.distances[row], model.themes)
     st.html(f'<div class="ta-strong">Distance to each theme</div>{bars}')
@@ -45,6 +60,6 @@ def closer_look(page: CorpusPage, first: int) -> None:
             if chosen is not None:
                 page.state.button("Close", {"row": None}, key="close-detail", icon=":material/close:")
         st.html(chips(page.review, row))
-        explanation(page, result.scored, row, result.corpus.texts[row], row_text(result, row))
+        explanation(page, result.scored, row, result.corpus.texts[row], partial(row_text, result, row))
         if cells := other_cells(result, row):
             st.html(cells)

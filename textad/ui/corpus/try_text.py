@@ -1,30 +1,17 @@
 """Scoring one new text."""
 
 import unicodedata
+from functools import partial
 
 import streamlit as st
 
-from textad.anomaly.model import Model
 from textad.anomaly.reasons import label
-from textad.anomaly.scored import Scored
-from textad.anomaly.scoring import score
-from textad.encoders.base import Encoder
 from textad.surrogates import encodable
 from textad.ui import literal
 from textad.ui.corpus.closer_look import explanation
+from textad.ui.corpus.encoding import scored_alone
 from textad.ui.corpus.page import CorpusPage
-from textad.ui.run_status import stamp
 from textad.views.corpus_html import marked_text
-
-
-@st.cache_resource(max_entries=2, show_spinner="Loading the encoder")
-def _encoder(_model: Model, folder: str, version: int) -> Encoder:
-    return _model.load_encoder()
-
-
-@st.cache_resource(max_entries=20, show_spinner="Scoring")
-def _scored(_model: Model, folder: str, version: int, text: str) -> Scored:
-    return score(_model, _encoder(_model, folder, version), _model.prepare([text]))
 
 
 def show(page: CorpusPage) -> None:
@@ -37,7 +24,7 @@ def show(page: CorpusPage) -> None:
     if not typed.strip():
         return
     text = unicodedata.normalize("NFC", encodable(typed))
-    scored = _scored(result.model, str(result.run.folder), stamp(result.run), text)
+    scored = scored_alone(result, text)
     with right, st.container(border=True):
         if scored.contexts[0] >= 0:
             value = scored.scores.by(review.method, review.weights)[0]
@@ -46,4 +33,4 @@ def show(page: CorpusPage) -> None:
             literal.line(
                 f"{verdict}: score {value:z.2f}, against a threshold of {review.threshold:.2f}.", "strong"
             )
-        explanation(page, scored, 0, text, marked_text(scored, 0, text))
+        explanation(page, scored, 0, text, partial(marked_text, text))
