@@ -3,6 +3,7 @@
 python -m benchmarks.side_by_side DATA [--parts 4000 20000 queries]
 """
 
+import compileall
 import shutil
 import subprocess
 import tempfile
@@ -13,6 +14,7 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import average_precision_score, roc_auc_score
 
+import textad
 from benchmarks.corpora import Mixture, arguments, mix, table
 from benchmarks.timing import Cost, extended, python
 
@@ -59,6 +61,8 @@ def _runs(folder: Path) -> Iterator[tuple[str, Cost]]:
     """Each starts with an empty cache, and writes out.parquet."""
     subprocess.run(["git", "archive", "--output", folder / "release.zip", RELEASE], check=True)
     shutil.unpack_archive(folder / "release.zip", folder / "release")
+    for package in (folder / "release" / "textad", Path(textad.__file__).parent):
+        compileall.compile_dir(package, quiet=1)  # as installing would
     files = (folder / "in.parquet", "--out", folder / "out.parquet")
     today = ("score", *files, "--findings", folder / "found.json")
     yield "textad", python("-m", "textad", *today, TEXTAD_HOME=folder / "a")

@@ -233,3 +233,19 @@ def test_with_no_hub_the_page_says_so_and_carries_on(serve, page, tmp_path):
     ui.click(page, "Open the sample essay")
     ui.finish(page, "differently")
     expect(page.get_by_role("alert").first).to_contain_text("could not be downloaded")
+
+
+def test_an_opened_text_is_highlighted_past_what_was_read_for_its_score(app, page, sample):
+    story = (ui.ROOT / "assets" / "sample_document.txt").read_text(encoding="utf-8")
+    long = " ".join(story.split()[:900])
+    page.goto(f"{app.url}/corpus")
+    ui.upload(page, file("long.csv", pd.DataFrame({"text": [long, *sample.texts[:60]]}).to_csv(index=False)))
+    ui.click(page, "Find unusual texts")
+    ui.finish(page)
+    ui.tab(page, "Texts")
+    ui.enter(page, page.get_by_placeholder("Search the texts"), long[:40])
+    ui.choose(page, "Highlight", "Attention of theme 1")
+    whole = page.locator(".ta-whole")
+    expect(whole).to_have_text(long)
+    unmarked_end = whole.inner_html().rpartition("</mark>")[2]
+    assert len(unmarked_end) < len(long) / 5

@@ -37,6 +37,15 @@ def test_every_numeric_path_agrees_with_transformers(monkeypatch, precision, lea
     assert ((vectors * unit(np.stack(expected))).sum(axis=1) > least).all()
 
 
+def test_texts_of_one_length_run_together_without_affecting_each_other():
+    texts = ["Where is my parcel?", "Why was I charged?", "WOW!!!!", "Jupiter has many moons.", *TEXTS]
+    batched = TransformerEncoder(DEFAULT_ENCODER, precision="int8", batched=True)
+    together = batched.embed(texts)
+    np.testing.assert_array_equal(together, [batched.embed([text])[0] for text in texts])
+    exact = TransformerEncoder(DEFAULT_ENCODER, precision="float32").embed(texts)
+    assert (together * exact).sum(axis=1).min() > 0.98
+
+
 def test_words_are_whole_and_cuts_are_reported(encoder):
     encoded = encoder.encode(TEXTS)
     spelled = [TEXTS[0][start:end] for start, end in encoded.spans[: encoded.starts[1]]]

@@ -6,10 +6,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from textad.anomaly.cvdd.themes import Theme, describe
+from textad.anomaly.findings.evidence import Learnt
+from textad.anomaly.findings.finding import Finder
 from textad.anomaly.findings.inputs import Sample, Texts
-from textad.anomaly.findings.judging import Judging
+from textad.anomaly.findings.judging import Judging, learn
 from textad.anomaly.mixture import share_apart
 from textad.anomaly.model import Model, Scores
 from textad.anomaly.notes import (
@@ -170,13 +173,18 @@ def _encoder_for(
 
 
 def _calibrated(
-    sample: Sample, passages: Passages, probes: np.ndarray, vectors: np.ndarray, scores: np.ndarray
+    sample: Sample,
+    learnt: dict[Finder, Learnt],
+    passages: Passages,
+    probes: np.ndarray,
+    vectors: np.ndarray,
+    scores: np.ndarray,
 ) -> tuple[LineCounts | None, Judging, np.ndarray]:
     """Last, the scores that the threshold is read from. `probes` are the texts with `vectors` and `scores`."""
     line_counts = LineCounts.of(passages) if passages.templated else None
     if line_counts:
         scores = line_counts.scores(passages.fingerprints[probes], scores)
-    judging = Judging.of(sample, *((0.0, 1.0) if line_counts else cutoff.centre_and_spread(scores)))
+    judging = Judging(learnt, *((0.0, 1.0) if line_counts else cutoff.centre_and_spread(scores)))
     # A false-alarm rate counts every finder's alarms. A corpus's cut-off must not rise with its odd texts.
     if sample.known_normal:
         texts, counts = [passages.distinct[text] for text in probes], passages.counts[passages.starts[probes]]
@@ -234,13 +242,18 @@ def fit(
     # A false-alarm rate must be measured on texts that CVDD has not seen.
     held_out = np.full(len(training), known_normal and len(training) >= ENOUGH_TEXTS)
     held_out &= np.arange(len(training)) % HELD_OUT_EVERY == 0
-    with ThreadPoolExecutor(1) as beside_training:
+    sample = Sample.of(passages, chosen, vectors, word_filter, known_normal, settings.seed)
+    # Called from several threads at once, OpenBLAS's own threads spin while they wait for each other.
+    with threadpool_limits(1, "blas"), ThreadPoolExecutor(2) as beside_training:
+        learning = beside_training.submit(learn, sample)
         compared = beside_training.submit(_normal_ones, everything, probes, known_normal)
         network, losses = train_cvdd(
             encoded.take(np.flatnonzero(~held_out)) if held_out.any() else encoded, settings, progress
         )
         progress("Comparing the texts", 0, 1)
         kept, reference, measures = compared.result()
+        progress("Looking for groups", 0, 1)
+        learnt = learning.result()
     blend = ranking.Blend.fit(measures.signals, probes.counts, words_only=word_table is not None)
     distances, attention = network.read(encoded)
     themes = describe(encoded.words(training_texts), encoded.starts, attention, distances, word_filter.strict)
@@ -259,10 +272,9 @@ def fit(
         """A text scores as its most unusual passage."""
         return np.maximum.reduceat(scores, firsts)
 
-    progress("Looking for groups", 0, 1)
-    sample = Sample.of(passages, chosen, vectors, word_filter, known_normal, settings.seed)
     line_counts, judging, auto = _calibrated(
         sample,
+        learnt,
         passages,
         probe_texts,
         encoded.vectors[firsts],

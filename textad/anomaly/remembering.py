@@ -1,14 +1,16 @@
 """Keeping what fitting encoded, so that scoring doesn't encode it again."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from textad.encoders.base import EncodedTexts, Encoder, concatenate
+from textad.encoders.transformer.encoder import TransformerEncoder
 from textad.encoders.vectors.encoder import StaticEncoder
 from textad.notes import Note
 from textad.progress import Progress, silent
+from textad.threads import in_threads
 
 READING = "Reading the texts"
 TEXTS_PER_STEP = 250
@@ -48,11 +50,16 @@ class RememberingEncoder:
     def remember(self, texts: Sequence[str], progress: Progress = silent, stage: str = READING) -> None:
         fresh = [text for text in dict.fromkeys(texts) if text not in self._places]
         size = STATIC_TEXTS_PER_STEP if isinstance(self._encoder, StaticEncoder) else TEXTS_PER_STEP
-        for start in range(0, len(fresh), size):
-            progress(stage, start, len(fresh))
-            step = fresh[start : start + size]
-            self._places |= {text: (len(self._blocks), at) for at, text in enumerate(step)}
-            self._blocks.append(_packed(self._encoder.encode(step)))
+        steps = [fresh[start : start + size] for start in range(0, len(fresh), size)]
+        # One step's tokenising then overlaps another's arithmetic. A user's own object may not bear threads.
+        mapped: Callable[..., Iterator[EncodedTexts]] = (
+            in_threads if isinstance(self._encoder, TransformerEncoder) else map
+        )
+        blocks = mapped(lambda step: _packed(self._encoder.encode(step)), steps)
+        for number, step in enumerate(steps):
+            progress(stage, number * size, len(fresh))
+            self._blocks.append(next(blocks))
+            self._places |= {text: (len(self._blocks) - 1, at) for at, text in enumerate(step)}
 
     def vectors(self, texts: Sequence[str]) -> np.ndarray:
         """Of texts that are remembered."""
@@ -67,9 +74,7 @@ class RememberingEncoder:
             else _unpacked(self._blocks[block].take(places[blocks == block]))
             for block in np.unique(blocks)
         ]
-        encoded = concatenate(parts)
-        in_order = (np.diff(blocks) >= 0).all()
-        return encoded if in_order else encoded.take(np.argsort(np.argsort(blocks, kind="stable")))
+        return concatenate(parts).arranged(np.argsort(np.argsort(blocks, kind="stable")))
 
     def embed(self, texts: Sequence[str], progress: Progress = silent) -> np.ndarray:
         return self._encoder.embed(texts, progress)

@@ -1,7 +1,7 @@
 """What every encoder offers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Protocol, TypeAlias
 
 import numpy as np
@@ -60,13 +60,23 @@ class EncodedTexts:
             fold(text[a:b]) for at, text in enumerate(texts) for a, b in spans[starts[at] : starts[at + 1]]
         ]
 
-    def take(self, texts: np.ndarray) -> "EncodedTexts":
-        positions = positions_of(self.starts, texts)
-        used, rows = np.unique(self.rows[positions], return_inverse=True)
-        starts = starts_of(self.lengths[texts])
+    def arranged(self, texts: np.ndarray) -> "EncodedTexts":
+        """These texts, with the whole table, which is not copied."""
+        positions, starts = positions_of(self.starts, texts), starts_of(self.lengths[texts])
         return EncodedTexts(
-            self.vectors[texts], self.table[used], rows, self.spans[positions], starts, self.cut[texts]
+            self.vectors[texts],
+            self.table,
+            self.rows[positions],
+            self.spans[positions],
+            starts,
+            self.cut[texts],
         )
+
+    def take(self, texts: np.ndarray) -> "EncodedTexts":
+        """These texts, with only the rows of the table that they use."""
+        arranged = self.arranged(texts)
+        used, rows = np.unique(arranged.rows, return_inverse=True)
+        return replace(arranged, table=self.table[used], rows=rows)
 
 
 class SentenceEncoder(Protocol):

@@ -19,6 +19,10 @@ SUBJECT_WEIGHT = 0.05  # among texts that are raised alike, the subject still de
 AllEvidence = dict[Finder, list[Evidence]]
 
 
+def learn(sample: Sample) -> dict[Finder, Learnt]:
+    return {finder: finder.learn(sample) for finder in CURRENT}
+
+
 @dataclass(frozen=True)
 class Judging:
     """What the finders learnt from the fitted texts."""
@@ -26,10 +30,6 @@ class Judging:
     learnt: dict[Finder, Learnt]
     centre: float  # the typical score of a fitted text
     spread: float
-
-    @classmethod
-    def of(cls, sample: Sample, centre: float, spread: float) -> "Judging":
-        return cls({finder: finder.learn(sample) for finder in CURRENT}, centre, spread)
 
     def evidence(self, texts: Texts) -> AllEvidence:
         judges = [partial(finder.judge, learnt) for finder, learnt in self.learnt.items()]

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.sparse import csr_array
 from scipy.special import expit, softmax
 
@@ -52,6 +51,8 @@ def _by_words(words: csr_array, members: csr_array, folds: np.ndarray) -> np.nda
 
 def label_odds(vectors: np.ndarray, words: csr_array, labels: np.ndarray, folds: np.ndarray) -> LabelOdds:
     """`labels` count from 0. Duplicates must share a fold."""
+    from scipy.optimize import minimize  # slow to import, and most runs have no labels
+
     texts = len(labels)
     members = csr_array((np.ones(texts, np.float32), labels, np.arange(texts + 1)))
     shares = members.sum(axis=0) / texts

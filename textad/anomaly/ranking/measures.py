@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from textad.anomaly.ranking.neighbours import Reference
+from textad.anomaly.ranking.neighbours import Comparison, Reference
 from textad.anomaly.ranking.signal import Signal
+from textad.threads import in_threads
 
 PLAIN_NEIGHBOURS = 5
 
@@ -26,12 +27,16 @@ def measure(
     counts: csr_array,
     groups: np.ndarray,
 ) -> Measures:
-    blocks = list(reference.compare(vectors, counts, groups))
+    def measured(block: Comparison) -> Measures:
+        values = {signal.name: signal.measure(block) for signal in signals}
+        return Measures(values, block.likeness.distance(PLAIN_NEIGHBOURS), block.likeness.nearest)
+
+    parts = list(in_threads(measured, reference.compare(vectors, counts, groups)))
     return Measures(
         {
-            signal.name: np.concatenate([signal.measure(block) for block in blocks], dtype=np.float32)
-            for signal in signals
+            name: np.concatenate([part.signals[name] for part in parts], dtype=np.float32)
+            for name in parts[0].signals
         },
-        np.concatenate([block.likeness.distance(PLAIN_NEIGHBOURS) for block in blocks]),
-        np.concatenate([block.likeness.nearest for block in blocks]),
+        np.concatenate([part.neighbours for part in parts]),
+        np.concatenate([part.nearest for part in parts]),
     )

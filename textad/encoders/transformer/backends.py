@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, groupby
 from pathlib import Path
+from threading import Lock
 from typing import Any, Protocol
 
 import numpy as np
@@ -26,7 +27,7 @@ class Backend(Protocol):
     notes: tuple[Note, ...]
 
     def states(self, sequences: Sequence[Sequence[int]]) -> list[np.ndarray]:
-        """For each sequence of token ids, float32 states of shape (tokens, width)."""
+        """For each sequence of token ids, float32 states of shape (tokens, width). Threads take turns."""
 
 
 def _is_bert_family(config: dict[str, Any], folder: Path) -> bool:
@@ -67,6 +68,7 @@ class Int8Backend:
             # The fused kernel takes seven times as long as the sum and the norm that it replaces.
             disabled_optimizers=["SkipLayerNormFusion"] if batched else [],
         )
+        self._turn = Lock()
         self._batch_tokens = INT8_BATCH_TOKENS if batched else 0
         first_position = 0 if config["model_type"] == "bert" else config["pad_token_id"] + 1
         positions = weights["embeddings.position_embeddings.weight"][first_position:]
@@ -86,7 +88,7 @@ class Int8Backend:
         for length, alike in groupby(longest_first, lengths.__getitem__):
             indices, size = list(alike), max(1, self._batch_tokens // length)
             batches += [indices[start : start + size] for start in range(0, len(indices), size)]
-        with ThreadPoolExecutor(thread_count()) as pool:
+        with self._turn, ThreadPoolExecutor(thread_count()) as pool:
             results = dict(zip(chain(*batches), chain(*pool.map(run, batches)), strict=True))
         return [results[index] for index in range(len(sequences))]
 
@@ -100,7 +102,7 @@ class TorchBackend:
 
         transformers.logging.set_verbosity_error()
         transformers.logging.disable_progress_bar()
-        self._device = gpu() or "cpu"
+        self._device, self._turn = gpu() or "cpu", Lock()
         if precision not in ("bfloat16", "float32"):
             fast = self._device == "cpu" and torch.cpu._is_avx512_bf16_supported()
             precision = "bfloat16" if fast else "float32"
@@ -115,12 +117,13 @@ class TorchBackend:
         self._padding = tokenizer.pad_token_id or 0
 
     def states(self, sequences: Sequence[Sequence[int]]) -> list[np.ndarray]:
-        if self._device != "cpu":
-            try:
-                return self._states(sequences)
-            except RuntimeError as error:  # most often, the model doesn't fit in its memory
-                self._device, self.notes = "cpu", (GpuUnusable.from_error(error),)
-        return self._states(sequences)
+        with self._turn:
+            if self._device != "cpu":
+                try:
+                    return self._states(sequences)
+                except RuntimeError as error:  # most often, the model doesn't fit in its memory
+                    self._device, self.notes = "cpu", (GpuUnusable.from_error(error),)
+            return self._states(sequences)
 
     def _states(self, sequences: Sequence[Sequence[int]]) -> list[np.ndarray]:
         import torch
