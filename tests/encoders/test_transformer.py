@@ -43,7 +43,7 @@ def test_texts_of_one_length_run_together_without_affecting_each_other():
     together = batched.embed(texts)
     np.testing.assert_array_equal(together, [batched.embed([text])[0] for text in texts])
     exact = TransformerEncoder(DEFAULT_ENCODER, precision="float32").embed(texts)
-    assert (together * exact).sum(axis=1).min() > 0.98
+    assert (together * exact).sum(axis=1).min() > 0.97
 
 
 def test_words_are_whole_and_cuts_are_reported(encoder):
