@@ -210,3 +210,10 @@ def test_a_format_1_run_lists_its_kinds_of_row(home):
     assert found["empty"] == [len(result.scored) - 1] and found["off"]
     assert [finder.name for finder in result.checks] == ["off_subject"]
     assert result.model.word_filter.splitting.words("汉堡包") == ["汉堡", "包"]
+
+
+def test_a_subject_that_grows_past_seven_percent_is_not_flagged(shared_data):
+    stories = pd.read_parquet(shared_data / "reuters.parquet").query("split == 'train'")
+    detector = CorpusDetector().fit(stories.loc[stories["label"] == "money-fx", "text"].tolist())
+    likely = [one for one in detector.findings_ if (one["kind"], one["band"]) == ("group", "likely")]
+    assert not likely and detector.flags_.mean() <= 0.02

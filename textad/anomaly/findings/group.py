@@ -34,6 +34,11 @@ def _positions(given: dict[str, Features], weights: dict[str, np.ndarray]) -> np
     return np.sum([given[name] @ weights[name] for name in given], axis=0)
 
 
+def _shares(sample: Sample, members: np.ndarray) -> np.ndarray:
+    """By rows too, or a few texts with very many copies could have most of a corpus flagged."""
+    return np.maximum(members.mean(axis=0), sample.copies @ members / sample.copies.sum())
+
+
 def _learn(sample: Sample) -> Learnt:
     """For each group, a direction in the texts' features and a boundary on it."""
     if sample.known_normal or sample.templated or len(sample.texts) < FEWEST_TEXTS:
@@ -43,9 +48,8 @@ def _learn(sample: Sample) -> Learnt:
     views = Views.of(given, random)
     members, directions = search.candidates(views, sample.vectors, random)
     sizes, overlaps = members.sum(axis=0), search.Overlaps.of(members)
-    # By rows too, or a few texts with very many copies could have most of a corpus flagged.
-    shares = np.maximum(members.mean(axis=0), sample.copies @ members / sample.copies.sum())
-    by_ground = evidence.strengths(evidence.measures(sample, views, members), sizes, shares)
+    shares, measured = _shares(sample, members), evidence.measures(sample, views, members)
+    by_ground = evidence.strengths(measured, sizes, shares)
     strength = by_ground.max(axis=0) * (shares <= search.LARGEST_SHARE)
     if not (chosen := _best_apart(strength, overlaps)):
         return {"groups": []}
@@ -55,11 +59,16 @@ def _learn(sample: Sample) -> Learnt:
     groups = []
     for at, voters, positions in zip(chosen, alike.T, _positions(given, weights).T, strict=True):
         boundary = search.settled_boundary(positions, int(np.median(sizes[voters])))
-        inside, is_strong = positions > boundary, bool(strength[at] >= STRONG)
-        ground = list(evidence.GROUNDS)[by_ground[:, at].argmax()]
-        if inside.any() and (described := wording.described(sample, inside, ground, is_strong)):
+        if not (inside := positions > boundary).any():
+            continue
+        # The boundary may take in many more texts than the candidate had, and size is a cause for doubt.
+        own = {name: values[[at]] for name, values in measured.items()}
+        as_drawn = evidence.strengths(own, sizes[[at]], _shares(sample, inside[:, None])).max()
+        final = float(min(strength[at], as_drawn))
+        ground, is_strong = list(evidence.GROUNDS)[by_ground[:, at].argmax()], final >= STRONG
+        if described := wording.described(sample, inside, ground, is_strong):
             title, why = described
-            group = {"title": title, "why": why, "strength": float(strength[at]), "is_strong": is_strong}
+            group = {"title": title, "why": why, "strength": final, "is_strong": is_strong}
             scale = float(positions[inside].mean() - positions[~inside].mean())
             groups.append(group | {"column": chosen.index(at), "boundary": boundary, "scale": scale})
     return (
