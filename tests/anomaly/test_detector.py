@@ -208,3 +208,14 @@ def test_a_damaged_or_newer_detector_is_refused(fitted, tmp_path):
     }.items():
         with pytest.raises(TextadError, match=message):
             CorpusDetector.load(tmp_path / name)
+
+
+def test_texts_without_a_known_word_are_not_trained_on(sample, tmp_path):
+    vectors = tmp_path / "vectors.txt"
+    vectors.write_text("parcel 1 0 0\nrefund 0 1 0\n")
+    CorpusDetector(encoder=str(vectors), contexts=2).fit(sample).save(tmp_path / "saved.textad")
+    distances = load_model(tmp_path / "saved.textad").calibration.distances
+    assert 5 <= len(distances) < len(sample.texts) / 2
+    vectors.write_text("zebra 1 0 0\nvolcanoes 0 1 0\n")
+    with pytest.raises(TextadError, match="in only 1 of the texts"):
+        CorpusDetector(encoder=str(vectors)).fit(sample)

@@ -43,6 +43,7 @@ from textad.encoders.base import (
     CORPUS_ENCODER,
     DEFAULT_ENCODER,
     MULTILINGUAL_ENCODER,
+    EncodedTexts,
     Encoder,
     EncoderChoice,
 )
@@ -172,6 +173,17 @@ def _encoder_for(
     return CORPUS_ENCODER, StaticEncoder(word_table, word_filter), word_table, notes
 
 
+def _with_words(training: np.ndarray, encoded: EncodedTexts) -> tuple[np.ndarray, EncodedTexts]:
+    """CVDD can't train on a text without a word vector."""
+    worded = np.flatnonzero(encoded.lengths)
+    if len(worded) < min(FEWEST_TEXTS, len(encoded)):
+        raise InputError(
+            f"The encoder knows a word that the cleaning keeps in only {len(worded)} of the texts. "
+            "Choose another encoder, or the standard cleaning."
+        )
+    return (training, encoded) if len(worded) == len(encoded) else (training[worded], encoded.take(worded))
+
+
 def _calibrated(
     sample: Sample,
     learnt: dict[Finder, Learnt],
@@ -232,7 +244,8 @@ def fit(
     given = read.texts
     stage = "Second pass: reading the unusual texts" if screen else READING
     encoder.remember([*(given[text] for text in training), *given], progress, stage)
-    encoded, training_texts = read.take(training).encoded(encoder), [texts[text] for text in training]
+    training, encoded = _with_words(training, read.take(training).encoded(encoder))
+    training_texts = [texts[text] for text in training]
 
     from textad.anomaly.cvdd.training import train_cvdd
 
