@@ -117,12 +117,17 @@ def go(page, title):
     settle(page)
 
 
-def choose(page, label, option):
+def open_list(page, label):
     box = page.get_by_role("combobox", name=label).first
     box.scroll_into_view_if_needed()
     # A scroll is reported at the next frame, and would close a list that had just opened.
     page.evaluate("new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))")
     box.click()
+    return box
+
+
+def choose(page, label, option):
+    open_list(page, label)
     page.get_by_role("option", name=option).first.click()
     settle(page)
 

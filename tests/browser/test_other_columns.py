@@ -36,7 +36,7 @@ def test_dates_labels_and_words_to_ignore(app, page, tmp_path):
 
     ui.tab(page, "Themes")
     expect(page.get_by_text("The themes over time")).to_be_visible()
-    page.get_by_role("combobox", name="Words to ignore").press_sequentially("See the")
+    ui.open_list(page, "Words to ignore").press_sequentially("See the")
     page.get_by_role("option", name="Add: See the").click()
     page.keyboard.press("Escape")
     ui.click(page, "Analyse again")
