@@ -11,6 +11,8 @@ from sklearn.base import clone
 from sklearn.metrics import roc_auc_score
 
 from textad import CorpusDetector, TextadError, read_corpus
+from textad.anomaly.findings.group import GROUP
+from textad.anomaly.findings.groups import search
 from textad.anomaly.fitting import Fitting
 from textad.anomaly.listing import listed
 from textad.anomaly.pipeline import analyse
@@ -212,8 +214,13 @@ def test_a_format_1_run_lists_its_kinds_of_row(home):
     assert result.model.word_filter.splitting.words("汉堡包") == ["汉堡", "包"]
 
 
-def test_a_subject_that_grows_past_seven_percent_is_not_flagged(shared_data):
-    stories = pd.read_parquet(shared_data / "reuters.parquet").query("split == 'train'")
-    detector = CorpusDetector().fit(stories.loc[stories["label"] == "money-fx", "text"].tolist())
-    likely = [one for one in detector.findings_ if (one["kind"], one["band"]) == ("group", "likely")]
-    assert not likely and detector.flags_.mean() <= 0.02
+def test_a_group_is_doubted_by_the_size_at_which_it_is_drawn(with_adverts, monkeypatch):
+    def strength():
+        judging = analyse(
+            with_adverts, Fitting(CorpusSettings(epochs=1)), findings=False
+        ).fitted.model.judging
+        return judging.learnt[GROUP]["groups"][0]["strength"]
+
+    as_found = strength()
+    monkeypatch.setattr(search, "settled_boundary", lambda positions, _: float(np.quantile(positions, 0.75)))
+    assert strength() < 0.95 * as_found
