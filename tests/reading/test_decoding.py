@@ -50,10 +50,18 @@ def test_the_encoding_is_found(encoding, text):
     assert read_document(Upload("a.txt", f"{text}\n".encode(encoding))).text == f"{text}\n"
 
 
-def test_the_first_accent_may_come_late():
-    content = ("A plain line of text to fill the file with. " * 50 + "\n") * 600 + POLISH
-    corpus = read("a.txt", content.encode("cp1250"))
-    assert (corpus.texts[-1], corpus.detected.encoding) == (POLISH, "cp1250")
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("opening", ["Plain", "Café"])
+def test_a_curly_quote_may_come_late(encoding, opening):
+    lines = [opening, *["A plain line of text to fill the file with. " * 50] * 600, "It’s late"]
+    corpus = read("a.txt", "\n".join(lines).encode(encoding))
+    assert (corpus.texts[-1], corpus.detected.encoding) == ("It’s late", encoding)
+
+
+def test_a_few_foreign_rows_among_english_ones_get_a_note_and_can_be_named():
+    content = "\n".join([*TEXTS * 200, POLISH]).encode("cp1250")
+    assert [type(note) for note in read("a.txt", content).remarks] == [GuessedEncoding]
+    assert read("a.txt", content, encoding="cp1250").texts[-1] == POLISH
 
 
 @pytest.mark.parametrize("word", ["20 €", "£5", "it’s", "“quick”", "Muñoz", "naïve", "20°C", "2½", "Visa®"])
@@ -74,7 +82,9 @@ def test_a_log_with_colour_codes_is_text():
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "cp932"])
-def test_sampling_a_long_file_cuts_no_character(encoding):
+@pytest.mark.parametrize("examined", range(20_000, 20_003))
+def test_a_file_is_known_by_its_start_even_if_that_ends_inside_a_character(encoding, examined, monkeypatch):
+    monkeypatch.setattr("textad.reading.sources.decoding.EXAMINED_BYTES", examined)
     lines = [f"{'plain ' * (number % 50)}{JAPANESE[: number % 20 + 5]}" for number in range(3000)]
     assert read("a.txt", "\n".join(lines).encode(encoding)).texts == lines
 

@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
 from typing import IO
 
 from textad import limits
@@ -14,14 +13,15 @@ from textad.errors import InputError
 from textad.reading.remarks import ReadingNote
 from textad.reading.sources.files import File
 
-FIRST_LINES, FIRST_BYTES = 6, 40
-SAMPLE_LINES = 500
-SAMPLE_LINE_BYTES = 4096
-# chardet would take an English file from Excel for one of these, if it has a ’, a £ or a ½.
-RARE = (
-    "cp437 cp720 cp737 cp852 cp856 cp862 iso8859-4 iso8859-15 iso8859-16 "
-    "mac-cyrillic mac-iceland mac-latin2 mac-turkish"
+EXAMINED_BYTES = 16 * limits.MEGABYTE  # a streamed file may be larger than the memory
+# Subsets of Windows' code pages, which may fit a file's start and not its end; and those that chardet
+# would take an English file from Excel for, if it has a ’, a £ or a ½.
+LEFT_OUT = (
+    "iso8859-1 iso8859-9 tis-620 euc_kr cp437 cp720 cp737 cp852 cp856 cp862 iso8859-4 iso8859-15 iso8859-16 "
+    "hp-roman8 mac-cyrillic mac-iceland mac-latin2 mac-turkish"
 )
+# Python refuses these two names for a file with no byte order mark, so chardet picks the order.
+WIDE = {name: [name, f"{name}-le", f"{name}-be"] for name in ("utf-16", "utf-32")}
 # A line holds several cells, or a text with JSON escapes, so it may be longer than one text.
 TEXTS_PER_LINE = 8
 
@@ -42,7 +42,8 @@ class TextFile:
 
     def __init__(self, file: File, encoding: str | None, *, markup: bool = False) -> None:
         self.file, self._lines_read = file, 0
-        self.encoding = _byte_order(file, codec_name(encoding)) if encoding else _detect(file, markup)
+        given = codec_name(encoding) if encoding else None
+        self.encoding = given if given and given not in WIDE else _detected(file, markup, given)
         self.notes = () if encoding or self.encoding.startswith("utf") else (GuessedEncoding(self.encoding),)
 
     def read(self, most: int = -1) -> str:
@@ -78,55 +79,26 @@ class TextFile:
             line = self._lines_read + unread.count(b"\n") + 1
             raise InputError(
                 f"{self.file.name}, line {line:,}: the bytes are not {self.encoding} text. "
-                "Choose another encoding, or save the file as UTF-8.",
+                "Choose another encoding, or save the file as UTF-8. If it is not text, save it as CSV, XLSX or DOCX.",
                 option="--encoding",
             ) from None
 
 
-def _detect(file: File, markup: bool) -> str:
+def _detected(file: File, markup: bool, wide: str | None) -> str:
     import chardet
 
-    def tells(line: bytes) -> bool:
-        return not _is_ascii(line) or (markup and b"charset=" in line.lower())
-
-    # Given the whole file, chardet takes a few Russian or Polish rows among English ones for Windows-1252,
-    # and a log with colour codes for binary. So it gets the start, and the lines that are not plain ASCII.
-    with file.open() as stream:
-        lines = iter(partial(stream.readline, SAMPLE_LINE_BYTES), b"")
-        sample = [line if tells(line) else line[:FIRST_BYTES] for line in islice(lines, FIRST_LINES)]
-        sample += islice(filter(tells, lines), SAMPLE_LINES)
-    if all(map(_is_ascii, sample)):
-        return "utf-8"
-    rare = None if markup else RARE.split()
-    found = chardet.detect(b"".join(sample), prefer_superset=True, compat_names=False, exclude_encodings=rare)
-    if encoding := found["encoding"]:
-        return codec_name(encoding)
-    raise InputError(
-        f"{file.name} is not text, nor a format that textad reads. Save it as CSV, XLSX, TXT or DOCX, "
-        "or set the encoding if it is text.",
-        option="--encoding",
-    )
-
-
-def _byte_order(file: File, encoding: str) -> str:
-    """Python refuses "utf-16" and "utf-32" for a file with no byte order mark."""
-    import chardet
-
-    if encoding not in ("utf-16", "utf-32"):
-        return encoding
-    orders, usual = [encoding, f"{encoding}-le", f"{encoding}-be"], f"{encoding}-le"
+    usual = f"{wide}-le" if wide else "utf-8"
     found = chardet.detect(
-        file.head(SAMPLE_LINE_BYTES),
-        include_encodings=orders,
+        file.head(EXAMINED_BYTES + 1),
+        max_bytes=EXAMINED_BYTES,
+        compat_names=False,
+        include_encodings=WIDE[wide] if wide else None,
+        exclude_encodings=None if markup else LEFT_OUT.split(),
         no_match_encoding=usual,
         empty_input_encoding=usual,
-    )
-    return codec_name(found["encoding"] or usual)
-
-
-def _is_ascii(line: bytes) -> bool:
-    """UTF-16 and ISO-2022 may use none but ASCII's bytes."""
-    return line.isascii() and line.count(0) < 2 and b"\x1b$" not in line
+    )["encoding"]
+    # chardet names none for a log with colour codes.
+    return usual if found in (None, "ascii") else codec_name(found)
 
 
 def codec_name(encoding: str) -> str:
