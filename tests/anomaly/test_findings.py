@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -224,3 +225,19 @@ def test_a_group_is_doubted_by_the_size_at_which_it_is_drawn(with_adverts, monke
     as_found = strength()
     monkeypatch.setattr(search, "settled_boundary", lambda positions, _: float(np.quantile(positions, 0.75)))
     assert strength() < 0.95 * as_found
+
+
+def test_a_group_raises_its_texts_by_its_strength_with_no_step_at_the_bar(with_adverts):
+    fitted = analyse(with_adverts, Fitting(CorpusSettings(epochs=1)), findings=False).fitted
+    model, judging = fitted.model, fitted.model.judging
+
+    def typical_score(strength):
+        group = judging.learnt[GROUP]["groups"][0] | {"strength": strength, "is_strong": strength >= 1}
+        learnt = {GROUP: judging.learnt[GROUP] | {"groups": [group]}}
+        changed = replace(fitted, model=replace(model, judging=replace(judging, learnt=learnt)))
+        scores = analyse(with_adverts[-25:], changed, findings=False).scored.scores.auto
+        return np.median(judging.standardised(scores))
+
+    weak, just_under, just_over, strong = map(typical_score, (0.7, 0.99, 1.01, 1.2))
+    assert weak < just_under < just_over < just_under + 0.3 < strong
+    assert weak < judging.standardised(model.threshold()) < strong

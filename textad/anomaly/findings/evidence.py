@@ -24,3 +24,4 @@ class Evidence:
     cause: Cause
     degree: np.ndarray  # above 0 where the cause applies; higher is clearer
     least_score: np.ndarray | None = None  # in spreads above the typical score; -inf leaves a score alone
+    own_share: float = 0.0  # so much of the text's own score is added to that

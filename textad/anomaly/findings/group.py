@@ -10,15 +10,17 @@ from textad.anomaly.findings.finding import LIKELY, WORTH_A_LOOK, Finder, Findin
 from textad.anomaly.findings.groups import evidence, search, wording
 from textad.anomaly.findings.groups.views import RUNS, Features, Views, features, rarities
 from textad.anomaly.findings.inputs import Batch, Sample, Texts, judged_in_blocks
-from textad.anomaly.ranking.cutoff import SPREADS_ABOVE_TYPICAL
 from textad.wording import counted
 
 FEWEST_TEXTS = 15
 MOST_GROUPS = 3
 STRONG, WORTH_LISTING = 1.0, 0.65
 ALIKE, NEARLY_AS_STRONG = 0.4, 0.75  # such candidates are one group, and are averaged
-# A strong group's score climbs steeply to the threshold at its boundary, and then gently.
-AT_BOUNDARY, RISE_OUTSIDE, RISE_INSIDE = SPREADS_ABOVE_TYPICAL, 12.0, 2.0
+# A text's score, in spreads, climbs steeply to a group's boundary and then gently. It grows with the group's
+# strength with no step, since another seed moves a strength by a few hundredths.
+AT_BOUNDARY, RISE_OUTSIDE, RISE_INSIDE = 1.75, 12.0, 2.0
+RISE_WITH_STRENGTH, CERTAIN = 10.0, 1.2
+OWN_SHARE = 0.25
 NEW_TO_THE_MODEL = 0.7  # the mean score of a batch's own group, in spreads
 
 
@@ -86,9 +88,10 @@ def _judge(learnt: Learnt, texts: Texts) -> list[Evidence]:
     judged = []
     for group in learnt["groups"]:
         degree = (positions[:, group["column"]] - group["boundary"]) / group["scale"]
-        least = AT_BOUNDARY + np.minimum(RISE_OUTSIDE * degree, RISE_INSIDE * degree.clip(max=1))
+        level = AT_BOUNDARY + RISE_WITH_STRENGTH * (min(group["strength"], CERTAIN) - STRONG)
+        least = level + np.minimum(RISE_OUTSIDE * degree, RISE_INSIDE * degree.clip(max=1))
         cause = Cause("group", f"one of several texts {group['title']}")
-        judged.append(Evidence(cause, degree, least if group["is_strong"] else None))
+        judged.append(Evidence(cause, degree, least, OWN_SHARE))
     return judged
 
 

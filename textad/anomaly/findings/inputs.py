@@ -1,7 +1,7 @@
 """What finders are given."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -119,7 +119,7 @@ def judged_in_blocks(
     def joined(*parts: Evidence) -> Evidence:
         scores = [part.least_score for part in parts if part.least_score is not None]
         degree = np.concatenate([part.degree for part in parts])
-        return Evidence(parts[0].cause, degree, np.concatenate(scores) if scores else None)
+        return replace(parts[0], degree=degree, least_score=np.concatenate(scores) if scores else None)
 
     blocks = list(in_threads(judged, range(0, len(texts.texts), TEXTS_PER_BLOCK)))
     return [

@@ -41,10 +41,10 @@ class Judging:
     def raised(self, scores: np.ndarray, evidence: AllEvidence) -> tuple[np.ndarray, np.ndarray]:
         """The scores, and each text's cause as a position in `causes(evidence)`."""
         pieces = _pieces(evidence)
-        highest, cause = scores, np.full(len(scores), NO_CAUSE, np.int16)
+        highest, own, cause = scores, self.standardised(scores), np.full(len(scores), NO_CAUSE, np.int16)
         for at, piece in enumerate(pieces):
             if piece.least_score is not None:
-                least = piece.least_score + SUBJECT_WEIGHT * self.standardised(scores).clip(0)
+                least = piece.least_score + piece.own_share * own + SUBJECT_WEIGHT * own.clip(0)
                 least = (self.centre + self.spread * least).astype(np.float32)
                 cause[least > highest] = at
                 highest = np.maximum(highest, least)
