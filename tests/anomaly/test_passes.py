@@ -155,3 +155,4 @@ def test_a_run_previews_the_words_ranking_and_then_the_first_pass(texts, tmp_pat
     previews = [event for event in before if isinstance(event, Preview)]
     assert [preview.skimmed for preview in previews] == [False, True]
     assert previews[1].texts[0] == STRAY
+    assert [event for event in events if isinstance(event, Preview)] == previews, "scoring had nothing to add"

@@ -20,6 +20,7 @@ def forget_the_gpu():
 
 
 def report(monkeypatch, device, cards):
+    monkeypatch.setattr(devices, "version", lambda package: "2.13.0")
     monkeypatch.setattr(torch.accelerator, "current_accelerator", lambda check_available=False: device)
     monkeypatch.setattr(torch.cuda, "device_count", lambda: cards)
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
+from importlib import import_module
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -234,16 +235,19 @@ def fit(
     encoder = RememberingEncoder(loaded)
 
     everything = Reference(None, passages.counts[chosen], passages.owners[chosen], word_filter)
-    screen, read = None, Skimmed(texts, {})
-    if isinstance(loaded, TransformerEncoder) and not settings.read_everything:  # the others read to the end
-        screen, read = first_pass_at_fitting(
-            texts, everything, encoder, known_normal, settings.seed, progress, partial(skims, chosen)
-        )
     training = ranking.sample_texts(passages.owners[chosen], TRAINING_SIZE, settings.seed)
-    # The training texts first: static vectors that are encoded together are held once for each word.
-    given = read.texts
-    stage = "Second pass: reading the unusual texts" if screen else READING
-    encoder.remember([*(given[text] for text in training), *given], progress, stage)
+    screen, read = None, Skimmed(texts, {})
+    with ThreadPoolExecutor(1) as beside_encoding:
+        beside_encoding.submit(import_module, "textad.anomaly.cvdd.training")  # torch takes over a second
+        # The other encoders read to the end.
+        if isinstance(loaded, TransformerEncoder) and not settings.read_everything:
+            screen, read = first_pass_at_fitting(
+                texts, everything, encoder, known_normal, settings.seed, progress, partial(skims, chosen)
+            )
+        # The training texts first: static vectors that are encoded together are held once for each word.
+        given = read.texts
+        stage = "Second pass: reading the unusual texts" if screen else READING
+        encoder.remember([*(given[text] for text in training), *given], progress, stage)
     training, encoded = _with_words(training, read.take(training).encoded(encoder))
     training_texts = [texts[text] for text in training]
 

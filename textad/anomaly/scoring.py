@@ -33,13 +33,13 @@ def _score_passages(
 
     network = CVDD(**model.network)
     groups = model.groups_of(passages.fingerprints)[passages.owners]
-    inside = np.isin(groups, model.reference.groups)
+    inside, positions = np.isin(groups, model.reference.groups), np.arange(len(groups))
 
     def encoded_steps() -> Iterator[tuple[slice, EncodedTexts]]:
         for start in range(0, len(passages.texts), PASSAGES_PER_STEP):
             progress("Scoring the texts", start, len(passages.texts))
             step = slice(start, start + PASSAGES_PER_STEP)
-            texts, told = passages.texts[step], partial(skims, np.arange(len(groups))[step])
+            texts, told = passages.texts[step], partial(skims, positions[step])
             if model.screen is None:
                 yield step, encoder.encode(texts)
             else:

@@ -93,10 +93,12 @@ class EncodingCache:
 
     def _connect(self) -> sqlite3.Connection:
         self._path.parent.mkdir(parents=True, exist_ok=True)
+        # Setting this writes to the file, and it only takes effect before the first table is made.
+        shrinking = "" if self._path.exists() and self._path.stat().st_size else "PRAGMA auto_vacuum = FULL;"
         database = sqlite3.connect(self._path, timeout=10)
         try:
             database.executescript(
-                "PRAGMA auto_vacuum = FULL; PRAGMA synchronous = OFF;"
+                f"PRAGMA synchronous = OFF; {shrinking}"
                 "CREATE TABLE IF NOT EXISTS encodings (key BLOB UNIQUE, record BLOB);"
             )
         except sqlite3.Error:

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cache
+from importlib.metadata import version
 
 from textad.notes import Note, Surface
 
@@ -23,6 +24,8 @@ class GpuUnusable(Note, kind="gpu_unusable"):
 
 @cache
 def _tried_gpu() -> str | GpuUnusable | None:
+    if version("torch").endswith("+cpu"):  # encoding need not wait for the import
+        return None
     import torch
 
     device = torch.accelerator.current_accelerator(check_available=True)

@@ -29,20 +29,26 @@ class _Previews:
         self._task, self._by_words = task, by_words
 
     def prepared(self, passages: Passages) -> None:
-        self._passages, self._leading = passages, passages.leading
-        self._skimmed = np.full(len(passages.texts), -np.inf)
-        if self._by_words and len(self._leading) >= ENOUGH_TEXTS:
-            self._show(provisional_scores(passages, main_language(passages.distinct)), skimmed=False)
+        self._passages, self._top = passages, pd.Series(dtype=np.float32)
+        if self._by_words and len(passages.leading) >= ENOUGH_TEXTS:
+            scores = provisional_scores(passages, main_language(passages.distinct))
+            self._show(self._by_text(np.arange(len(scores)), scores).nlargest(PREVIEW_TEXTS), skimmed=False)
 
     def skimmed(self, positions: np.ndarray, scores: np.ndarray) -> None:
-        self._skimmed[positions] = scores
-        self._show(self._skimmed, skimmed=True)
+        known = self._top.combine_first(self._by_text(positions, scores))
+        before, self._top = self._top, known.nlargest(PREVIEW_TEXTS)
+        if not self._top.index.equals(before.index):
+            self._show(self._top, skimmed=True)
 
-    def _show(self, scores: np.ndarray, skimmed: bool) -> None:
-        ranked = self._leading[np.isfinite(scores[self._leading])]
-        owners = self._passages.owners[ranked[np.argsort(-scores[ranked])]]
-        texts = [self._passages.distinct[text] for text in pd.unique(owners)[:PREVIEW_TEXTS]]
-        self._task.preview(Preview([one_line(text, 300) for text in texts], skimmed))
+    def _by_text(self, positions: np.ndarray, scores: np.ndarray) -> pd.Series:
+        """Duplicates count once."""
+        owners = self._passages.owners[positions]
+        leading = self._passages.group_of_text[owners] == owners
+        return pd.Series(scores[leading]).groupby(owners[leading]).max()
+
+    def _show(self, top: pd.Series, skimmed: bool) -> None:
+        texts = [one_line(self._passages.distinct[text], 300) for text in top.index]
+        self._task.preview(Preview(texts, skimmed))
 
 
 def _saved_or_new(task: Task, cache: EncodingCache) -> Fitted | Fitting:

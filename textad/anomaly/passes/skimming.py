@@ -16,7 +16,8 @@ from textad.text.words import Span
 
 MOST_WORDS_READ_AT_ONCE = 40  # reading such a text twice would cost more than skimming saves
 KEY_WORDS = 16
-LONGEST_WORD, SEARCHED_CHARACTERS = 20, 1_500
+LONGEST_WORD = 20
+SEARCHED_CHARACTERS = (400, 1_500)  # the first is mostly enough
 
 
 def are_long(counts: csr_array) -> np.ndarray:
@@ -25,10 +26,13 @@ def are_long(counts: csr_array) -> np.ndarray:
 
 def key_words(text: str, word_filter: WordFilter) -> list[Span]:
     """They depend on no other text, so their encodings stay cached when a corpus changes."""
-    first: dict[str, Span] = {}
-    for word, span in word_filter(text[:SEARCHED_CHARACTERS]):
-        if len(word) <= LONGEST_WORD:
-            first.setdefault(word, span)
+    for characters in SEARCHED_CHARACTERS:
+        first: dict[str, Span] = {}
+        for word, span in word_filter(text[:characters]):
+            if len(word) <= LONGEST_WORD:
+                first.setdefault(word, span)
+        if len(first) > KEY_WORDS:  # one to spare, since the last may be cut
+            break
     return list(first.values())[:KEY_WORDS]
 
 

@@ -14,6 +14,7 @@ from textad.text.content_words import WordFilter
 CLOSEST, NEIGHBOURS = 3, 10
 NO_GROUP = -1
 BLOCK = 500  # passages compared at once: bounds memory at BLOCK x reference size
+FOLD, PASSAGES_PER_PRODUCT = 16, 64
 
 Derived = TypeVar("Derived")
 
@@ -97,6 +98,28 @@ def _nearest(similarity: np.ndarray) -> np.ndarray:
     return np.stack(found, axis=1)
 
 
+def _highest(values: np.ndarray, count: int) -> np.ndarray:
+    """Each row's, highest first. np.partition alone crawls through a row that is mostly zeros."""
+    if (width := values.shape[1] // FOLD) > count:
+        # Of the columns that the rows are folded into, only those with the highest peaks can hold them.
+        folded = values[:, : FOLD * width].reshape(len(values), FOLD, width)
+        columns = np.argpartition(folded.max(axis=1), -count, axis=1)[:, None, -count:]
+        chosen = np.take_along_axis(folded, columns, axis=2).reshape(len(values), -1)
+        values = np.c_[chosen, values[:, FOLD * width :]]
+    return np.sort(values, axis=1)[:, : -count - 1 : -1]
+
+
+def _product(rows: csr_array, postings: csr_array) -> np.ndarray:
+    """Most long texts share a word, and for such a full result a dense factor is twice as fast."""
+    product = np.empty((rows.shape[0], postings.shape[1]), np.float32)
+    for start in range(0, len(product), PASSAGES_PER_PRODUCT):
+        some = rows[start : start + PASSAGES_PER_PRODUCT]
+        used, columns = np.unique(some.indices, return_inverse=True)
+        dense = csr_array((some.data, columns, some.indptr), (some.shape[0], len(used))).toarray(order="F")
+        product[start : start + len(dense)] = dense @ postings[used]
+    return product
+
+
 class Comparison:
     """Some passages beside the reference: what signals measure. Each part is worked out once, if asked for.
 
@@ -107,7 +130,7 @@ class Comparison:
         self, reference: Reference, vectors: np.ndarray | None, counts: csr_array, groups: np.ndarray
     ) -> None:
         self.reference, self.vectors, self.counts = reference, vectors, counts
-        passages, copies = np.nonzero(groups[:, None] == reference.groups)
+        passages, copies = divmod(np.flatnonzero(groups[:, None] == reference.groups), len(reference))
         self._own = passages, copies
         self.own_counts = np.bincount(passages, minlength=len(groups))
         # Not cached_property: before Python 3.12 it holds one lock for all instances, which stalls threads.
@@ -120,8 +143,7 @@ class Comparison:
     def best(self, similarity: np.ndarray) -> np.ndarray:
         """Each passage's highest similarities to other groups, as in `Likeness.best`."""
         similarity[self._own] = -np.inf
-        count = min(NEIGHBOURS, len(self.reference))
-        best = np.sort(np.partition(similarity, -count, axis=1)[:, -count:], axis=1)[:, ::-1]
+        best = _highest(similarity, NEIGHBOURS)
         best[:, 0] = np.where(np.isfinite(best[:, 0]), best[:, 0], 0)
         return np.where(np.isfinite(best), best, np.nan)
 
@@ -134,7 +156,7 @@ class Comparison:
     def by_words(self) -> Likeness:
         if self._by_words is None:
             weighted = terms.tfidf(self.counts, self.reference.weights)
-            self._by_words = self._summed_up((weighted @ self.reference.postings).toarray())
+            self._by_words = self._summed_up(_product(weighted, self.reference.postings))
         return self._by_words
 
     @property

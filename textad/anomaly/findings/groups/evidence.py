@@ -78,9 +78,10 @@ def _habits(sample: Sample) -> np.ndarray:
 
 def _meaning_measures(vectors: np.ndarray, members: np.ndarray) -> dict[str, np.ndarray]:
     sizes, sums, lengths = members.sum(axis=0), vectors.T @ members, np.einsum("ij,ij->i", vectors, vectors)
-    to_rest = vectors @ (vectors.sum(axis=0)[:, None] - sums) - lengths[:, None] * ~members
+    total = vectors.sum(axis=0)
+    to_rest = (vectors @ (total[:, None] - sums) - lengths[:, None] * ~members).astype(float)
     variance = (lengths @ members - (sums**2).sum(axis=0) / sizes) / (sizes - 1)
-    overall = lengths.mean() - (vectors.mean(axis=0) ** 2).sum()
+    overall = lengths.mean() - ((total / len(vectors)) ** 2).sum()
     return {"remoteness": -Contrast.of(to_rest, members).distance, "variety": variance / (overall + 1e-9)}
 
 
@@ -92,13 +93,13 @@ def measures(sample: Sample, views: Views, members: np.ndarray) -> dict[str, np.
         "typing gap": Classifier(views.typing),
         "habits gap": Classifier(_habits(sample)),
     }
-    has, vectors = sample.counts[:, np.unique(sample.counts.indices)].sign(), sample.vectors.astype(float)
+    has = sample.counts[:, np.unique(sample.counts.indices)].sign()
     radius = np.linalg.norm(views.typing, axis=1, keepdims=True)
     parts = [
         {name: Contrast.of(classifier.held_out(some), some).gap for name, classifier in classifiers.items()}
         | {"odd typing": Contrast.of(radius, some).distance}
         | _word_measures(has, some)
-        | _meaning_measures(vectors, some)
+        | _meaning_measures(sample.vectors, some)
         for some in np.array_split(members, members.shape[1] // CANDIDATES_AT_ONCE + 1, axis=1)
     ]
     measured = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}

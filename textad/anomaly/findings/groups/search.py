@@ -80,17 +80,17 @@ class Classifier:
     """Ridge regression of membership on centred points."""
 
     def __init__(self, points: np.ndarray) -> None:
-        self._points = points
+        self._points = points.astype(np.float32)
         penalty = RIDGE * len(points) * np.eye(points.shape[1])
-        self._solver = np.linalg.solve(points.T @ points + penalty, points.T)
-        self._leverage = np.einsum("ij,ji->i", points, self._solver)[:, None]
+        self._solver = np.linalg.inv(points.T @ points + penalty).astype(np.float32) @ self._points.T
+        self._leverage = np.einsum("ij,ji->i", self._points, self._solver)[:, None]
 
     def directions(self, members: np.ndarray) -> np.ndarray:
         return self._solver @ members
 
     def held_out(self, members: np.ndarray) -> np.ndarray:
         """Each text's score had it been left out, so that no text vouches for itself."""
-        own = self._leverage * (members - members.mean(axis=0))
+        own = self._leverage * (members - members.mean(axis=0, dtype=np.float32))
         return (self._points @ self.directions(members) - own) / (1 - self._leverage)
 
 

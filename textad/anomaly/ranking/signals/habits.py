@@ -48,9 +48,9 @@ def _normal_habits(reference: Reference) -> tuple[Habits, np.ndarray]:
 def _measure(comparison: Comparison) -> np.ndarray:
     habits, profiles = comparison.reference.derived(_normal_habits)
     # In double precision, or the rounding would depend on the number of threads.
-    similarity = (habits.profiles(comparison.counts).astype(np.float64) @ profiles.T).astype(np.float32)
+    best = comparison.best(habits.profiles(comparison.counts).astype(np.float64) @ profiles.T)
     # The small constant keeps rounding errors from being blown up by the root.
-    return np.sqrt(1.0001 - np.nanmean(comparison.best(similarity), axis=1))
+    return np.sqrt(1.0001 - np.nanmean(best.astype(np.float32), axis=1))
 
 
 HABITS = Signal("habits", 1, _measure, weight=0.15, words_only_weight=0.15, smallest_spread=0.01)
