@@ -69,7 +69,7 @@ def test_the_first_pass_is_told_before_the_second_reads_the_most_unusual_long_te
     assert positions[scores.argmax()] == 0
     assert max(len(words(text)) for text in first[:100]) <= KEY_WORDS and first[100:] == texts[100:]
     assert set(second) == {texts[at] for at in positions[np.argsort(-scores[:100])[:READ_AGAIN]]}
-    assert not [event for event in later if isinstance(event, list)], "no text is encoded twice"
+    assert not later, "no text is encoded or ranked twice"
 
 
 def test_the_stray_is_read_whole_and_ranks_first(analysis):

@@ -63,7 +63,7 @@ def test_the_cache_encodes_each_text_once_and_survives_damage(encoder, tmp_path)
 
     first = EncodingCache(path).fetch("one", TEXTS[:2], encode)
     again = EncodingCache(path).fetch("one", TEXTS, encode)
-    assert asked == TEXTS and np.array_equal(first[0].states(), again[0].states())
+    assert asked == TEXTS and first[0].to_bytes() == again[0].to_bytes()
     EncodingCache(path).fetch("another encoder", TEXTS[:1], encode)
     path.write_bytes(b"rubbish" * 1000)
     assert np.array_equal(EncodingCache(path).fetch("one", TEXTS[:1], encode)[0].vector, first[0].vector)

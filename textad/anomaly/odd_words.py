@@ -18,7 +18,8 @@ def _pull_away(encoded: EncodedTexts, reference_vectors: np.ndarray, nearest: np
     normal = unit(0.7 * reference_vectors[nearest].mean(axis=1) + 0.3 * reference_vectors.mean(axis=0))
     towards = normal - (normal * encoded.vectors).sum(axis=1, keepdims=True) * encoded.vectors
     bounds = zip(towards, encoded.starts[:-1], encoded.starts[1:], strict=True)
-    return np.concatenate([-encoded.table[encoded.rows[start:end]] @ step for step, start, end in bounds])
+    table = encoded.table
+    return np.concatenate([-table[encoded.rows[start:end]] @ step for step, start, end in bounds])
 
 
 def _standardised(values: np.ndarray, lengths: np.ndarray) -> np.ndarray:

@@ -11,7 +11,7 @@ from textad.anomaly.findings.finding import Finding
 from textad.anomaly.fitting import Fitting, fit
 from textad.anomaly.listing import listed
 from textad.anomaly.model import Model
-from textad.anomaly.passes.reading import Skims, unheard
+from textad.anomaly.passes.reading import FirstPass, Skims, unheard
 from textad.anomaly.preparing.other_columns import OtherColumns
 from textad.anomaly.preparing.passages import Passages, prepare
 from textad.anomaly.preparing.trimming import Trimming
@@ -86,17 +86,19 @@ def analyse(
     listener = listener or Listener()
     if isinstance(using, Fitted):
         fitted, passages, is_new = using, using.model.prepare(texts), True
+        first_pass = FirstPass(len(passages.texts), listener.skimmed)
         listener.prepared(passages)
     else:
         settings, fitted_on = using.settings, texts if using.reference is None else using.reference
         trimming, is_new = Trimming.of(fitted_on, settings.ignore), fitted_on is not texts
         passages = prepare(texts, settings.read_everything, trimming=trimming)
+        first_pass = FirstPass(len(passages.texts), listener.skimmed)
         listener.prepared(passages)
         normal = prepare(fitted_on, settings.read_everything, trimming=trimming) if is_new else passages
-        skims = unheard if is_new else listener.skimmed
+        skims = unheard if is_new else first_pass.record
         fitted = Fitted(*fit(normal, using, cache, listener.progress, listener.warned, skims))
         listener.fitted(fitted.model)
     scored = score(
-        fitted.model, fitted.encoder, passages, listener.progress, findings, is_new, columns, listener.skimmed
+        fitted.model, fitted.encoder, passages, listener.progress, findings, is_new, columns, first_pass
     )
     return CorpusAnalysis(texts, fitted, scored)

@@ -1,11 +1,10 @@
 """Keeping what fitting encoded, so that scoring doesn't encode it again."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 
 import numpy as np
 
-from textad.encoders.base import EncodedTexts, Encoder, concatenate
+from textad.encoders.base import TEXTS_PER_STEP, EncodedTexts, Encoder, concatenate
 from textad.encoders.transformer.encoder import TransformerEncoder
 from textad.encoders.vectors.encoder import StaticEncoder
 from textad.notes import Note
@@ -13,26 +12,7 @@ from textad.progress import Progress, silent
 from textad.threads import in_threads
 
 READING = "Reading the texts"
-TEXTS_PER_STEP = 250
 STATIC_TEXTS_PER_STEP = 5_000  # encoded together, they share one row per distinct word
-
-
-def _packed(encoded: EncodedTexts) -> EncodedTexts:
-    """A quarter of the size where no bit is lost, as with a transformer's word vectors, which have 8."""
-    table = encoded.table
-    packed = np.empty(len(table), [("scale", np.float32, (1,)), ("steps", np.int8, table.shape[1:])])
-    packed["scale"] = np.abs(table).max(axis=1, keepdims=True, initial=1e-12) / np.float32(127)
-    packed["steps"] = np.round(table / packed["scale"])
-    return (
-        replace(encoded, table=packed)
-        if np.array_equal(packed["steps"] * packed["scale"], table)
-        else encoded
-    )
-
-
-def _unpacked(encoded: EncodedTexts) -> EncodedTexts:
-    table = encoded.table
-    return replace(encoded, table=table["steps"] * table["scale"]) if table.dtype.names else encoded
 
 
 class RememberingEncoder:
@@ -55,7 +35,7 @@ class RememberingEncoder:
         mapped: Callable[..., Iterator[EncodedTexts]] = (
             in_threads if isinstance(self._encoder, TransformerEncoder) else map
         )
-        blocks = mapped(lambda step: _packed(self._encoder.encode(step)), steps)
+        blocks = mapped(self._encoder.encode, steps)
         for number, step in enumerate(steps):
             progress(stage, number * size, len(fresh))
             self._blocks.append(next(blocks))
@@ -71,7 +51,7 @@ class RememberingEncoder:
         parts = [
             self._encoder.encode([texts[at] for at in np.flatnonzero(blocks < 0).tolist()])
             if block < 0
-            else _unpacked(self._blocks[block].take(places[blocks == block]))
+            else self._blocks[block].take(places[blocks == block])
             for block in np.unique(blocks)
         ]
         return concatenate(parts).arranged(np.argsort(np.argsort(blocks, kind="stable")))

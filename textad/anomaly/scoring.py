@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 
@@ -12,7 +11,7 @@ from textad.anomaly.findings.inputs import Batch, Texts
 from textad.anomaly.findings.judging import NO_CAUSE, causes
 from textad.anomaly.model import Model, Scores
 from textad.anomaly.odd_words import odd_word_ranks
-from textad.anomaly.passes.reading import Skims, both_passes, unheard
+from textad.anomaly.passes.reading import FirstPass, both_passes
 from textad.anomaly.preparing.other_columns import OtherColumns
 from textad.anomaly.preparing.passages import Passages
 from textad.anomaly.ranking import ocsvm
@@ -27,7 +26,7 @@ PASSAGES_PER_STEP = 250
 
 
 def _score_passages(
-    model: Model, encoder: Encoder, passages: Passages, progress: Progress, skims: Skims
+    model: Model, encoder: Encoder, passages: Passages, progress: Progress, first_pass: FirstPass
 ) -> dict[str, np.ndarray]:
     from textad.anomaly.cvdd.network import CVDD
 
@@ -39,14 +38,14 @@ def _score_passages(
         for start in range(0, len(passages.texts), PASSAGES_PER_STEP):
             progress("Scoring the texts", start, len(passages.texts))
             step = slice(start, start + PASSAGES_PER_STEP)
-            texts, told = passages.texts[step], partial(skims, positions[step])
-            if model.screen is None:
-                yield step, encoder.encode(texts)
-            else:
+            texts, counts = passages.texts[step], passages.counts[step]
+            if screen := model.screen:
                 yield (
                     step,
-                    both_passes(texts, passages.counts[step], groups[step], model.screen, encoder, told),
+                    both_passes(texts, counts, groups[step], positions[step], first_pass, screen, encoder),
                 )
+            else:
+                yield step, encoder.encode(texts)
 
     def score_step(encoded_step: tuple[slice, EncodedTexts]) -> dict[str, np.ndarray]:
         step, encoded = encoded_step
@@ -121,12 +120,14 @@ def score(
     findings: bool = False,
     is_new: bool = True,
     columns: OtherColumns | None = None,
-    skims: Skims = unheard,
+    first_pass: FirstPass | None = None,
 ) -> Scored:
     """`passages` must have been prepared as `model.prepare` does. `is_new`: it was fitted on other texts."""
     to_rows = _Rows(passages.text_of_row)
     leaders, copies = _duplicates(passages, to_rows)
-    measured = _score_passages(model, encoder, passages, progress, skims)
+    measured = _score_passages(
+        model, encoder, passages, progress, first_pass or FirstPass(len(passages.texts))
+    )
     firsts = passages.starts[:-1]
     # A text read in several passages scores as, and is explained by, its most unusual one.
     oddest = np.lexsort((-measured["auto"], passages.owners))[firsts]

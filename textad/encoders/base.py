@@ -1,6 +1,6 @@
 """What every encoder offers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Protocol, TypeAlias
 
@@ -14,6 +14,7 @@ DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 CORPUS_ENCODER = "corpus"
 AUTO_ENCODER = "auto"  # for corpora: one of the two models above, by the texts' language
+TEXTS_PER_STEP = 250
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:
@@ -40,14 +41,20 @@ class EncodedTexts:
     """
 
     vectors: np.ndarray  # (texts, width): one unit vector per text
-    table: np.ndarray  # (distinct vectors, width)
+    stored: np.ndarray  # (distinct vectors, width)
     rows: np.ndarray  # (words,)
     spans: np.ndarray  # (words, 2): character offsets in the word's text
     starts: np.ndarray  # (texts + 1,)
     cut: np.ndarray  # (texts,): whether the end of the text went unread
+    scales: np.ndarray | None = None  # (distinct vectors, 1), if they are stored in 8 bits
 
     def __len__(self) -> int:
         return len(self.vectors)
+
+    @property
+    def table(self) -> np.ndarray:
+        """From 8 bits it is made anew each time, at four times the size."""
+        return self.stored if self.scales is None else self.stored * self.scales
 
     @property
     def lengths(self) -> np.ndarray:
@@ -65,18 +72,24 @@ class EncodedTexts:
         positions, starts = positions_of(self.starts, texts), starts_of(self.lengths[texts])
         return EncodedTexts(
             self.vectors[texts],
-            self.table,
+            self.stored,
             self.rows[positions],
             self.spans[positions],
             starts,
             self.cut[texts],
+            self.scales,
         )
 
     def take(self, texts: np.ndarray) -> "EncodedTexts":
         """These texts, with only the rows of the table that they use."""
         arranged = self.arranged(texts)
         used, rows = np.unique(arranged.rows, return_inverse=True)
-        return replace(arranged, table=self.table[used], rows=rows)
+        scales = None if self.scales is None else self.scales[used]
+        return replace(arranged, stored=self.stored[used], rows=rows, scales=scales)
+
+    def steps(self) -> Iterator["EncodedTexts"]:
+        """So few texts at a time that their table is small."""
+        return map(self.take, np.array_split(np.arange(len(self)), max(1, -(-len(self) // TEXTS_PER_STEP))))
 
 
 class SentenceEncoder(Protocol):
@@ -102,12 +115,15 @@ EncoderChoice: TypeAlias = str | SentenceEncoder | TextModel
 
 
 def concatenate(parts: Sequence[EncodedTexts]) -> EncodedTexts:
-    table_starts = starts_of([len(part.table) for part in parts])
+    """The parts are from one encoder."""
+    table_starts = starts_of([len(part.stored) for part in parts])
+    scales = [part.scales for part in parts if part.scales is not None]
     return EncodedTexts(
         vectors=np.concatenate([part.vectors for part in parts]),
-        table=np.concatenate([part.table for part in parts]),
+        stored=np.concatenate([part.stored for part in parts]),
         rows=np.concatenate([part.rows + start for part, start in zip(parts, table_starts, strict=False)]),
         spans=np.concatenate([part.spans for part in parts]),
         starts=starts_of(np.concatenate([part.lengths for part in parts])),
         cut=np.concatenate([part.cut for part in parts]),
+        scales=np.concatenate(scales) if scales else None,
     )

@@ -36,9 +36,6 @@ class Record:
         scales = np.abs(states).max(axis=1, initial=1e-12) / np.float32(127)
         return cls(vector, scales, spans, np.round(states / scales[:, None]).astype(np.int8), cut)
 
-    def states(self) -> np.ndarray:
-        return self.rounded * self.scales[:, None]
-
     def to_bytes(self) -> bytes:
         arrays = (self.vector, self.scales, self.spans, self.rounded)
         return _HEADER.pack(len(self.spans), len(self.vector), self.cut) + b"".join(

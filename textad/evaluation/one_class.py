@@ -12,9 +12,9 @@ from textad.anomaly.pipeline import Listener, analyse
 from textad.anomaly.preparing import terms
 from textad.anomaly.ranking import ocsvm
 from textad.anomaly.ranking.blend import sample
-from textad.anomaly.remembering import TEXTS_PER_STEP, RememberingEncoder
+from textad.anomaly.remembering import RememberingEncoder
 from textad.anomaly.settings import MOST_CONTEXTS, CorpusSettings, preset
-from textad.encoders.base import CORPUS_ENCODER, DEFAULT_ENCODER, Encoder
+from textad.encoders.base import CORPUS_ENCODER, DEFAULT_ENCODER, TEXTS_PER_STEP, Encoder
 from textad.encoders.cache import EncodingCache
 from textad.encoders.loading import load_encoder
 from textad.encoders.vectors.corpus_vectors import train_word_vectors

@@ -35,7 +35,7 @@ class _Previews:
             self._show(self._by_text(np.arange(len(scores)), scores).nlargest(PREVIEW_TEXTS), skimmed=False)
 
     def skimmed(self, positions: np.ndarray, scores: np.ndarray) -> None:
-        known = self._top.combine_first(self._by_text(positions, scores))
+        known = pd.concat([self._top, self._by_text(positions, scores)]).groupby(level=0).max()
         before, self._top = self._top, known.nlargest(PREVIEW_TEXTS)
         if not self._top.index.equals(before.index):
             self._show(self._top, skimmed=True)

@@ -65,8 +65,8 @@ class CVDD(nn.Module):
     def read(self, texts: EncodedTexts) -> tuple[np.ndarray, np.ndarray]:
         """Distances (texts, r) and attention (words, r). A text with no words is at distance 0.5."""
         with torch.no_grad():
-            distances, attention, _ = self(texts)
-        return distances.numpy(), attention.numpy()
+            distances, attention, _ = zip(*map(self, texts.steps()), strict=True)
+        return torch.cat(distances).numpy(), torch.cat(attention).numpy()
 
     def arrays(self) -> dict[str, np.ndarray]:
         return {name: value.detach().numpy().copy() for name, value in self.named_parameters()}

@@ -55,7 +55,7 @@ def learning_rates(texts: int, settings: CorpusSettings) -> list[float]:
 
 def mean_word_vectors(texts: EncodedTexts) -> np.ndarray:
     shares = np.repeat(1 / np.maximum(texts.lengths, 1), texts.lengths).astype(np.float32)
-    return csr_array((shares, texts.rows, texts.starts), shape=(len(texts), len(texts.table))) @ texts.table
+    return csr_array((shares, texts.rows, texts.starts), shape=(len(texts), len(texts.stored))) @ texts.table
 
 
 def _centroids(vectors: np.ndarray, count: int, random: np.random.Generator) -> np.ndarray:
@@ -75,8 +75,11 @@ def untrained(texts: EncodedTexts, contexts: int, seed: int) -> CVDD:
     def uniform(inputs: int, outputs: int) -> np.ndarray:
         return random.uniform(-1, 1, (inputs, outputs)) / math.sqrt(inputs)
 
-    centroids = unit(_centroids(unit(mean_word_vectors(texts)), contexts, random))
-    return CVDD(uniform(texts.table.shape[1], ATTENTION_WIDTH), uniform(ATTENTION_WIDTH, contexts), centroids)
+    means = np.concatenate([mean_word_vectors(some) for some in texts.steps()])
+    centroids = unit(_centroids(unit(means), contexts, random))
+    return CVDD(
+        uniform(texts.stored.shape[1], ATTENTION_WIDTH), uniform(ATTENTION_WIDTH, contexts), centroids
+    )
 
 
 def _batches(count: int, seed: int) -> Iterator[np.ndarray]:

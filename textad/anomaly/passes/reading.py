@@ -9,7 +9,7 @@ from textad.anomaly.passes.screen import Screen, needs_screen
 from textad.anomaly.passes.skimming import Skimmed
 from textad.anomaly.ranking.neighbours import Reference
 from textad.anomaly.remembering import RememberingEncoder
-from textad.encoders.base import EncodedTexts, Encoder, concatenate
+from textad.encoders.base import EncodedTexts, Encoder
 from textad.progress import Progress
 
 # Is told some passages' positions and their scores in the first pass, before their second pass begins.
@@ -18,6 +18,17 @@ Skims = Callable[[np.ndarray, np.ndarray], None]
 
 def unheard(passages: np.ndarray, scores: np.ndarray) -> None:
     """The `Skims` of a caller who waits for the end."""
+
+
+class FirstPass:
+    """The scores of a batch's passages so far. Those that fitting found are not worked out again."""
+
+    def __init__(self, passages: int, listener: Skims = unheard) -> None:
+        self.scores, self._listener = np.full(passages, np.nan, np.float32), listener
+
+    def record(self, passages: np.ndarray, scores: np.ndarray) -> None:
+        self.scores[passages] = scores
+        self._listener(passages, scores)
 
 
 def first_pass_at_fitting(
@@ -45,16 +56,14 @@ def both_passes(
     texts: Sequence[str],
     counts: csr_array,
     groups: np.ndarray,
+    positions: np.ndarray,
+    first_pass: FirstPass,
     screen: Screen,
     encoder: Encoder,
-    told: Callable[[np.ndarray], None],
 ) -> EncodedTexts:
-    skimmed = Skimmed.of(texts, counts, screen.reference.word_filter)
-    first = skimmed.encoded(encoder)
-    told(scores := screen.scores(first.vectors, counts, groups))
-    again = np.flatnonzero(skimmed.is_skimmed & (scores > screen.line))
-    if not len(again):
-        return first
-    final = np.arange(len(texts))
-    final[again] = len(texts) + np.arange(len(again))
-    return concatenate([first, encoder.encode([texts[at] for at in again.tolist()])]).take(final)
+    """`positions` are the texts' own in `first_pass`."""
+    skimmed, once = Skimmed.of(texts, counts, screen.reference.word_filter), RememberingEncoder(encoder)
+    if len(new := np.flatnonzero(np.isnan(first_pass.scores[positions]))):
+        once.remember(given := skimmed.take(new).texts)
+        first_pass.record(positions[new], screen.scores(once.vectors(given), counts[new], groups[new]))
+    return skimmed.restoring(first_pass.scores[positions] > screen.line).encoded(once)

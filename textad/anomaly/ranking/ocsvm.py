@@ -17,18 +17,17 @@ def pool(
     texts: Sequence[str], encoded: EncodedTexts, pooling: str, inverse_frequency: np.ndarray
 ) -> np.ndarray:
     """One unit vector per text; zeros for a text with no words."""
+    table = encoded.table
     if pooling == "max":
-        pooled = np.zeros((len(encoded), encoded.table.shape[1]), np.float32)
+        pooled = np.zeros((len(encoded), table.shape[1]), np.float32)
         for text in np.flatnonzero(encoded.lengths):
-            pooled[text] = encoded.table[encoded.rows[encoded.starts[text] : encoded.starts[text + 1]]].max(
-                axis=0
-            )
+            pooled[text] = table[encoded.rows[encoded.starts[text] : encoded.starts[text + 1]]].max(axis=0)
         return unit(pooled)
     weights = np.ones(len(encoded.rows), np.float32)
     if pooling == "tfidf":
         weights = inverse_frequency[terms.columns(encoded.words(texts))]
-    shape = (len(encoded), len(encoded.table))
-    return unit(csr_array((weights, encoded.rows, encoded.starts), shape=shape) @ encoded.table)
+    shape = (len(encoded), len(table))
+    return unit(csr_array((weights, encoded.rows, encoded.starts), shape=shape) @ table)
 
 
 def fit_boundary(pooled: np.ndarray, nu: float = DEFAULT_NU) -> np.ndarray:

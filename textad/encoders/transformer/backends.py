@@ -27,7 +27,7 @@ class Backend(Protocol):
     notes: tuple[Note, ...]
 
     def states(self, sequences: Sequence[Sequence[int]]) -> list[np.ndarray]:
-        """For each sequence of token ids, float32 states of shape (tokens, width). Threads take turns."""
+        """For each sequence of token ids, float32 states of shape (tokens, width). Any thread may call."""
 
 
 def _is_bert_family(config: dict[str, Any], folder: Path) -> bool:
@@ -68,7 +68,7 @@ class Int8Backend:
             # The fused kernel takes seven times as long as the sum and the norm that it replaces.
             disabled_optimizers=["SkipLayerNormFusion"] if batched else [],
         )
-        self._turn = Lock()
+        self._workers = ThreadPoolExecutor(thread_count())
         self._batch_tokens = INT8_BATCH_TOKENS if batched else 0
         first_position = 0 if config["model_type"] == "bert" else config["pad_token_id"] + 1
         positions = weights["embeddings.position_embeddings.weight"][first_position:]
@@ -77,19 +77,21 @@ class Int8Backend:
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
 
     def states(self, sequences: Sequence[Sequence[int]]) -> list[np.ndarray]:
-        def run(batch: list[int]) -> np.ndarray:
+        def embedded(batch: list[int]) -> np.ndarray:
+            """Not on the workers, where each step of NumPy's would wait for the interpreter lock."""
             ids = np.array([sequences[index] for index in batch])
-            return self._session.run(
-                None, {"embeddings": self._words[ids] + self._positions[: ids.shape[1]]}
-            )[0]
+            return self._words[ids] + self._positions[: ids.shape[1]]
+
+        def run(embeddings: np.ndarray) -> np.ndarray:
+            return self._session.run(None, {"embeddings": embeddings})[0]
 
         lengths, batches = [len(ids) for ids in sequences], []
         longest_first = sorted(range(len(lengths)), key=lengths.__getitem__, reverse=True)
         for length, alike in groupby(longest_first, lengths.__getitem__):
             indices, size = list(alike), max(1, self._batch_tokens // length)
             batches += [indices[start : start + size] for start in range(0, len(indices), size)]
-        with self._turn, ThreadPoolExecutor(thread_count()) as pool:
-            results = dict(zip(chain(*batches), chain(*pool.map(run, batches)), strict=True))
+        states = self._workers.map(run, map(embedded, batches))
+        results = dict(zip(chain(*batches), chain(*states), strict=True))
         return [results[index] for index in range(len(sequences))]
 
 

@@ -122,11 +122,12 @@ class TransformerEncoder:
         starts = starts_of([len(record.spans) for record in records])
         return EncodedTexts(
             vectors=np.stack([record.vector for record in records]),
-            table=np.concatenate([record.states() for record in records]),
+            stored=np.concatenate([record.rounded for record in records]),
             rows=np.arange(starts[-1]),
             spans=np.concatenate([record.spans for record in records]),
             starts=starts,
             cut=np.array([record.cut for record in records]),
+            scales=np.concatenate([record.scales for record in records])[:, None],
         )
 
     def embed(self, texts: Sequence[str], progress: Progress = silent) -> np.ndarray:

@@ -54,7 +54,7 @@ def described(sample: Sample, members: np.ndarray, ground: str, is_strong: bool)
         title = f"about {joined(quoted)}"
     elif words:
         title = f"with {joined([*phrases[:1], 'words like ' + ', '.join(quoted)])}"
-    elif is_strong and ground == SUBJECT:
+    elif ground == SUBJECT:
         title = "on other subjects than the rest"
     else:
         title = f"with {joined(phrases)}" if phrases else "written differently from the rest"
