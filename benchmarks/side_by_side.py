@@ -19,6 +19,7 @@ from benchmarks.corpora import Mixture, arguments, mix, table
 from benchmarks.timing import Cost, extended, python
 
 RELEASE = "1c3525b"
+TURNS = 5  # of textad and the release, which differ by less than one run does from the next
 PYOD = """
 import sys, pandas
 from pyod.models.embedding import EmbeddingOD
@@ -65,29 +66,29 @@ def _runs(folder: Path) -> Iterator[tuple[str, Cost]]:
         compileall.compile_dir(package, quiet=1)  # as installing would
     files = (folder / "in.parquet", "--out", folder / "out.parquet")
     today = ("score", *files, "--findings", folder / "found.json")
-    yield "textad", python("-m", "textad", *today, TEXTAD_HOME=folder / "a")
-    yield (
-        RELEASE,
-        python(
-            "-P", "-m", "textad", "score", *files, PYTHONPATH=folder / "release", TEXTAD_HOME=folder / "b"
-        ),
-    )
+    released = ("-P", "-m", "textad", "score", *files)
+    for turn in range(TURNS):
+        yield "textad", python("-m", "textad", *today, TEXTAD_HOME=folder / f"a{turn}")
+        yield RELEASE, python(*released, PYTHONPATH=folder / "release", TEXTAD_HOME=folder / f"b{turn}")
     yield "no skimming", python("-c", WITHOUT_SKIMMING, *today, TEXTAD_HOME=folder / "c")
     yield "PyOD", python("-c", PYOD, *files)
 
 
 def compare(mixture: Mixture, folder: Path) -> None:
     pd.DataFrame({"text": mixture.texts}).to_parquet(folder / "in.parquet")
-    seconds = []
+    runs = []
     for name, cost in _runs(folder):
         scores = pd.read_parquet(folder / "out.parquet")["anomaly_score"].fillna(-9)
-        seconds.append(cost.seconds)
-        print(
-            f"{len(scores):,} {mixture.name}, {name}: {cost}, {cost.seconds / seconds[0]:.2f} times textad's; "
-            f"AP {average_precision_score(mixture.foreign, scores):.3f}, "
-            f"AUROC {roc_auc_score(mixture.foreign, scores):.3f}",
-            flush=True,
-        )
+        accuracy = (measure(mixture.foreign, scores) for measure in (average_precision_score, roc_auc_score))
+        runs.append((name, cost.seconds, cost.megabytes, *accuracy))
+        print(f"{len(scores):,} {mixture.name}, {name}: {cost}", flush=True)
+    medians = (
+        pd.DataFrame(runs, columns=["run", "seconds", "MB", "AP", "AUROC"])
+        .groupby("run", sort=False)
+        .median()
+    )
+    medians["of textad's"] = medians["seconds"] / medians.loc["textad", "seconds"]
+    print(f"{medians.round(3)}\n", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Keeping what fitting encoded, so that scoring doesn't encode it again."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -31,11 +31,8 @@ class RememberingEncoder:
         fresh = [text for text in dict.fromkeys(texts) if text not in self._places]
         size = STATIC_TEXTS_PER_STEP if isinstance(self._encoder, StaticEncoder) else TEXTS_PER_STEP
         steps = [fresh[start : start + size] for start in range(0, len(fresh), size)]
-        # One step's tokenising then overlaps another's arithmetic. A user's own object may not bear threads.
-        mapped: Callable[..., Iterator[EncodedTexts]] = (
-            in_threads if isinstance(self._encoder, TransformerEncoder) else map
-        )
-        blocks = mapped(self._encoder.encode, steps)
+        encode = self._encoder.encode
+        blocks = in_threads(encode, steps) if bears_threads(self) and len(steps) > 1 else map(encode, steps)
         for number, step in enumerate(steps):
             progress(stage, number * size, len(fresh))
             self._blocks.append(next(blocks))
@@ -58,3 +55,10 @@ class RememberingEncoder:
 
     def embed(self, texts: Sequence[str], progress: Progress = silent) -> np.ndarray:
         return self._encoder.embed(texts, progress)
+
+
+def bears_threads(encoder: Encoder) -> bool:
+    """One step's tokenising can then overlap another's arithmetic. A user's own object may not."""
+    if isinstance(encoder, RememberingEncoder):
+        return bears_threads(encoder._encoder)
+    return isinstance(encoder, TransformerEncoder)

@@ -17,12 +17,11 @@ from textad.anomaly.preparing.passages import Passages
 from textad.anomaly.ranking import ocsvm
 from textad.anomaly.ranking.measures import measure
 from textad.anomaly.ranking.neighbours import CLOSEST
+from textad.anomaly.remembering import bears_threads
 from textad.anomaly.scored import Scored
-from textad.encoders.base import EncodedTexts, Encoder, positions_of, starts_of
+from textad.encoders.base import TEXTS_PER_STEP, EncodedTexts, Encoder, positions_of, starts_of
 from textad.progress import Progress, silent
 from textad.threads import in_threads
-
-PASSAGES_PER_STEP = 250
 
 
 def _score_passages(
@@ -34,18 +33,16 @@ def _score_passages(
     groups = model.groups_of(passages.fingerprints)[passages.owners]
     inside, positions = np.isin(groups, model.reference.groups), np.arange(len(groups))
 
-    def encoded_steps() -> Iterator[tuple[slice, EncodedTexts]]:
-        for start in range(0, len(passages.texts), PASSAGES_PER_STEP):
+    def steps() -> Iterator[slice]:
+        for start in range(0, len(passages.texts), TEXTS_PER_STEP):
             progress("Scoring the texts", start, len(passages.texts))
-            step = slice(start, start + PASSAGES_PER_STEP)
-            texts, counts = passages.texts[step], passages.counts[step]
-            if screen := model.screen:
-                yield (
-                    step,
-                    both_passes(texts, counts, groups[step], positions[step], first_pass, screen, encoder),
-                )
-            else:
-                yield step, encoder.encode(texts)
+            yield slice(start, start + TEXTS_PER_STEP)
+
+    def encode_step(step: slice) -> tuple[slice, EncodedTexts]:
+        texts, counts, screen = passages.texts[step], passages.counts[step], model.screen
+        if screen is None:
+            return step, encoder.encode(texts)
+        return step, both_passes(texts, counts, groups[step], positions[step], first_pass, screen, encoder)
 
     def score_step(encoded_step: tuple[slice, EncodedTexts]) -> dict[str, np.ndarray]:
         step, encoded = encoded_step
@@ -70,7 +67,10 @@ def _score_passages(
             "odd": odd_word_ranks(texts, encoded, model.reference, measures.nearest, inside[step]),
         }
 
-    parts = list(in_threads(score_step, encoded_steps()))
+    if bears_threads(encoder):
+        parts = list(in_threads(lambda step: score_step(encode_step(step)), steps()))
+    else:
+        parts = list(in_threads(score_step, map(encode_step, steps())))
     if not parts:
         return _nothing(model)
     # Popped, so that only one field at a time is in memory twice.

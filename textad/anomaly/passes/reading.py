@@ -1,6 +1,7 @@
 """Both passes, at fitting and at scoring."""
 
 from collections.abc import Callable, Sequence
+from threading import Lock
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -25,10 +26,12 @@ class FirstPass:
 
     def __init__(self, passages: int, listener: Skims = unheard) -> None:
         self.scores, self._listener = np.full(passages, np.nan, np.float32), listener
+        self._turn = Lock()
 
     def record(self, passages: np.ndarray, scores: np.ndarray) -> None:
-        self.scores[passages] = scores
-        self._listener(passages, scores)
+        with self._turn:
+            self.scores[passages] = scores
+            self._listener(passages, scores)
 
 
 def first_pass_at_fitting(
