@@ -1,8 +1,10 @@
+import multiprocessing
+import os
 import time
 
 import pytest
 
-from textad.threads import MOST_AT_ONCE, in_threads
+from textad.threads import MOST_AT_ONCE, in_threads, shared_pool, thread_count
 
 
 def test_results_keep_their_order_when_later_items_finish_first():
@@ -22,3 +24,17 @@ def test_only_a_few_items_are_drawn_ahead():
 def test_an_error_reaches_the_caller():
     with pytest.raises(ZeroDivisionError):
         list(in_threads(lambda item: 1 / item, [2, 1, 0, 1]))
+
+
+def _on_the_shared_pool():
+    assert shared_pool().submit(abs, -1).result(timeout=10) == 1
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="this system can't fork")
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_forked_process_does_not_wait_for_its_parents_threads():
+    list(shared_pool().map(time.sleep, [0.05] * thread_count()))
+    child = multiprocessing.get_context("fork").Process(target=_on_the_shared_pool)
+    child.start()
+    child.join()
+    assert child.exitcode == 0

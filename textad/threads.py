@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -17,6 +18,16 @@ def thread_count() -> int:
     if setting.isdecimal() and int(setting):
         return int(setting)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@cache
+def _pool(process: int, threads: int) -> ThreadPoolExecutor:
+    return ThreadPoolExecutor(threads)
+
+
+def shared_pool() -> ThreadPoolExecutor:
+    """A thread for each core, however many callers there are. A forked process gets threads of its own."""
+    return _pool(os.getpid(), thread_count())
 
 
 def rest_idle_threads() -> None:

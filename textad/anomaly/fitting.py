@@ -36,7 +36,7 @@ from textad.anomaly.ranking.measures import Measures, measure
 from textad.anomaly.ranking.neighbours import Reference
 from textad.anomaly.ranking.rare_lines import LineCounts
 from textad.anomaly.ranking.signals import current_signals
-from textad.anomaly.remembering import READING, RememberingEncoder
+from textad.anomaly.remembering import READING, RememberingEncoder, bears_threads
 from textad.anomaly.same_encoder import EXCERPT_CHARACTERS, is_object
 from textad.anomaly.settings import CorpusSettings
 from textad.encoders.base import (
@@ -238,7 +238,9 @@ def fit(
     training = ranking.sample_texts(passages.owners[chosen], TRAINING_SIZE, settings.seed)
     screen, read = None, Skimmed(texts, {})
     with ThreadPoolExecutor(1) as beside_encoding:
-        beside_encoding.submit(import_module, "textad.anomaly.cvdd.training")  # torch takes over a second
+        # torch takes over a second. Other encoders may import SciPy, which fails beside a half-imported torch.
+        if bears_threads(encoder):
+            beside_encoding.submit(import_module, "textad.anomaly.cvdd.training")
         # The other encoders read to the end.
         if isinstance(loaded, TransformerEncoder) and not settings.read_everything:
             screen, read = first_pass_at_fitting(

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from itertools import chain, groupby
 from pathlib import Path
 from threading import Lock
@@ -15,7 +14,7 @@ from textad.encoders.devices import GpuUnusable, gpu, gpu_notes
 from textad.encoders.transformer.model_files import read_json
 from textad.errors import InputError, TextadError
 from textad.notes import Note
-from textad.threads import thread_count
+from textad.threads import shared_pool
 
 PRECISIONS = ("auto", "int8", "bfloat16", "float32")
 INT8_BATCH_TOKENS = 256  # more no longer fit in a core's own cache
@@ -68,7 +67,6 @@ class Int8Backend:
             # The fused kernel takes seven times as long as the sum and the norm that it replaces.
             disabled_optimizers=["SkipLayerNormFusion"] if batched else [],
         )
-        self._workers = ThreadPoolExecutor(thread_count())
         self._batch_tokens = INT8_BATCH_TOKENS if batched else 0
         first_position = 0 if config["model_type"] == "bert" else config["pad_token_id"] + 1
         positions = weights["embeddings.position_embeddings.weight"][first_position:]
@@ -90,7 +88,7 @@ class Int8Backend:
         for length, alike in groupby(longest_first, lengths.__getitem__):
             indices, size = list(alike), max(1, self._batch_tokens // length)
             batches += [indices[start : start + size] for start in range(0, len(indices), size)]
-        states = self._workers.map(run, map(embedded, batches))
+        states = shared_pool().map(run, map(embedded, batches))
         results = dict(zip(chain(*batches), chain(*states), strict=True))
         return [results[index] for index in range(len(sequences))]
 
