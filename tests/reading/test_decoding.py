@@ -76,6 +76,12 @@ def test_a_guess_is_reported_and_unicode_is_not():
     assert (plain.remarks, plain.detected.encoding) == ((), "utf-8")
 
 
+@pytest.mark.parametrize("content", [bytes(4096), b"\0\1\2" * 9], ids=["zeros", "control bytes"])
+def test_a_damaged_file_is_no_text_even_if_it_is_valid_utf8(content):
+    with pytest.raises(InputError, match="is not text"):
+        read_document(Upload("a.txt", content))
+
+
 def test_a_log_with_colour_codes_is_text():
     lines = ["\x1b[31mfailed\x1b[0m to start", "\x1b[32mstarted\x1b[0m again"]
     assert read("a.log", "\n".join(lines)).texts == lines

@@ -79,7 +79,7 @@ class TextFile:
             line = self._lines_read + unread.count(b"\n") + 1
             raise InputError(
                 f"{self.file.name}, line {line:,}: the bytes are not {self.encoding} text. "
-                "Choose another encoding, or save the file as UTF-8. If it is not text, save it as CSV, XLSX or DOCX.",
+                "Choose another encoding, or save the file as UTF-8.",
                 option="--encoding",
             ) from None
 
@@ -87,9 +87,9 @@ class TextFile:
 def _detected(file: File, markup: bool, wide: str | None) -> str:
     import chardet
 
-    usual = f"{wide}-le" if wide else "utf-8"
+    head, usual = file.head(EXAMINED_BYTES + 1), f"{wide}-le" if wide else "utf-8"
     found = chardet.detect(
-        file.head(EXAMINED_BYTES + 1),
+        head,
         max_bytes=EXAMINED_BYTES,
         compat_names=False,
         include_encodings=WIDE[wide] if wide else None,
@@ -97,7 +97,13 @@ def _detected(file: File, markup: bool, wide: str | None) -> str:
         no_match_encoding=usual,
         empty_input_encoding=usual,
     )["encoding"]
-    # chardet names none for a log with colour codes.
+    # chardet also names none for a log with colour codes, but that has no zero bytes.
+    if found is None and 0 in head and not wide:
+        raise InputError(
+            f"{file.name} is not text, nor a format that textad reads. Save it as CSV, XLSX, TXT or DOCX, "
+            "or set the encoding if it is text.",
+            option="--encoding",
+        )
     return usual if found in (None, "ascii") else codec_name(found)
 
 
