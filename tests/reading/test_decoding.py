@@ -10,6 +10,7 @@ GERMAN = "Die Größe passt nicht, für Rückgaben ist es zu spät."
 POLISH = "Zamówienie nie dotarło, proszę o zwrot pieniędzy."
 RUSSIAN = "Заказ так и не пришёл, прошу вернуть деньги."
 JAPANESE = "注文した商品がまだ届いていません。返金をお願いします。"
+ENGLISH = [*TEXTS, "Why hasn't my top-up gone through?", "I need to change my PIN. How do I do that?"]
 SAMPLES = [
     ("cp1252", FRENCH),
     ("cp1252", GERMAN),
@@ -58,20 +59,27 @@ def test_a_curly_quote_may_come_late(encoding, opening):
     assert (corpus.texts[-1], corpus.detected.encoding) == ("It’s late", encoding)
 
 
-def test_a_few_foreign_rows_among_english_ones_get_a_note_and_can_be_named():
-    content = "\n".join([*TEXTS * 200, POLISH]).encode("cp1250")
-    assert [type(note) for note in read("a.txt", content).remarks] == [GuessedEncoding]
+def test_the_note_shows_how_a_few_foreign_rows_were_read():
+    content = "\n".join([*TEXTS * 2000, POLISH]).encode("cp1250")
+    corpus = read("a.txt", content)
+    (note,) = corpus.remarks
+    assert len(note.example) > 30 and corpus.texts[-1].startswith(note.example)
+    assert note.example in str(note)
     assert read("a.txt", content, encoding="cp1250").texts[-1] == POLISH
 
 
+# chardet weighs the first 16 KB, and has other ways for what comes later.
 @pytest.mark.parametrize("word", ["20 €", "£5", "it’s", "“quick”", "Muñoz", "naïve", "20°C", "2½", "Visa®"])
-def test_an_english_file_from_excel_with_one_accent(word):
-    texts = [*TEXTS * 20, f"I asked about {word} at the bank", *TEXTS]
-    assert read("a.txt", "\r\n".join(texts).encode("cp1252")).texts == texts
+@pytest.mark.parametrize("before", [1, 20, 1000])
+def test_an_english_file_from_excel_with_one_accent(word, before):
+    texts = [*ENGLISH * before, f"I asked about {word} at the bank", *ENGLISH]
+    rows = "".join(f"{number};{text}\r\n" for number, text in enumerate(texts))
+    corpus = read("a.csv", f"id;text\r\n{rows}".encode("cp1252"))
+    assert (corpus.texts, corpus.detected.encoding) == (texts, "cp1252")
 
 
 def test_a_guess_is_reported_and_unicode_is_not():
-    assert read("a.txt", RUSSIAN.encode("cp1251")).remarks == (GuessedEncoding("cp1251"),)
+    assert read("a.txt", RUSSIAN.encode("cp1251")).remarks == (GuessedEncoding("cp1251", RUSSIAN[:41]),)
     plain = read("a.txt", "Plain words")
     assert (plain.remarks, plain.detected.encoding) == ((), "utf-8")
 

@@ -30,13 +30,14 @@ if TYPE_CHECKING:
 MBOX_LINE = re.compile(rb"From (\S+ +\w{3},? .*\d\d:\d\d.*|- ?)?\r?\n")
 MBOX_START = re.compile(r"From .*\r?\n[\w-]+: ")
 MIME_START = re.compile(r"([\w-]+:.*\n([ \t].*\n)*+)*?MIME-Version:", re.I)
-# Mail programs name these, and use the larger sets.
-SUPERSETS = {"iso-8859-1": "cp1252", "gb2312": "gb18030", "shift_jis": "cp932", "ks_c_5601-1987": "cp949"}
 
 
 def _decoded(content: bytes, charset: str | None, name: str) -> str:
-    with suppress(ValueError, LookupError):
-        return content.decode(SUPERSETS.get(charset or "", charset or "utf-8"))
+    """Mail programs name a character set and use its superset. webencodings has the names as browsers read them."""
+    import webencodings
+
+    if declared := webencodings.lookup(charset or ""):
+        return str(webencodings.decode(content, declared)[0])
     found = TextFile(File(name, len(content), partial(io.BytesIO, content)), None).encoding
     return content.decode(found, "replace")
 
@@ -46,7 +47,8 @@ def _header(message: Message, key: str, name: str) -> str:
     from email.header import decode_header
 
     raw = next((value for found, value in message.raw_items() if found.lower() == key), "")
-    value = " ".join(_decoded(raw.encode("ascii", "surrogateescape"), None, name).split())
+    typed = raw if raw.isascii() else _decoded(raw.encode("ascii", "surrogateescape"), None, name)
+    value = " ".join(typed.split())
     if "=?" in value and value.isascii():
         with suppress(HeaderParseError):
             pieces = decode_header(value)

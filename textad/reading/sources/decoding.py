@@ -2,6 +2,7 @@
 
 import codecs
 import io
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -10,31 +11,34 @@ from typing import IO
 
 from textad import limits
 from textad.errors import InputError
+from textad.reading.messages import listed
 from textad.reading.remarks import ReadingNote
 from textad.reading.sources.files import File
 
 EXAMINED_BYTES = 16 * limits.MEGABYTE  # a streamed file may be larger than the memory
-# Subsets of Windows' code pages, which may fit a file's start and not its end; and those that chardet
-# would take an English file from Excel for, if it has a ’, a £ or a ½.
+# chardet would take an English file from Excel for one of these, if it has only a £ or a ½.
+# ISO-8859-1 must stay in: it is chardet's way to Windows-1252.
 LEFT_OUT = (
-    "iso8859-1 iso8859-9 tis-620 euc_kr cp437 cp720 cp737 cp852 cp856 cp862 iso8859-4 iso8859-15 iso8859-16 "
-    "hp-roman8 mac-cyrillic mac-iceland mac-latin2 mac-turkish"
+    "cp437 cp720 cp737 cp852 cp856 cp862 iso8859-4 iso8859-15 iso8859-16 hp-roman8 "
+    "mac-cyrillic mac-iceland mac-latin2 mac-turkish"
 )
 # Python refuses these two names for a file with no byte order mark, so chardet picks the order.
 WIDE = {name: [name, f"{name}-le", f"{name}-be"] for name in ("utf-16", "utf-32")}
 # A line holds several cells, or a text with JSON escapes, so it may be longer than one text.
 TEXTS_PER_LINE = 8
+EXAMPLE = re.compile(r"[^\x00-\x7f][^\r\n]{0,40}")
 
 
 @dataclass(frozen=True)
 class GuessedEncoding(ReadingNote, kind="guessed_encoding"):
     encoding: str
+    example: str = ""  # where letters are rare, nobody would otherwise come across a wrong one
 
     @property
     def sentence(self) -> str:
-        return (
-            f"The file is not UTF-8 and was read as {self.encoding}. If letters look wrong, set the encoding."
-        )
+        example = f", which gives {listed([self.example])}" if self.example else ""
+        advice = "If letters look wrong, set the encoding."
+        return f"The file is not UTF-8 and was read as {self.encoding}{example}. {advice}"
 
 
 class TextFile:
@@ -43,8 +47,14 @@ class TextFile:
     def __init__(self, file: File, encoding: str | None, *, markup: bool = False) -> None:
         self.file, self._lines_read = file, 0
         given = codec_name(encoding) if encoding else None
-        self.encoding = given if given and given not in WIDE else _detected(file, markup, given)
-        self.notes = () if encoding or self.encoding.startswith("utf") else (GuessedEncoding(self.encoding),)
+        self.notes: tuple[GuessedEncoding, ...] = ()
+        if given and given not in WIDE:
+            self.encoding = given
+            return
+        head = file.head(EXAMINED_BYTES + 1)
+        self.encoding = _detected(head, file.name, markup, given)
+        if not (given or self.encoding.startswith("utf")):
+            self.notes = (GuessedEncoding(self.encoding, _example(head, self.encoding)),)
 
     def read(self, most: int = -1) -> str:
         with self._open() as stream:
@@ -84,13 +94,14 @@ class TextFile:
             ) from None
 
 
-def _detected(file: File, markup: bool, wide: str | None) -> str:
+def _detected(head: bytes, file_name: str, markup: bool, wide: str | None) -> str:
     import chardet
 
-    head, usual = file.head(EXAMINED_BYTES + 1), f"{wide}-le" if wide else "utf-8"
+    usual = f"{wide}-le" if wide else "utf-8"
     found = chardet.detect(
         head,
         max_bytes=EXAMINED_BYTES,
+        prefer_superset=True,
         compat_names=False,
         include_encodings=WIDE[wide] if wide else None,
         exclude_encodings=None if markup else LEFT_OUT.split(),
@@ -100,11 +111,19 @@ def _detected(file: File, markup: bool, wide: str | None) -> str:
     # chardet also names none for a log with colour codes, but that has no zero bytes.
     if found is None and 0 in head and not wide:
         raise InputError(
-            f"{file.name} is not text, nor a format that textad reads. Save it as CSV, XLSX, TXT or DOCX, "
+            f"{file_name} is not text, nor a format that textad reads. Save it as CSV, XLSX, TXT or DOCX, "
             "or set the encoding if it is text.",
             option="--encoding",
         )
-    return usual if found in (None, "ascii") else codec_name(found)
+    return usual if found is None or (found == "cp1252" and head.isascii()) else codec_name(found)
+
+
+def _example(head: bytes, encoding: str) -> str:
+    text = head.decode(encoding, "ignore")
+    if not (found := EXAMPLE.search(text)):
+        return ""
+    *_, word_start = re.split(r"\s", text[max(0, found.start() - 20) : found.start()])
+    return (word_start + found[0]).strip()
 
 
 def codec_name(encoding: str) -> str:
