@@ -153,6 +153,31 @@ def test_an_unclosed_quotation_names_its_line(rest):
         read("a.csv", f'id,text\n1,First one\n2,"Cut short\n{rest}')
 
 
+@pytest.mark.parametrize(
+    ("name", "separator", "escaping"),
+    [("a.csv", ",", {}), ("a.txt", "\t", {}), ("a.csv", ";", {"doublequote": False, "escapechar": "\\"})],
+)
+@pytest.mark.parametrize("lines", [30, 120, 600])
+def test_a_table_of_texts_with_many_lines_each(name, separator, escaping, lines):
+    texts = [f'Post {post} is "long"\n' + "and so, it goes on\n" * lines + "to its end" for post in range(20)]
+    content = table([("id", "text"), *enumerate(texts)], separator, **escaping)
+    assert read(name, content).texts == texts
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '"Waterproof" is a stretch, said the shop, and "no refunds"',
+        'Send a name, address, email, and she wrote,"more"',
+        "Quality, price, speed",
+    ],
+)
+def test_one_unquoted_column_stays_as_typed(text):
+    texts = [TEXTS[1], text, "Too small, far too thin", "Late, but it works"]
+    corpus = read("a.csv", "\n".join(["text", *texts]))
+    assert (corpus.texts, corpus.detected.separator) == (texts, None)
+
+
 def test_a_very_long_cell():
     text = "word, " * 300_000
     assert read("a.csv", table([["id", "text"], [1, text], [2, "Short one"]])).texts == [text, "Short one"]

@@ -38,11 +38,13 @@ class Dialect:
 
 
 def sample_lines(text: TextFile) -> list[str]:
-    sample, size = [], 0
+    """It ends outside quotation marks, however they are escaped. A cut cell's lines would pass for rows."""
+    sample, size, marks, escaped = [], 0, 0, 0
     for line in text.lines():
         sample.append(line)
-        size += len(line)
-        if len(sample) >= SAMPLE_LINES or (size > SAMPLE_CHARACTERS and len(sample) >= 5):
+        size, marks, escaped = size + len(line), marks + line.count('"'), escaped + line.count('\\"')
+        is_enough = len(sample) >= SAMPLE_LINES and marks % 2 == escaped % 2 == 0
+        if is_enough or (size > SAMPLE_CHARACTERS and len(sample) >= 5):
             break
     return sample
 
@@ -147,7 +149,7 @@ def _refuse_open_cell(place: str, length: int) -> None:
 
 def _as_typed(line: str, separator: str, padded: bool) -> list[str]:
     quoted = r'"((?:[^"]|"")*+)" *'
-    undoubled = rf'"([^"]*+(?:"[^"{separator}]*+"[^"]*+)++)"'
+    undoubled = rf'"([^"]*+(?:"(?!\s)[^"{separator}]*+"[^"]*+)++)"'
     cell = rf"(?:^|{separator}){' *' * padded}(?:{quoted}|{undoubled}|([^{separator}]*))(?={separator}|$)"
     return [proper.replace('""', '"') or loose or bare for proper, loose, bare in re.findall(cell, line)]
 

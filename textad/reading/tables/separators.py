@@ -18,7 +18,8 @@ def table_evidence(rows: list[list[str]], separator: str, *, padded: bool, surel
     divided = [at for at, row in enumerate(rows) if len(row) > 1]
     if not divided:
         return 0.0
-    header = next((at for at in divided if at < TITLE_ROWS and _is_header(rows[at])), None)
+    named_rows = (at for at in divided if at < TITLE_ROWS and _is_header(rows[at]))
+    header = next((at for at in named_rows if at == divided[0] or not _is_sentence(rows[at:], padded)), None)
     first = divided[0] if header is None else header
     body = rows[first:]
     width = len(body[0]) if header is not None else max(multimode(len(rows[at]) for at in divided))
@@ -52,6 +53,13 @@ def _is_header(row: list[str]) -> bool:
     if not names or any(re.search(r"[\t;|]", cell) for cell in row):
         return False
     return names > 1 or all(len(cell.split()) <= 3 and cell[:1] != " " and "," not in cell for cell in row)
+
+
+def _is_sentence(rows: list[list[str]], padded: bool) -> bool:
+    """Whether the first row only lists things, as "Send a name, address, email" does, and heads no table."""
+    first, *below = rows
+    is_spaced = padded or any(cell[:1] == " " for cell in first)
+    return is_spaced and 2 * sum(len(row) == len(first) for row in below) <= len(below)
 
 
 def _is_typed(column: list[str]) -> bool:
