@@ -144,6 +144,20 @@ def test_pdf_paragraphs_headings_and_hyphens():
     assert spans(document, "headings") == ["Findings"]
 
 
+@pytest.mark.parametrize(
+    ("lines", "expected"),
+    [
+        (["the road and a five-", "year plan."], "a five-year plan."),
+        (["the com-", "mittee and its mem-", "bers."], "the committee and its members."),
+        (["the recom-", "mended sal-", "ary of mem-", "bers."], "the recommended salary of members."),
+    ],
+)
+def test_a_pdf_keeps_its_hyphens_unless_it_splits_words(lines, expected):
+    texts = ["and the committee went on talking about"] * 44 + lines
+    page = [(72, 760 - 14 * at, 12, text) for at, text in enumerate(texts)]
+    assert read("a.pdf", pdf(page)).text.endswith(expected)
+
+
 def test_pdf_sentences_run_across_columns_and_pages():
     first = [
         (72, 700, 12, "It starts on the left"),

@@ -5,14 +5,12 @@ from collections import Counter
 from itertools import groupby, pairwise, zip_longest
 
 from textad.reading.document import DocumentBuilder, Role
+from textad.reading.formats.pdf_hyphens import WORD, Hyphens
 from textad.reading.formats.pdf_lines import Line
 from textad.reading.tables.cell_kinds import UNSPACED_SCRIPTS
 
 SENTENCE_END = re.compile(r"""[.!?:。！？…؟]["'”’»)\]]*\d{0,3}$""")
 LIST_MARK = re.compile(r"[•◦▪●‣\uf0b7]")
-WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
-LAST_WORD = re.compile(r"([^\W\d_]+(?:-[^\W\d_]+)*)-$")
-KEEP_HYPHEN_AFTER = frozenset({"self", "well", "half", "twenty", "thirty", "forty", "fifty", "sixty"})
 LIST_ITEM = re.compile(rf"{LIST_MARK.pattern}|([-–*o]|\(?\w{{1,2}}[.)]) ")
 NOTE_MARK = re.compile(r"\d{1,3}(?![\d,])|[*†‡§¹²³⁴-⁹]")
 NEARBY_LINES = 12
@@ -86,7 +84,7 @@ def _block_indent(indents: list[float]) -> float | None:
 class _Layout:
     def __init__(self, lines: list[Line]) -> None:
         self.lines = lines
-        self.words = Counter(word.lower() for line in lines for word in WORD.findall(line.text))
+        self.hyphens = Hyphens([line.text for line in lines])
         heights: Counter[float] = Counter()
         for line in lines:
             heights[round(line.height, 1)] += len(line.text)
@@ -138,18 +136,9 @@ class _Layout:
         if line.endswith(("\xad", "—", "/")) and not line[-2:-1].isspace():
             return line
         if line.endswith("-") and line[-2:-1].isalnum():
-            start, end = LAST_WORD.search(line[-60:]), WORD.match(after)
+            end = WORD.match(after)
             if end and end[0] in ("and", "or", "und", "oder"):
                 return f"{line} "
-            return line[:-1] if start and end and self._is_split_word(start[1], end[0]) else line
+            return line[:-1] if self.hyphens.splits_word(line, after) else line
         unspaced = UNSPACED_SCRIPTS.search(line[-2:]) and UNSPACED_SCRIPTS.match(after)
         return line if unspaced else f"{line} "
-
-    def _is_split_word(self, start: str, end: str) -> bool:
-        """Go by how the document spells the word elsewhere."""
-        whole, hyphenated = self.words[(start + end).lower()], self.words[f"{start}-{end}".lower()]
-        if whole or hyphenated:
-            return whole >= hyphenated
-        if end[0].isupper() != start[-1].isupper() or "-" in start + end:
-            return False
-        return start.lower() not in KEEP_HYPHEN_AFTER
