@@ -232,7 +232,7 @@ def test_a_group_raises_its_texts_by_its_strength_with_no_step_at_the_bar(with_a
     model, judging = fitted.model, fitted.model.judging
 
     def typical_score(strength):
-        group = judging.learnt[GROUP]["groups"][0] | {"strength": strength, "is_strong": strength >= 1}
+        group = judging.learnt[GROUP]["groups"][0] | {"strength": strength}
         learnt = {GROUP: judging.learnt[GROUP] | {"groups": [group]}}
         changed = replace(fitted, model=replace(model, judging=replace(judging, learnt=learnt)))
         scores = analyse(with_adverts[-25:], changed, findings=False).scored.scores.auto

@@ -70,7 +70,7 @@ def _learn(sample: Sample) -> Learnt:
         ground, is_strong = list(evidence.GROUNDS)[by_ground[:, at].argmax()], final >= STRONG
         if described := wording.described(sample, inside, ground, is_strong):
             title, why = described
-            group = {"title": title, "why": why, "strength": final, "is_strong": is_strong}
+            group = {"title": title, "why": why, "strength": final}
             scale = float(positions[inside].mean() - positions[~inside].mean())
             groups.append(group | {"column": chosen.index(at), "boundary": boundary, "scale": scale})
     return (
@@ -98,7 +98,7 @@ def _judge(learnt: Learnt, texts: Texts) -> list[Evidence]:
 def _finding(group: dict[str, Any], number: int, rows: np.ndarray) -> Finding:
     title = f"{counted(len(rows), 'text')} {group['title']}"
     strength = min(group["strength"], 1.5)
-    band, priority = (LIKELY, strength / 1.5) if group["is_strong"] else (WORTH_A_LOOK, min(strength, 1) ** 3)
+    band, priority = (LIKELY, strength / 1.5) if strength >= STRONG else (WORTH_A_LOOK, strength**3)
     return Finding("group", f"group{number}", title, group["why"], band, rows, priority)
 
 

@@ -11,6 +11,7 @@ from textad.anomaly.findings.finders import CURRENT
 from textad.anomaly.findings.finding import Finder, Finding, Found
 from textad.anomaly.findings.inputs import Batch, Sample, Texts, judged_in_blocks
 from textad.anomaly.notes import CouldNotCheck
+from textad.anomaly.ranking.cutoff import SPREADS_ABOVE_TYPICAL
 from textad.notes import Note
 
 NO_CAUSE = -1
@@ -48,10 +49,12 @@ class Judging:
                 least = (self.centre + self.spread * least).astype(np.float32)
                 cause[least > highest] = at
                 highest = np.maximum(highest, least)
+        # What raised a text is told only if it is flagged, so below the threshold it must hide no defect.
+        unexplained = (cause == NO_CAUSE) | (self.standardised(highest) <= SPREADS_ABOVE_TYPICAL)
         for at, piece in enumerate(pieces):
             if piece.cause.always_told:
                 # A defect that can raise a score says more than the odd form that it often brings with it.
-                cause[(piece.degree > 0) & ((piece.least_score is not None) | (cause == NO_CAUSE))] = at
+                cause[(piece.degree > 0) & ((piece.least_score is not None) | unexplained)] = at
         return highest, cause
 
     def found(self, batch: Batch, evidence: AllEvidence) -> Found:
