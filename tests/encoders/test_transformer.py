@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 import torch
 import transformers
+from safetensors.numpy import load_file, save_file
 
 from textad.encoders.base import DEFAULT_ENCODER, unit
 from textad.encoders.cache import EncodingCache
+from textad.encoders.transformer.backends import load_backend
 from textad.encoders.transformer.encoder import TransformerEncoder
 from textad.encoders.transformer.hub import model_folder
 from textad.errors import InputError
@@ -108,3 +110,50 @@ def test_a_models_own_code_is_not_run(model_copy, tmp_path):
     with pytest.raises(InputError, match="own code"):
         TransformerEncoder(str(folder))
     assert not (tmp_path / "ran").exists()
+
+
+def without_setting(path, key):
+    path.write_text(json.dumps({k: v for k, v in json.loads(path.read_text()).items() if k != key}))
+
+
+def without_weight(path, key):
+    save_file({k: v for k, v in load_file(path).items() if k != key}, path)
+
+
+def cut_short(path, _):
+    path.write_bytes(path.read_bytes()[:5000])
+
+
+@pytest.mark.parametrize(
+    ("precision", "file", "damage", "cause"),
+    [
+        ("int8", "model.safetensors", cut_short, "can't be loaded"),
+        ("float32", "model.safetensors", cut_short, "can't be loaded"),
+        ("int8", "tokenizer.json", cut_short, "can't be loaded"),
+        ("float32", "tokenizer.json", cut_short, "can't be loaded"),
+        ("int8", "config.json", without_setting, "num_attention_heads"),
+        ("int8", "model.safetensors", without_weight, "encoder.layer.0.output.dense.bias"),
+    ],
+)
+def test_a_damaged_model_is_refused_with_the_cause(model_copy, precision, file, damage, cause):
+    damage(model_copy / file, cause)
+    with pytest.raises(InputError, match=cause) as refusal:
+        load_backend(model_copy, precision=precision)
+    assert str(model_copy) in str(refusal.value)
+
+
+@pytest.mark.parametrize("other", [{"hidden_size": 32}, {"num_attention_heads": 3}])
+def test_another_models_settings_are_refused(model_copy, other):
+    path = model_copy / "config.json"
+    path.write_text(json.dumps(json.loads(path.read_text()) | other))
+    with pytest.raises(InputError, match="doesn't fit the weights"):
+        load_backend(model_copy, precision="int8")
+
+
+@pytest.mark.parametrize(
+    ("precision", "ours"), [("int8", "bert_graph.build"), ("float32", "backends.gpu_notes")]
+)
+def test_a_fault_of_ours_is_not_blamed_on_the_model(model_copy, monkeypatch, precision, ours):
+    monkeypatch.setattr(f"textad.encoders.transformer.{ours}", lambda *given: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        load_backend(model_copy, precision=precision)

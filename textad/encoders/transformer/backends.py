@@ -11,8 +11,8 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from textad.encoders.devices import GpuUnusable, gpu, gpu_notes
-from textad.encoders.transformer.model_files import read_json
-from textad.errors import InputError, TextadError
+from textad.encoders.transformer.model_files import Entries, loading, read_json
+from textad.errors import InputError
 from textad.notes import Note
 from textad.threads import shared_pool
 
@@ -58,6 +58,10 @@ class Int8Backend:
 
         onnxruntime.disable_telemetry_events()  # Windows' own tracing, which the variable doesn't cover
         weights = bert_graph.load_weights(folder)
+        self._words = weights["embeddings.word_embeddings.weight"]
+        width = self._words.shape[1]
+        if config["hidden_size"] != width or width % config["num_attention_heads"]:
+            raise InputError(f"{folder / 'config.json'} doesn't fit the weights. Copy the whole model again.")
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1
         self._session = onnxruntime.InferenceSession(
@@ -71,8 +75,8 @@ class Int8Backend:
         first_position = 0 if config["model_type"] == "bert" else config["pad_token_id"] + 1
         positions = weights["embeddings.position_embeddings.weight"][first_position:]
         self._positions = positions + weights["embeddings.token_type_embeddings.weight"][0]
-        self._words = weights["embeddings.word_embeddings.weight"]
-        self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        with loading(folder):
+            self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
 
     def states(self, sequences: Sequence[Sequence[int]]) -> list[np.ndarray]:
         def embedded(batch: list[int]) -> np.ndarray:
@@ -108,12 +112,13 @@ class TorchBackend:
             precision = "bfloat16" if fast else "float32"
         self.precision = precision
         self.notes = gpu_notes()
-        model = transformers.AutoModel.from_pretrained(
-            folder, trust_remote_code=False, dtype=getattr(torch, precision)
-        )
+        with loading(folder):
+            model = transformers.AutoModel.from_pretrained(
+                folder, trust_remote_code=False, dtype=getattr(torch, precision)
+            )
+            tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+            self.tokenizer = tokenizer.backend_tokenizer
         self._model = (model.get_encoder() if model.config.is_encoder_decoder else model).eval()
-        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
-        self.tokenizer = tokenizer.backend_tokenizer
         self._padding = tokenizer.pad_token_id or 0
 
     def states(self, sequences: Sequence[Sequence[int]]) -> list[np.ndarray]:
@@ -148,7 +153,7 @@ class TorchBackend:
 
 
 def _chosen_backend(folder: Path, layer: int | None, precision: str, batched: bool) -> Backend:
-    config = read_json(folder / "config.json")
+    config = Entries(folder / "config.json", read_json(folder / "config.json"))
     if layer is not None:
         return Int8Backend(folder, config, layer)
     if _is_bert_family(config, folder) and (precision == "int8" or (precision == "auto" and not gpu())):
@@ -170,15 +175,7 @@ def load_backend(
     precision = precision or os.environ.get("TEXTAD_PRECISION") or "auto"
     if precision not in PRECISIONS:
         raise InputError(f"TEXTAD_PRECISION is {precision!r}. Set it to one of {', '.join(PRECISIONS)}.")
-    try:
-        backend = _chosen_backend(folder, layer, precision, batched)
-    except (TextadError, MemoryError):
-        raise
-    except Exception as error:
-        raise InputError(
-            f"The model in {folder} can't be loaded ({str(error).strip().partition(chr(10))[0]}). "
-            "Models that need their own code are not run; if its files are damaged, delete the folder."
-        ) from error
+    backend = _chosen_backend(folder, layer, precision, batched)
     backend.tokenizer.no_padding()
     backend.tokenizer.no_truncation()
     return backend

@@ -11,6 +11,8 @@ import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 from safetensors.numpy import load_file
 
+from textad.encoders.transformer.model_files import Entries, loading
+
 # Without VNNI, x86 adds pairs of 8-bit products in 16 bits; 7-bit weights can't overflow there.
 # Every processor gets the same weights, so a saved detector scores alike everywhere.
 WEIGHT_RANGE = 63
@@ -19,8 +21,11 @@ RUNTIME_OPS = "com.microsoft"
 
 def load_weights(folder: Path) -> dict[str, np.ndarray]:
     """The encoder's weights, named as in a bare `BertModel`."""
-    weights = {}
-    for name, value in load_file(folder / "model.safetensors").items():
+    path = folder / "model.safetensors"
+    with loading(folder):
+        stored = load_file(path)
+    weights = Entries(path, {})
+    for name, value in stored.items():
         name = name.removeprefix("bert.").removeprefix("roberta.")
         name = name.replace(".gamma", ".weight").replace(".beta", ".bias")
         weights[name] = value.astype(np.float32, copy=False)

@@ -1,6 +1,8 @@
 """The files in a model's folder."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +18,31 @@ _SETTINGS = (
     "config_sentence_transformers.json",
     "*Pooling/config.json",
 )
+
+
+class Entries(dict[str, Any]):
+    """The settings or weights in a model's file, which is refused if one that is asked for is not there."""
+
+    def __init__(self, path: Path, entries: dict[str, Any]) -> None:
+        super().__init__(entries)
+        self._path = path
+
+    def __missing__(self, name: str) -> Any:
+        raise InputError(f"{self._path} lacks {name}. Download or copy the model again.")
+
+
+@contextmanager
+def loading(folder: Path) -> Iterator[None]:
+    """Only a library's reading of the files belongs inside: for a bad one, tokenizers raises a bare Exception."""
+    try:
+        yield
+    except MemoryError:
+        raise
+    except Exception as error:
+        raise InputError(
+            f"The model in {folder} can't be loaded ({str(error).strip().partition(chr(10))[0]}). "
+            "Models that need their own code are not run; if its files are damaged, delete the folder."
+        ) from error
 
 
 def read_json(path: Path, kind: type = dict) -> Any:
