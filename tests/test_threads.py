@@ -1,6 +1,8 @@
 import multiprocessing
 import os
+import threading
 import time
+import weakref
 
 import pytest
 
@@ -19,6 +21,20 @@ def test_only_a_few_items_are_drawn_ahead():
     items = iter(range(100))
     assert next(in_threads(str, items)) == "0"
     assert next(items) <= MOST_AT_ONCE + 1
+
+
+@pytest.mark.parametrize("count", [0, 1, 2])
+def test_only_several_items_get_threads(count):
+    caller = threading.current_thread()
+    here = list(in_threads(lambda _: threading.current_thread() is caller, range(count)))
+    assert here == [count == 1] * count
+
+
+def test_the_first_items_are_let_go_once_they_are_done():
+    alive = weakref.WeakValueDictionary()
+    results = in_threads(len, (alive.setdefault(number, {number}) for number in range(1000)))
+    assert [next(results) for _ in range(900)] == [1] * 900
+    assert not {0, 1} & set(alive)
 
 
 def test_an_error_reaches_the_caller():

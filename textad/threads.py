@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
+from itertools import chain, islice
 from typing import TypeVar
 
 Item = TypeVar("Item")
@@ -38,10 +39,16 @@ def rest_idle_threads() -> None:
 
 def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
     """Like `map`. Items are drawn in the calling thread, and only just before their turn."""
-    threads = min(thread_count(), MOST_AT_ONCE)
+    threads, remaining = min(thread_count(), MOST_AT_ONCE), iter(items)
+    first = list(islice(remaining, 2))
+    if len(first) < 2:  # most often, the caller is one of several threads already
+        yield from map(work, first)
+        return
+    remaining = chain(iter(first), remaining)
+    del first  # an item may be large, and a list's iterator lets go of it at its end
     with ThreadPoolExecutor(threads) as pool:
         running: deque[Future[Result]] = deque()
-        for item in items:
+        for item in remaining:
             running.append(pool.submit(work, item))
             if len(running) > threads:
                 yield running.popleft().result()

@@ -10,6 +10,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from textad.anomaly.cvdd.themes import Theme, describe
+from textad.anomaly.encoder_choice import choose_encoder
 from textad.anomaly.findings.evidence import Learnt
 from textad.anomaly.findings.finding import Finder
 from textad.anomaly.findings.inputs import Sample, Texts
@@ -18,16 +19,13 @@ from textad.anomaly.mixture import share_apart
 from textad.anomaly.model import Model, Scores
 from textad.anomaly.notes import (
     CollapsedTheme,
-    EncoderFallback,
     FewTexts,
     Mixture,
-    MultilingualChosen,
     NotEnglish,
     Templated,
-    WordCoverage,
 )
 from textad.anomaly.passes.reading import Skims, first_pass_at_fitting, unheard
-from textad.anomaly.passes.screen import MOST_TOKENS
+from textad.anomaly.passes.screen import MOST_TOKENS, Screen
 from textad.anomaly.passes.skimming import Skimmed
 from textad.anomaly.preparing.passages import Passages
 from textad.anomaly.ranking import blend as ranking
@@ -36,35 +34,26 @@ from textad.anomaly.ranking.measures import Measures, measure
 from textad.anomaly.ranking.neighbours import Reference
 from textad.anomaly.ranking.rare_lines import LineCounts
 from textad.anomaly.ranking.signals import current_signals
-from textad.anomaly.remembering import READING, RememberingEncoder, bears_threads
+from textad.anomaly.remembering import READING, RememberingEncoder, is_transformer
 from textad.anomaly.same_encoder import EXCERPT_CHARACTERS, is_object
 from textad.anomaly.settings import CorpusSettings
 from textad.encoders.base import (
-    AUTO_ENCODER,
-    CORPUS_ENCODER,
     DEFAULT_ENCODER,
-    MULTILINGUAL_ENCODER,
     EncodedTexts,
     Encoder,
     EncoderChoice,
 )
 from textad.encoders.cache import EncodingCache
 from textad.encoders.identity import digest_of
-from textad.encoders.loading import load_encoder, portable_name
-from textad.encoders.transformer.encoder import TransformerEncoder
-from textad.encoders.vectors.corpus_vectors import train_word_vectors
-from textad.encoders.vectors.encoder import StaticEncoder
-from textad.encoders.vectors.word_vectors import WordTable
-from textad.errors import InputError, ModelUnavailableError
+from textad.errors import InputError
 from textad.notes import Note
 from textad.progress import Progress, silent
 from textad.text.content_words import WordFilter
-from textad.text.languages import main_language, share_not_english
+from textad.text.languages import main_language
 
 FEWEST_TEXTS, ENOUGH_TEXTS = 5, 30
 TRAINING_SIZE = 3_000
 HELD_OUT_EVERY = 5
-MULTILINGUAL_FROM = 0.15  # the share of texts not in English
 
 
 @dataclass(frozen=True)
@@ -136,42 +125,31 @@ def _notes(
     return notes + [CollapsedTheme(theme.collapsed_onto) for theme in themes if theme.collapsed_onto]
 
 
-def _models_to_try(name: str, texts: Sequence[str]) -> dict[str, list[Note]]:
-    """Best first, each with what is to be said if it is used."""
-    if name != AUTO_ENCODER:
-        return {} if name == CORPUS_ENCODER else {portable_name(name): []}
-    if (share := share_not_english(texts)) >= MULTILINGUAL_FROM:
-        return {MULTILINGUAL_ENCODER: [MultilingualChosen(share)], DEFAULT_ENCODER: []}
-    return {DEFAULT_ENCODER: []}
-
-
-def _encoder_for(
-    fitting: Fitting,
+def _read(
     texts: Sequence[str],
-    word_filter: WordFilter,
-    cache: EncodingCache | None,
+    words: Reference,
+    training: np.ndarray,
+    encoder: RememberingEncoder,
+    fitting: Fitting,
     progress: Progress,
-    warn: Callable[[Note], None],
-) -> tuple[str, Encoder, WordTable | None, list[Note]]:
-    """First its name. With a table of word vectors if they were trained here."""
-    notes: list[Note] = []
-    for name, remarks in _models_to_try(fitting.settings.encoder, texts).items():
-        progress("Loading the encoder", 0, 1)
-        choice = name if fitting.encoder_object is None else fitting.encoder_object
-        try:
-            encoder = load_encoder(choice, word_filter, MOST_TOKENS, cache, progress)
-        except ModelUnavailableError as error:
-            if fitting.settings.encoder not in (AUTO_ENCODER, DEFAULT_ENCODER):
-                raise
-            notes = [EncoderFallback(str(error))]
-        else:
-            if isinstance(encoder, StaticEncoder):
-                remarks = [WordCoverage(encoder.coverage(texts[:TRAINING_SIZE]))]
-            return name, encoder, None, remarks
-    for note in notes:
-        warn(note)
-    word_table = train_word_vectors(texts, word_filter, fitting.settings.seed, progress)
-    return CORPUS_ENCODER, StaticEncoder(word_table, word_filter), word_table, notes
+    told: Callable[[np.ndarray], None],
+) -> tuple[Screen | None, Skimmed]:
+    """Has the encoder remember the texts. Only a transformer is slow enough for long ones to be skimmed first."""
+    settings, known_normal = fitting.settings, fitting.reference is not None
+    screen, read = None, Skimmed(texts, {})
+    with ThreadPoolExecutor(1) as beside_encoding:
+        if is_transformer(encoder):
+            # torch takes over a second. Other encoders may import SciPy, which fails beside a half-imported torch.
+            beside_encoding.submit(import_module, "textad.anomaly.cvdd.training")
+            if not settings.read_everything:
+                screen, read = first_pass_at_fitting(
+                    texts, words, encoder, known_normal, settings.seed, progress, told
+                )
+        # The training texts first: static vectors that are encoded together are held once for each word.
+        given = read.texts
+        stage = "Second pass: reading the unusual texts" if screen else READING
+        encoder.remember([*(given[text] for text in training), *given], progress, stage)
+    return screen, read
 
 
 def _with_words(training: np.ndarray, encoded: EncodedTexts) -> tuple[np.ndarray, EncodedTexts]:
@@ -219,10 +197,7 @@ def fit(
     warn: Callable[[Note], None] = lambda note: None,
     skims: Skims = unheard,
 ) -> tuple[Model, Encoder]:
-    """The model of these passages, and its encoder, which remembers those that it has read.
-
-    If the default encoder can't be downloaded, `warn` is told at once and the "corpus" encoder is used.
-    """
+    """The model of these passages, and its encoder, which remembers those that it has read."""
     check_size(passages)
     settings, known_normal = fitting.settings, fitting.reference is not None
     chosen = passages.leading
@@ -230,32 +205,20 @@ def fit(
     texts = [passages.texts[passage] for passage in chosen]
     word_filter = WordFilter(main_language(texts), settings.cleaning == "paper", passages.splitting)
 
-    name, loaded, word_table, notes = _encoder_for(fitting, texts, word_filter, cache, progress, warn)
-    settings = replace(settings, encoder=name)
-    encoder = RememberingEncoder(loaded)
+    name, loaded, notes, word_table = choose_encoder(
+        settings, fitting.encoder_object, texts, word_filter, cache, progress, warn
+    )
+    settings, encoder = replace(settings, encoder=name), RememberingEncoder(loaded)
 
     everything = Reference(None, passages.counts[chosen], passages.owners[chosen], word_filter)
     training = ranking.sample_texts(passages.owners[chosen], TRAINING_SIZE, settings.seed)
-    screen, read = None, Skimmed(texts, {})
-    with ThreadPoolExecutor(1) as beside_encoding:
-        # torch takes over a second. Other encoders may import SciPy, which fails beside a half-imported torch.
-        if bears_threads(encoder):
-            beside_encoding.submit(import_module, "textad.anomaly.cvdd.training")
-        # The other encoders read to the end.
-        if isinstance(loaded, TransformerEncoder) and not settings.read_everything:
-            screen, read = first_pass_at_fitting(
-                texts, everything, encoder, known_normal, settings.seed, progress, partial(skims, chosen)
-            )
-        # The training texts first: static vectors that are encoded together are held once for each word.
-        given = read.texts
-        stage = "Second pass: reading the unusual texts" if screen else READING
-        encoder.remember([*(given[text] for text in training), *given], progress, stage)
+    screen, read = _read(texts, everything, training, encoder, fitting, progress, partial(skims, chosen))
     training, encoded = _with_words(training, read.take(training).encoded(encoder))
     training_texts = [texts[text] for text in training]
 
     from textad.anomaly.cvdd.training import train_cvdd
 
-    vectors = encoder.vectors(given)
+    vectors = encoder.vectors(read.texts)
     everything = replace(everything, vectors=None if word_table else vectors)
     probes = everything.take(training)
     # A false-alarm rate must be measured on texts that CVDD has not seen.
@@ -300,6 +263,7 @@ def fit(
         per_text(blend(measures.signals, probes.counts)),
     )
 
+    notes += [*encoder.notes, *_notes(settings, everything, known_normal, passages.templated, themes)]
     prints = passages.fingerprints[:0] if known_normal else passages.fingerprints
     order = np.argsort(prints)
     model = Model(
@@ -329,14 +293,6 @@ def fit(
             per_text(svm_scores),
             distances[held_out] if held_out.any() else distances,
         ),
-        notes=tuple(
-            dict.fromkeys(
-                [
-                    *notes,
-                    *encoder.notes,
-                    *_notes(settings, everything, known_normal, passages.templated, themes),
-                ]
-            )
-        ),
+        notes=tuple(dict.fromkeys(notes)),
     )
     return model, encoder

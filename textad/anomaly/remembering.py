@@ -32,7 +32,7 @@ class RememberingEncoder:
         size = STATIC_TEXTS_PER_STEP if isinstance(self._encoder, StaticEncoder) else TEXTS_PER_STEP
         steps = [fresh[start : start + size] for start in range(0, len(fresh), size)]
         encode = self._encoder.encode
-        blocks = in_threads(encode, steps) if bears_threads(self) and len(steps) > 1 else map(encode, steps)
+        blocks = in_threads(encode, steps) if is_transformer(self) else map(encode, steps)
         for number, step in enumerate(steps):
             progress(stage, number * size, len(fresh))
             self._blocks.append(next(blocks))
@@ -57,8 +57,8 @@ class RememberingEncoder:
         return self._encoder.embed(texts, progress)
 
 
-def bears_threads(encoder: Encoder) -> bool:
-    """One step's tokenising can then overlap another's arithmetic. A user's own object may not."""
+def is_transformer(encoder: Encoder) -> bool:
+    """It bears threads, so one step's tokenising can overlap another's arithmetic. A user's object may not."""
     if isinstance(encoder, RememberingEncoder):
-        return bears_threads(encoder._encoder)
+        return is_transformer(encoder._encoder)
     return isinstance(encoder, TransformerEncoder)

@@ -17,7 +17,7 @@ from textad.anomaly.preparing.passages import Passages
 from textad.anomaly.ranking import ocsvm
 from textad.anomaly.ranking.measures import measure
 from textad.anomaly.ranking.neighbours import CLOSEST
-from textad.anomaly.remembering import bears_threads
+from textad.anomaly.remembering import is_transformer
 from textad.anomaly.scored import Scored
 from textad.encoders.base import TEXTS_PER_STEP, EncodedTexts, Encoder, positions_of, starts_of
 from textad.progress import Progress, silent
@@ -67,7 +67,7 @@ def _score_passages(
             "odd": odd_word_ranks(texts, encoded, model.reference, measures.nearest, inside[step]),
         }
 
-    if bears_threads(encoder):
+    if is_transformer(encoder):
         parts = list(in_threads(lambda step: score_step(encode_step(step)), steps()))
     else:
         parts = list(in_threads(score_step, map(encode_step, steps())))

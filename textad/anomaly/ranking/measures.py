@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from textad.anomaly.ranking.neighbours import BLOCK, Comparison, Reference
+from textad.anomaly.ranking.neighbours import Comparison, Reference
 from textad.anomaly.ranking.signal import Signal
 from textad.threads import in_threads
 
@@ -31,8 +31,7 @@ def measure(
         values = {signal.name: signal.measure(block) for signal in signals}
         return Measures(values, block.likeness.distance(PLAIN_NEIGHBOURS), block.likeness.nearest)
 
-    blocks = reference.compare(vectors, counts, groups)
-    parts = list(in_threads(measured, blocks) if len(groups) > BLOCK else map(measured, blocks))
+    parts = list(in_threads(measured, reference.compare(vectors, counts, groups)))
     return Measures(
         {
             name: np.concatenate([part.signals[name] for part in parts], dtype=np.float32)
