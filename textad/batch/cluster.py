@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
 from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -15,7 +14,8 @@ from textad.errors import InputError, TextadError
 from textad.export import write_table
 from textad.files import file_stamp, remove
 from textad.progress import Progress, silent
-from textad.reading import Corpus, iter_corpus, list_shards, object_column
+from textad.reading import iter_corpus, list_shards
+from textad.reading.tables.frames import with_origin
 
 CONNECT_SECONDS = 15
 
@@ -37,20 +37,12 @@ def _scorer(path: str, digest: str, method: str, threshold: float) -> Scorer:
     return Scorer(Fitted(model, model.load_encoder()), method, threshold)
 
 
-def _named(chunks: Iterator[Corpus], name: str | None) -> Iterator[Corpus]:
-    for chunk in chunks:
-        if name:
-            table = chunk.table.copy(deep=False)
-            column = "source_file" if "file" in table.columns else "file"
-            table.insert(0, column, object_column([name] * len(table)), allow_duplicates=False)
-            chunk = replace(chunk, table=table)
-        yield chunk
-
-
 def score_shard(job: Assignment, shard: Path, name: str | None, part: Path) -> Tally:
     """The part appears whole or not at all, so doing a shard twice is harmless."""
     scorer, tally = _scorer(job.model, job.model_digest, job.method, job.threshold), Tally()
-    write_table(scorer.tables(_named(iter_corpus(shard, rows=CHUNK_ROWS, **job.reading), name), tally), part)
+    chunks = iter_corpus(shard, rows=CHUNK_ROWS, **job.reading)
+    named = (replace(one, table=with_origin(one.table, name)) if name else one for one in chunks)
+    write_table(scorer.tables(named, tally), part)
     return tally
 
 

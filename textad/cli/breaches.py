@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from textad.cli.documents import readable_documents
 from textad.cli.options import Encoding, check_folder
 from textad.cli.terminal import Bars, printable, say
 from textad.errors import InputError
@@ -77,7 +78,6 @@ def breaches(
     from textad.encoders.base import DEFAULT_ENCODER
     from textad.errors import LimitError
     from textad.notes import worded
-    from textad.reading import read_documents
 
     settings = BreachSettings(lens or DEFAULT_LENS, encoder or DEFAULT_ENCODER, not keep_quoted)
     check_threshold(threshold)
@@ -87,11 +87,7 @@ def breaches(
         raise InputError("--task and --source are for shared passages. Add --overlaps or --report.")
     if out:
         check_folder(out)
-    documents, problems = read_documents(source, encoding=encoding)
-    if not documents:
-        raise InputError("\n".join(problems.values()) or f"{source} holds no {DOCUMENT_TITLES} file.")
-    for problem in problems.values():
-        say(f"Not read: {problem}")
+    documents = readable_documents(source, encoding)
     shares = (
         compare(documents, task or [], sources or [], overlaps, source, encoding)
         if overlaps or report

@@ -127,6 +127,27 @@ class ScoringJob:
             bars("Counting the rows", rows, 0)
         return rows
 
+    def _score_whole(self, fitted: Fitted, method: str, tally: Tally, bars: Bars) -> list[Finding]:
+        corpus = read_corpus(self.source, **self.reading)
+        say(how_read(corpus))
+        columns = OtherColumns.of(corpus, self.columns)
+        analysis = analyse(corpus.texts, fitted, listener=Listener(bars), columns=columns)
+        return self._write(corpus, analysis, method, tally)
+
+    def _stream(self, scorer: Scorer, tally: Tally, bars: Bars) -> None:
+        total = self._count_rows(bars)
+        tables = scorer.tables(self._chunks(), tally, lambda rows: bars("Scoring the texts", rows, total))
+        write_table(tables, self.out)
+
+    def _on_cluster(self, scheduler: str, path: Path, method: str, threshold: float, bars: Bars) -> Tally:
+        from textad.batch.cluster import Assignment, score_on_cluster
+
+        digest = hashlib.sha256(path.read_bytes()).hexdigest()
+        assignment = Assignment(str(path.resolve()), digest, method, threshold, self.reading)
+        tally, skipped = score_on_cluster(scheduler, self.source, self.out, assignment, bars)
+        tally.notes += [f"Skipped {counted(skipped, 'part')}, finished already."] if skipped else []
+        return tally
+
     def with_saved_model(
         self, path: Path, method: str | None, fitting: dict[str, Any], scheduler: str | None
     ) -> None:
@@ -137,49 +158,34 @@ class ScoringJob:
             raise InputError(
                 "Workers read the encoder's place from the detector. Update it with --save-model first."
             )
-        for name, value in fitting.items():
-            if name != "encoder" and getattr(model.settings, name, None) != value:
-                raise InputError(
-                    f"{path.name} was fitted with another {name.replace('_', ' ')}, which can't be changed now. "
-                    "Leave that option out, or fit again without --model."
-                )
         method = method or model.settings.method
-        if method == "ocsvm" and model.boundary is None:
-            raise InputError(f"{path.name} has no one-class SVM. Fit it again with --method ocsvm.")
+        _check_fitted_so(model, path.name, method, fitting)
         threshold = model.threshold(method) if self.threshold is None else self.threshold
-        findings = []
+        tally = Tally()
         with Bars() as bars:
             if scheduler:
-                from textad.batch.cluster import Assignment, score_on_cluster
-
                 self._save(model)
-                digest = hashlib.sha256(path.read_bytes()).hexdigest()
-                assignment = Assignment(str(path.resolve()), digest, method, threshold, self.reading)
-                tally, skipped = score_on_cluster(scheduler, self.source, self.out, assignment, bars)
-                tally.notes += [f"Skipped {counted(skipped, 'part')}, finished already."] if skipped else []
+                tally = self._on_cluster(scheduler, path, method, threshold, bars)
             else:
                 encoder = model.load_encoder(progress=bars, given=given)
-                model = replace(
-                    model, settings=replace(model.settings, encoder=given or model.settings.encoder)
-                )
-                self._save(model)
-                fitted, tally = Fitted(model, encoder), Tally()
-                if (
-                    self.findings_out or self.columns != ColumnChoice()
-                ):  # findings compare all the texts at once
-                    corpus = read_corpus(self.source, **self.reading)
-                    say(how_read(corpus))
-                    columns = OtherColumns.of(corpus, self.columns)
-                    analysis = analyse(corpus.texts, fitted, listener=Listener(bars), columns=columns)
-                    findings = self._write(corpus, analysis, method, tally)
+                settings = replace(model.settings, encoder=given or model.settings.encoder)
+                fitted = Fitted(replace(model, settings=settings), encoder)
+                self._save(fitted.model)
+                # Findings compare all the texts at once.
+                if self.findings_out or self.columns != ColumnChoice():
+                    self._report_findings(self._score_whole(fitted, method, tally, bars))
                 else:
-                    total, scorer = self._count_rows(bars), Scorer(fitted, method, threshold)
-                    write_table(
-                        scorer.tables(
-                            self._chunks(), tally, lambda rows: bars("Scoring the texts", rows, total)
-                        ),
-                        self.out,
-                    )
-        self._report_findings(findings)
+                    self._stream(Scorer(fitted, method, threshold), tally, bars)
         self._report_shares(tally, model)
         self._report(tally, model)
+
+
+def _check_fitted_so(model: Model, file_name: str, method: str, fitting: dict[str, Any]) -> None:
+    for name, value in fitting.items():
+        if name != "encoder" and getattr(model.settings, name, None) != value:
+            raise InputError(
+                f"{file_name} was fitted with another {name.replace('_', ' ')}, which can't be changed now. "
+                "Leave that option out, or fit again without --model."
+            )
+    if method == "ocsvm" and model.boundary is None:
+        raise InputError(f"{file_name} has no one-class SVM. Fit it again with --method ocsvm.")

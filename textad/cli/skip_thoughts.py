@@ -5,10 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+from textad.cli.documents import readable_documents
 from textad.cli.options import Encoding, Seed, check_output
 from textad.cli.terminal import Bars, say
-from textad.errors import InputError
-from textad.reading import DOCUMENT_TITLES
 
 app = Typer(help="Make a skip-thought encoder for documents.", no_args_is_help=True, rich_markup_mode=None)
 Out = Annotated[Path, Option(help="The .skipthoughts file to write.")]
@@ -24,18 +23,11 @@ def train(
 ) -> None:
     """Train one on your own documents."""
     from textad.encoders.skip_thoughts import SkipThoughtSettings, train_skip_thoughts
-    from textad.reading import read_documents
 
     check_output(out)
-    read, problems = read_documents(documents, encoding=encoding)
-    if not read:
-        raise InputError("\n".join(problems.values()) or f"{documents} holds no {DOCUMENT_TITLES} file.")
-    for problem in problems.values():
-        say(f"Not read: {problem}")
+    texts = [one.text for one in readable_documents(documents, encoding)]
     with Bars() as bars:
-        train_skip_thoughts(
-            [one.text for one in read], out, SkipThoughtSettings(epochs=epochs, seed=seed), bars
-        )
+        train_skip_thoughts(texts, out, SkipThoughtSettings(epochs=epochs, seed=seed), bars)
     say(f"Wrote {out}.")
 
 

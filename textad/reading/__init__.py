@@ -15,7 +15,7 @@ from textad.reading.sources.files import Upload
 from textad.reading.sources.listing import Source
 from textad.reading.storage import load_corpus, save_corpus
 from textad.reading.tables.cell_text import cell_text
-from textad.reading.tables.frames import cells, object_column
+from textad.reading.tables.frames import cells
 from textad.reading.tables.text_columns import NoTextColumnError
 
 __all__ = [
@@ -34,7 +34,6 @@ __all__ = [
     "iter_corpus",
     "list_shards",
     "load_corpus",
-    "object_column",
     "read_corpus",
     "read_document",
     "read_documents",

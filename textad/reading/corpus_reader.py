@@ -30,7 +30,7 @@ from textad.reading.tables.frames import (
     record_frames,
     stack,
     text_frames,
-    unique_names,
+    with_origin,
 )
 from textad.reading.tables.text_columns import (
     NoTextColumnError,
@@ -190,10 +190,7 @@ class _CorpusReader:
             return
         for piece in chain(ready, pieces):
             self._hold(piece.texts)
-            table = piece.table.copy(deep=False)
-            column = unique_names([*table.columns, "source_file" if "file" in table.columns else "file"])[-1]
-            table.insert(0, column, object_column([file.name] * len(table)))
-            yield replace(piece, table=table)
+            yield replace(piece, table=with_origin(piece.table, file.name))
         self.notes += [replace(note, file=file.name) for note in notes]
 
     def _file_pieces(self, file: File, notes: list[ReadingNote]) -> Iterator[Corpus]:

@@ -79,6 +79,14 @@ def unique_names(names: Iterable[Any]) -> list[str]:
     return list(unique)
 
 
+def with_origin(table: pd.DataFrame, file: str) -> pd.DataFrame:
+    """With a first column that names the file."""
+    table = table.copy(deep=False)
+    column = unique_names([*table.columns, "source_file" if "file" in table.columns else "file"])[-1]
+    table.insert(0, column, object_column([file] * len(table)))
+    return table
+
+
 def stack(frames: Sequence[pd.DataFrame]) -> pd.DataFrame:
     """One frame under another, with every column of each."""
     import pandas as pd
