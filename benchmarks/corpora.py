@@ -74,3 +74,12 @@ def untuned_mixtures(data: Path) -> Iterator[Mixture]:
     forum = pd.read_parquet(data / "pan23_train.parquet")["paragraphs"].explode().drop_duplicates()
     on_ukraine = forum.str.contains("Ukrain|Russia|Putin")
     yield mix("forum, one subject", forum[on_ukraine].sample(600, random_state=7), forum[~on_ukraine])
+
+
+def many_subjects(data: Path) -> Iterator[Mixture]:
+    """Short texts on half of a source's subjects, with a few on each of the others."""
+    for source, rows in table(data, "labelled_texts").groupby("source"):
+        subjects = rows["label"].str.split(":").str[0]  # an opinion's label also has its stance
+        for draw in (0, 1):
+            own = subjects.isin(subjects.drop_duplicates().sample(frac=0.5, random_state=draw))
+            yield mix(f"{source} {draw + 1}", rows.loc[own, "text"], rows.loc[~own, "text"], draw)

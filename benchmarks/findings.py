@@ -1,6 +1,7 @@
 """The finders at default settings.
 
-python -m benchmarks.findings DATA [--parts odd held-out planted topical untuned saved corpus small defects]
+python -m benchmarks.findings DATA [--parts odd held-out planted topical subjects untuned saved corpus small
+                                           defects]
 """
 
 from collections.abc import Iterable
@@ -11,7 +12,7 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import average_precision_score, roc_auc_score
 
-from benchmarks.corpora import Mixture, arguments, mixtures, untuned_mixtures
+from benchmarks.corpora import Mixture, arguments, many_subjects, mixtures, untuned_mixtures
 from benchmarks.odd_corpora import HELD_OUT, odd_kinds, planted_groups
 from textad.anomaly.findings.finding import LIKELY
 from textad.anomaly.fitting import Fitting
@@ -20,7 +21,18 @@ from textad.anomaly.settings import CorpusSettings
 from textad.encoders.base import CORPUS_ENCODER
 from textad.encoders.cache import EncodingCache
 
-PARTS = ("odd", "held-out", "planted", "topical", "untuned", "saved", "corpus", "small", "defects")
+PARTS = (
+    "odd",
+    "held-out",
+    "planted",
+    "topical",
+    "subjects",
+    "untuned",
+    "saved",
+    "corpus",
+    "small",
+    "defects",
+)
 FIRST = 5
 SETTINGS = CorpusSettings(epochs=1)  # CVDD's training, which this cuts short, has no part in these figures
 Row = dict[str, object]
@@ -121,6 +133,7 @@ def main() -> None:
         "held-out": (held_out, with_and_without),
         "planted": (planted_groups(given.data), with_and_without),
         "topical": (mixtures(given.data), with_and_without),
+        "subjects": (many_subjects(given.data), with_and_without),
         "untuned": (untuned_mixtures(given.data), with_and_without),
         "saved": (odd, on_new_batch),
         "corpus": (odd, lambda mixture, cache: with_and_without(mixture, cache, by_words)),

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +10,7 @@ import pytest
 from sklearn.base import clone
 from sklearn.metrics import roc_auc_score
 
+from benchmarks.corpora import many_subjects
 from textad import CorpusDetector, TextadError, read_corpus
 from textad.anomaly.findings.group import GROUP
 from textad.anomaly.findings.groups import search
@@ -75,6 +75,24 @@ def test_a_group_comes_first_is_flagged_and_is_known_again(with_adverts, sample,
     assert results["anomaly_flag"].tolist() == [True] * 10 + [False]
     assert results["anomaly_reason"].str.startswith("Group: ").any()
     assert loaded.decision_function(new[:1])[0] == pytest.approx(results["anomaly_score"][0], abs=1e-4)
+
+
+@pytest.mark.parametrize(("source", "draw"), [("assistant_requests", 2), ("search_snippets", 2)])
+def test_a_corpus_of_many_subjects_has_its_groups_listed_and_none_raised(shared_data, source, draw):
+    (mixture,) = (one for one in many_subjects(shared_data) if one.name == f"{source} {draw}")
+    analysis = analyse(mixture.texts, Fitting(CorpusSettings(epochs=1)))
+    assert "group" in [finding.kind for finding in analysis.findings()]
+    assert not analysis.columns()["anomaly_reason"].str.startswith("Group").any()
+    assert (analysis.scored.scores.auto == analysis.scored.subject).mean() > 0.99
+
+
+def test_a_likely_group_that_differs_in_subject_alone_raises_no_score(shared_data):
+    reviews = pd.read_parquet(shared_data / "product_reviews.parquet")["review"].dropna().drop_duplicates()
+    tweets = pd.read_parquet(shared_data / "tweets.parquet")["text"].sample(1_500, random_state=0)
+    analysis = analyse([*reviews.sample(75, random_state=0), *tweets], Fitting(CorpusSettings(epochs=1)))
+    group = next(one for one in analysis.findings() if one.kind == "group")
+    assert group.band == "likely" and (group.rows < 75).mean() > 0.9
+    assert (analysis.scored.scores.auto == analysis.scored.subject)[group.rows].mean() > 0.95
 
 
 def test_a_group_that_only_a_new_batch_has_is_listed(with_adverts, sample):
@@ -225,19 +243,3 @@ def test_a_group_is_doubted_by_the_size_at_which_it_is_drawn(with_adverts, monke
     as_found = strength()
     monkeypatch.setattr(search, "settled_boundary", lambda positions, _: float(np.quantile(positions, 0.75)))
     assert strength() < 0.95 * as_found
-
-
-def test_a_group_raises_its_texts_by_its_strength_with_no_step_at_the_bar(with_adverts):
-    fitted = analyse(with_adverts, Fitting(CorpusSettings(epochs=1)), findings=False).fitted
-    model, judging = fitted.model, fitted.model.judging
-
-    def typical_score(strength):
-        group = judging.learnt[GROUP]["groups"][0] | {"strength": strength}
-        learnt = {GROUP: judging.learnt[GROUP] | {"groups": [group]}}
-        changed = replace(fitted, model=replace(model, judging=replace(judging, learnt=learnt)))
-        scores = analyse(with_adverts[-25:], changed, findings=False).scored.scores.auto
-        return np.median(judging.standardised(scores))
-
-    weak, just_under, just_over, strong = map(typical_score, (0.7, 0.99, 1.01, 1.2))
-    assert weak < just_under < just_over < just_under + 0.3 < strong
-    assert weak < judging.standardised(model.threshold()) < strong

@@ -34,7 +34,19 @@ def _from_1(details: dict[str, Any]) -> dict[str, Any]:
     }
 
 
-_STEPS = {1: _from_1}
+def _with_level(group: dict[str, Any]) -> dict[str, Any]:
+    """Format 2 raised every group's texts, by its strength."""
+    return group | {"level": 1.75 + 10 * (min(group["strength"], 1.2) - 1)}
+
+
+def _from_2(details: dict[str, Any]) -> dict[str, Any]:
+    for finder in details["finders"]:
+        if finder["name"] == "group":
+            finder["learnt"]["groups"] = list(map(_with_level, finder["learnt"]["groups"]))
+    return details
+
+
+_STEPS = {1: _from_1, 2: _from_2}
 FORMAT = max(_STEPS) + 1
 
 

@@ -17,7 +17,7 @@ from textad.version import __version__
 
 FORMAT = 2
 # Raise it when a change gives other results, so that an old run isn't served as the answer to a new request.
-ENGINE_REVISION = 9
+ENGINE_REVISION = 10
 MANIFEST, REQUEST, INPUT = "manifest.json", "request.json", "input"
 CORPUS = "corpus.parquet"  # among the inputs
 # What a person adds to a run. These have no checksum, outlast a redo, and keep the run from being evicted.

@@ -16,8 +16,7 @@ FEWEST_TEXTS = 15
 MOST_GROUPS = 3
 STRONG, WORTH_LISTING = 1.0, 0.65
 ALIKE, NEARLY_AS_STRONG = 0.4, 0.75  # such candidates are one group, and are averaged
-# A text's score, in spreads, climbs steeply to a group's boundary and then gently. It grows with the group's
-# strength with no step, since another seed moves a strength by a few hundredths.
+# A text's score, in spreads, climbs steeply to a group's boundary and then gently.
 AT_BOUNDARY, RISE_OUTSIDE, RISE_INSIDE = 1.75, 12.0, 2.0
 RISE_WITH_STRENGTH, CERTAIN = 10.0, 1.2
 OWN_SHARE = 0.25
@@ -39,6 +38,14 @@ def _positions(given: dict[str, Features], weights: dict[str, np.ndarray]) -> np
 def _shares(sample: Sample, members: np.ndarray) -> np.ndarray:
     """By rows too, or a few texts with very many copies could have most of a corpus flagged."""
     return np.maximum(members.mean(axis=0), sample.copies @ members / sample.copies.sum())
+
+
+def _level(by_ground: np.ndarray) -> float | None:
+    """The score at the group's boundary. None, which raises no score, unless it is likely by its manner."""
+    strength = float(by_ground[[ground in evidence.BY_MANNER for ground in evidence.GROUNDS]].max())
+    return (
+        AT_BOUNDARY + RISE_WITH_STRENGTH * (min(strength, CERTAIN) - STRONG) if strength >= STRONG else None
+    )
 
 
 def _learn(sample: Sample) -> Learnt:
@@ -65,12 +72,13 @@ def _learn(sample: Sample) -> Learnt:
             continue
         # The boundary may take in many more texts than the candidate had, and size is a cause for doubt.
         own = {name: values[[at]] for name, values in measured.items()}
-        as_drawn = evidence.strengths(own, sizes[[at]], _shares(sample, inside[:, None])).max()
-        final = float(min(strength[at], as_drawn))
+        as_drawn = evidence.strengths(own, sizes[[at]], _shares(sample, inside[:, None]))[:, 0]
+        doubted = np.minimum(by_ground[:, at], as_drawn)
+        final = float(doubted.max())
         ground, is_strong = list(evidence.GROUNDS)[by_ground[:, at].argmax()], final >= STRONG
         if described := wording.described(sample, inside, ground, is_strong):
             title, why = described
-            group = {"title": title, "why": why, "strength": final}
+            group = {"title": title, "why": why, "strength": final, "level": _level(doubted)}
             scale = float(positions[inside].mean() - positions[~inside].mean())
             groups.append(group | {"column": chosen.index(at), "boundary": boundary, "scale": scale})
     return (
@@ -88,8 +96,8 @@ def _judge(learnt: Learnt, texts: Texts) -> list[Evidence]:
     judged = []
     for group in learnt["groups"]:
         degree = (positions[:, group["column"]] - group["boundary"]) / group["scale"]
-        level = AT_BOUNDARY + RISE_WITH_STRENGTH * (min(group["strength"], CERTAIN) - STRONG)
-        least = level + np.minimum(RISE_OUTSIDE * degree, RISE_INSIDE * degree.clip(max=1))
+        rise = np.minimum(RISE_OUTSIDE * degree, RISE_INSIDE * degree.clip(max=1))
+        least = None if group["level"] is None else group["level"] + rise
         cause = Cause("group", f"one of several texts {group['title']}")
         judged.append(Evidence(cause, degree, least, OWN_SHARE))
     return judged

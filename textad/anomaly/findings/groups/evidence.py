@@ -39,6 +39,8 @@ GROUNDS = {
         "gap": 4.2, "meaning gap": 3.3, "typing gap": 1.8, "remoteness": 1.7, "lead": 1.1, "new words": 1.3,
     },
 }  # fmt: skip
+# The other grounds can be met by a subject alone, which in a short text decides its letters and digits too.
+BY_MANNER = (WORDING, EVERYTHING, CAMPAIGN)
 CANDIDATES_AT_ONCE = 24  # each takes several numbers for every word of the vocabulary
 HABIT_WORDS, PRIOR_WORDS = 40, 10
 NO_VARIETY = 0.5  # less than this counts as none
