@@ -15,7 +15,7 @@ from playwright.sync_api import Page, sync_playwright
 from benchmarks.corpora import arguments, table
 from benchmarks.timing import peak_megabytes, posts
 from tests.browser import harness as ui
-from textad.runs.store import MARKS
+from textad.store.data_set import REVIEW
 
 # From the last input event until the changed text is drawn. Polling would take a core from the app.
 WATCH = """selector => {
@@ -84,7 +84,7 @@ def medium(page: Page, server: ui.Server, data: Path, folder: Path) -> None:
 
 
 def large(page: Page, server: ui.Server, data: Path, folder: Path) -> None:
-    for marks in server.home.rglob(MARKS):  # of an earlier benchmark
+    for marks in server.home.rglob(REVIEW):  # of an earlier benchmark
         marks.unlink()
     analyse(page, server, data, folder, 100_000)
     page.wait_for_timeout(3000)

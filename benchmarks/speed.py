@@ -105,7 +105,6 @@ def long_texts(data: Path, folder: Path) -> None:
             folder / "in.parquet",
             "--out",
             folder / "out.parquet",
-            "--no-cache",
             *flags,
         )
         ranks = pd.read_parquet(folder / "out.parquet")["anomaly_score"].rank(ascending=False)[::20]

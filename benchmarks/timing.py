@@ -14,7 +14,6 @@ import pandas as pd
 import psutil
 
 from benchmarks.corpora import table
-from textad.runs.jobs import is_alive
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,7 @@ def peak_megabytes(process: psutil.Process) -> float:
     """Waits for its end. The system's own peak would include the memory of this process, its parent."""
     peak = 0
     with suppress(psutil.Error):
-        while is_alive(process):
+        while process.status() != psutil.STATUS_ZOMBIE:
             peak = max(peak, process.memory_info().rss)
             time.sleep(0.05)
     return peak / 2**20

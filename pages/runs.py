@@ -1,4 +1,4 @@
-"""Earlier and unfinished runs."""
+"""Data sets with their runs, and the queue."""
 
 import streamlit as st
 

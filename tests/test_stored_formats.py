@@ -10,13 +10,13 @@ from pathlib import Path
 import pytest
 
 from textad import CorpusDetector
-from textad.anomaly.review.review import Review
 from textad.breach.verdict import decide
-from textad.runs.corpus_runs import detector_of, open_corpus_run
-from textad.runs.document_runs import open_document_run
-from textad.runs.evaluation_runs import open_evaluation
-from textad.runs.marks import read_marks
-from textad.runs.store import Workspace
+from textad.store.corpus_review import reviewed
+from textad.store.corpus_runs import detector_of, open_corpus_run
+from textad.store.document_runs import open_document_run
+from textad.store.evaluation_runs import open_evaluation
+from textad.store.startup import open_store
+from textad.store.workspace import Workspace
 
 FORMAT_1 = Path(__file__).parent / "fixtures" / "format_1"
 RECORDED = json.loads((FORMAT_1 / "recorded.json").read_text(encoding="utf-8"))
@@ -25,13 +25,14 @@ RECORDED = json.loads((FORMAT_1 / "recorded.json").read_text(encoding="utf-8"))
 @pytest.fixture
 def workspace(home):
     shutil.copytree(FORMAT_1 / "runs", home / "runs")
+    open_store()
     return Workspace.of()
 
 
 def test_a_corpus_run_with_its_marks_and_name(workspace):
     run = workspace.run(RECORDED["corpus_run"])
     result = open_corpus_run(run)
-    table = Review(result, marks=read_marks(run)).table()
+    table = reviewed(result).table()
     assert table["anomaly_score"][:-1].tolist() == pytest.approx(RECORDED["scores"], abs=1e-5)
     assert result.model.threshold() == pytest.approx(RECORDED["threshold"], abs=1e-5)
     assert (run.name, table["ticket"][24], table["anomaly_mark"][8]) == ("First week", "0099", "real problem")

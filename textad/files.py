@@ -1,4 +1,4 @@
-"""Where textad keeps its data, and writing that never leaves half a file."""
+"""Writing that never leaves half a file, and temporary files that don't outlast a kill."""
 
 import errno
 import json
@@ -6,21 +6,20 @@ import os
 import shutil
 import signal
 import stat
+import tempfile
 import threading
-import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from platformdirs import user_data_path
-
+from textad import locks
 from textad.errors import StorageError
+from textad.home import home
 
-
-def home() -> Path:
-    override = os.environ.get("TEXTAD_HOME")
-    return Path(override).expanduser().absolute() if override else user_data_path("textad", appauthor=False)
+TEMPORARY = ".tmp-"
+STALE_LOCK_SECONDS = 3600
 
 
 def storage_error(error: OSError, path: Path) -> StorageError:
@@ -66,15 +65,57 @@ def tidying_on_sigterm() -> Iterator[None]:
 
 
 @contextmanager
+def _temporary(folder: Path, name: str) -> Iterator[Path]:
+    """Yield an unused name in `folder`, and remove what it names afterwards.
+
+    Meanwhile the data directory has a note of it, so that `remove_leftovers` finds it after a kill.
+    """
+    token = locks.new_token()
+    path, note = folder / f"{TEMPORARY}{token}-{name[-80:]}", locks.lock_file(token).with_suffix(".path")
+    with tidying_on_sigterm(), ExitStack() as afterwards:
+        with suppress(OSError):  # an output can be written where there is no data directory to write to
+            afterwards.enter_context(locks.holding(token))
+            afterwards.callback(remove, note)
+            note.write_bytes(os.fsencode(path.absolute()))
+        afterwards.callback(remove, path)
+        yield path
+
+
+@contextmanager
+def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
+    """Yield an empty private folder, by default among the system's temporary files."""
+    with _temporary(parent or Path(tempfile.gettempdir()), "textad") as folder:
+        folder.mkdir(0o700)
+        yield folder
+
+
+def remove_leftovers(folders: Iterable[Path] = ()) -> None:
+    """Remove the temporary files of killed processes: those noted, and any that lie in our own `folders`."""
+    for note in (home() / locks.LOCKS).glob("*.path"):
+        with suppress(OSError):
+            if not locks.is_held(note.stem):
+                if (path := Path(os.fsdecode(note.read_bytes()))).name.startswith(TEMPORARY + note.stem):
+                    remove(path)
+                note.unlink()
+    for path in [path for folder in folders for path in folder.glob(f"{TEMPORARY}*")]:
+        with suppress(OSError):
+            if not locks.is_held(path.name.split("-")[1]):
+                remove(path)
+    for lock in (home() / locks.LOCKS).glob("*.lock"):
+        with suppress(OSError):
+            if time.time() - lock.stat().st_mtime > STALE_LOCK_SECONDS:
+                locks.is_held(lock.stem)  # which removes one that isn't
+
+
+@contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Yield a temporary name for a file or folder, which takes `path`'s place only on success.
 
     A file that is replaced keeps its mode, and until then only the owner can read the new one.
     """
-    temporary = path.with_name(f".tmp-{uuid.uuid4().hex[:12]}-{path.name[-80:]}")
-    with tidying_on_sigterm():
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with _temporary(path.parent, path.name) as temporary:
             mode = stat.S_IMODE(path.stat().st_mode) if path.is_file() else None
             if mode is not None:
                 temporary.touch(0o600)
@@ -83,17 +124,19 @@ def replacing(path: Path) -> Iterator[Path]:
                 with suppress(PermissionError):  # FAT and some network shares have no modes
                     temporary.chmod(mode)
             temporary.replace(path)
-        except OSError as error:
-            raise storage_error(error, path) from error
-        finally:
-            remove(temporary)
+    except OSError as error:
+        raise storage_error(error, path) from error
+
+
+def write_bytes(path: Path, data: bytes) -> None:
+    with replacing(path) as temporary, temporary.open("wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
 
 
 def write_json(path: Path, value: Any) -> None:
-    with replacing(path) as temporary, temporary.open("w", encoding="utf-8") as file:
-        json.dump(value, file)
-        file.flush()
-        os.fsync(file.fileno())
+    write_bytes(path, json.dumps(value).encode())
 
 
 def file_stamp(name: str) -> list[int] | None:

@@ -20,8 +20,9 @@ from textad.anomaly.pipeline import analyse
 from textad.anomaly.settings import CorpusSettings
 from textad.anomaly.storage import load_model, load_scored, save_model, save_scored
 from textad.encoders.base import DEFAULT_ENCODER, MULTILINGUAL_ENCODER
-from textad.runs.corpus_runs import open_corpus_run
-from textad.runs.store import Workspace
+from textad.store.corpus_runs import open_corpus_run
+from textad.store.startup import open_store
+from textad.store.workspace import Workspace
 
 FIXTURES = Path(__file__).parents[1] / "fixtures"
 EXPORTS = FIXTURES / "inputs" / "exports"
@@ -225,6 +226,7 @@ def test_stored_findings_follow_the_threshold_and_a_damaged_finder_is_refused(wi
 
 def test_a_format_1_run_lists_its_kinds_of_row(home):
     shutil.copytree(FIXTURES / "format_1" / "runs", home / "runs")
+    open_store()
     recorded = json.loads((FIXTURES / "format_1" / "recorded.json").read_text(encoding="utf-8"))
     result = open_corpus_run(Workspace.of().run(recorded["corpus_run"]))
     found = {one.key: one.rows.tolist() for one in result.findings(result.scored.scores.auto, 0.0)}

@@ -2,21 +2,19 @@
 
 import hashlib
 import json
-import shutil
 from pathlib import Path
 
 import pytest
 
+from tests.stores import read_marks, upgraded
 from textad import CorpusDetector
 from textad.anomaly.storage import load_model
 from textad.breach.analysis import BreachSettings
 from textad.encoders.skip_thoughts import load_skip_thoughts
-from textad.runs.adopted import adopted_threshold
-from textad.runs.corpus_runs import detector_of, open_corpus_run
-from textad.runs.evaluation_runs import open_evaluation
-from textad.runs.marks import read_marks
-from textad.runs.skip_thought_runs import trained_encoders
-from textad.runs.store import Workspace
+from textad.store.adopted import adopted_threshold
+from textad.store.corpus_runs import detector_of, open_corpus_run
+from textad.store.evaluation_runs import open_evaluation
+from textad.store.skip_thought_runs import trained_encoders
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "format_1" / "more"
 RECORDED = json.loads((FIXTURES / "recorded.json").read_text(encoding="utf-8"))
@@ -24,8 +22,7 @@ RECORDED = json.loads((FIXTURES / "recorded.json").read_text(encoding="utf-8"))
 
 @pytest.fixture
 def workspace(home):
-    shutil.copytree(FIXTURES, home, dirs_exist_ok=True)
-    return Workspace.of()
+    return upgraded("format_1/more")
 
 
 @pytest.mark.parametrize("kind", ["known_normal", "saved_detector"])

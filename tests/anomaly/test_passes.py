@@ -16,10 +16,10 @@ from textad.anomaly.preparing.terms import term_counts
 from textad.anomaly.settings import CorpusSettings
 from textad.anomaly.storage import load_model, save_model
 from textad.encoders.transformer.encoder import TransformerEncoder
-from textad.runs import corpus_task
-from textad.runs.corpus_runs import corpus_request
-from textad.runs.execution import Preview, Task
-from textad.runs.store import INPUT
+from textad.store import corpus_task
+from textad.store.corpus_runs import corpus_request
+from textad.store.execution import Preview, Task
+from textad.store.workspace import Workspace
 from textad.text.content_words import WordFilter
 from textad.text.words import words
 
@@ -138,19 +138,10 @@ def test_skimming_never_leaves_a_text_empty_or_adds_to_it(parts):
 def test_a_run_previews_the_words_ranking_and_then_the_first_pass(texts, tmp_path):
     pd.DataFrame({"text": texts}).to_csv(tmp_path / "long.csv", index=False)
     request = corpus_request(read_corpus(tmp_path / "long.csv"), CorpusSettings(epochs=1))
-    request.write(tmp_path)
-    (tmp_path / "output").mkdir()
-    events = []
-    corpus_task.execute(
-        Task(
-            request.settings,
-            tmp_path / INPUT,
-            tmp_path / "output",
-            tmp_path / "encodings",
-            lambda stage, *_: events.append(stage),
-            preview=events.append,
-        )
-    )
+    workspace, events = Workspace.of(), []
+    workspace.store_inputs(request := workspace.placed(request))
+    progress = lambda stage, *_: events.append(stage)  # noqa: E731
+    corpus_task.execute(Task(workspace, request, tmp_path / "output", progress, preview=events.append))
     before = events[: events.index("Second pass: reading the unusual texts")]
     previews = [event for event in before if isinstance(event, Preview)]
     assert [preview.skimmed for preview in previews] == [False, True]

@@ -1,5 +1,6 @@
 import copy
 import pickle
+import re
 import shutil
 from collections import Counter
 from dataclasses import replace
@@ -10,7 +11,8 @@ import pandas as pd
 import pytest
 from sklearn.base import clone
 
-from textad import CorpusDetector, TextadError
+from tests.stores import FIXTURES
+from textad import CorpusDetector, TextadError, read_corpus
 from textad.anomaly import fitting, storage
 from textad.anomaly.ranking import blend
 from textad.anomaly.remembering import RememberingEncoder
@@ -68,6 +70,28 @@ def test_remembered_encodings_are_exact_and_in_order(texts):
     np.testing.assert_allclose(got.table[got.rows], expected.table[expected.rows], atol=1e-6)
 
 
+@pytest.mark.parametrize("name", ["emails_shared_disclaimer.csv", "templated_logs.csv"])
+@pytest.mark.parametrize("encoder", ["auto", "corpus"])
+def test_a_saved_detector_holds_no_passage_and_scores_as_before(name, encoder, tmp_path):
+    texts = read_corpus(FIXTURES / "inputs" / "exports" / name).texts
+    detector = CorpusDetector(encoder=encoder, epochs=1).fit(texts)
+    detector.save(tmp_path / "saved")
+
+    def runs_of_four(text):
+        found = re.findall("[a-z]+", text.lower())
+        return {tuple(found[at : at + 4]) for at in range(len(found) - 3)}
+
+    held = runs_of_four((tmp_path / "saved").read_bytes().decode("latin-1"))
+    assert not held & set().union(*map(runs_of_four, texts))
+    loaded = CorpusDetector.load(tmp_path / "saved")
+    assert loaded.decision_function(texts) == pytest.approx(detector.scores_, abs=1e-4)
+    shared = [
+        [one["title"] for one in found if one["key"].startswith("block")]
+        for found in (loaded.find(texts), detector.findings_)
+    ]
+    assert shared[0] == shared[1] and len(shared[0]) == ("disclaimer" in name)
+
+
 def test_a_fitted_detector_can_be_copied_and_pickled(fitted):
     for other in (copy.deepcopy(fitted), pickle.loads(pickle.dumps(fitted))):
         pd.testing.assert_frame_equal(other.explain(NEW), fitted.explain(NEW))
@@ -119,7 +143,7 @@ def test_an_encoder_object_must_be_given_again(texts, tmp_path):
     detector, path = CorpusDetector(encoder=Hashing(), epochs=1).fit(texts), tmp_path / "saved"
     detector.save(path)
     for other in (CorpusDetector.load(path, encoder=Hashing()), copy.deepcopy(detector)):
-        pd.testing.assert_frame_equal(other.explain(NEW), detector.explain(NEW))
+        assert other.decision_function(NEW).tolist() == detector.decision_function(NEW).tolist()
     with pytest.raises(TextadError, match="Give that object again"):
         CorpusDetector.load(path)
     with pytest.raises(TextadError, match="not the encoder"):
@@ -128,7 +152,11 @@ def test_an_encoder_object_must_be_given_again(texts, tmp_path):
 
 def test_the_stored_stop_list_is_used(fitted, saved, monkeypatch):
     monkeypatch.setattr(content_words, "stop_words", lambda language: frozenset({"parcel", "moons"}))
-    pd.testing.assert_frame_equal(CorpusDetector.load(saved).explain(NEW), fitted.explain(NEW))
+    loaded, own = (one.explain(NEW)["anomaly_reason"] for one in (CorpusDetector.load(saved), fitted))
+    assert own[1].startswith(f"{loaded[1]} Nearest normal text")
+    assert (
+        CorpusDetector.load(saved).decision_function(NEW).tolist() == fitted.decision_function(NEW).tolist()
+    )
 
 
 def test_signals_are_found_by_name_and_version(fitted, saved):

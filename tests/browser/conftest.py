@@ -5,8 +5,8 @@ from playwright.sync_api import sync_playwright
 
 from tests.browser.harness import Server, chromium, launch
 from textad.progress import silent
-from textad.runs.execution import run_here
-from textad.runs.store import Workspace
+from textad.store.execution import run_here
+from textad.store.workspace import Workspace
 
 
 @pytest.fixture(scope="package")

@@ -8,16 +8,17 @@ from playwright.sync_api import expect
 
 from tests.browser import harness as ui
 from tests.browser.harness import file
+from tests.stores import worker_of
 from textad import CorpusDetector
-from textad.runs import jobs
+from textad.store import jobs
 
 
 @contextmanager
 def paused_in_training(job):
     """Holds the worker once its loss curve has grown, so that it can't outrun the browser."""
-    worker, seen = job.process, max(len(job.state().losses), 1)
+    worker, seen = worker_of(job), max(len(job.state().losses), 1)
     while len(job.state().losses) <= seen:
-        assert jobs.is_alive(worker)
+        assert job.ticket
         time.sleep(0.02)
     worker.suspend()
     try:
@@ -134,15 +135,22 @@ def test_bad_input_cancel_and_a_killed_server(serve, page):
 
     ui.go(page, "Home")
     ui.click(page, "Open the sample corpus")
+    cancel = page.get_by_role("button", name="Cancel").bounding_box()
     ui.click(page, "Cancel")
     ui.alerts(page, "cancelled")
+    assert page.get_by_role("button", name="Discard").bounding_box()["x"] > cancel["x"] + 3 * cancel["width"]
+    ui.click(page, "Discard")
+    page.reload()
+    ui.click(page, "Undo")
+    ui.go(page, "Runs")
+    ui.click(page, "Open")
     ui.click(page, "Start again")
-    worker = jobs.queue()[0].process
+    (job,) = jobs.queue()
     server.kill()
     server.start()
     page.reload()
     ui.alerts(page, "interrupted")
-    assert not jobs.is_alive(worker)
+    assert not job.ticket
     ui.go(page, "Runs")
     page.get_by_role("button", name="Start again").click()
     expect(page.get_by_role("button", name="Delete")).to_be_visible(timeout=ui.SLOW)

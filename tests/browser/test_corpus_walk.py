@@ -9,11 +9,11 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from tests.browser import harness as ui
+from tests.stores import read_marks
 from textad.anomaly.review.review import Review
 from textad.anomaly.review.view import CorpusView
 from textad.anomaly.settings import CorpusSettings
-from textad.runs.corpus_runs import corpus_request, open_corpus_run
-from textad.runs.marks import read_marks
+from textad.store.corpus_runs import corpus_request, open_corpus_run
 
 RANKINGS = {"auto": "Best guess", "neighbours": "the nearest texts", "cvdd": "all themes", 1: "to theme 2"}
 NO_FILTERS = {

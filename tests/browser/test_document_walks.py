@@ -13,9 +13,9 @@ from textad.breach.analysis import BreachSettings, plain_document
 from textad.breach.verdict import decide
 from textad.evaluation.truths import DocumentSet
 from textad.evaluation.windows import window_scores
-from textad.runs.adopted import adopt_threshold, adopted_threshold
-from textad.runs.document_runs import documents_request, open_document_run
-from textad.runs.evaluation_runs import curves_request, open_evaluation
+from textad.store.adopted import adopt_threshold, adopted_threshold
+from textad.store.document_runs import documents_request, open_document_run
+from textad.store.evaluation_runs import curves_request, open_evaluation
 
 ESSAY = (ui.ROOT / "assets" / "sample_document.txt").read_text(encoding="utf-8")
 PARAGRAPHS = ESSAY.split("\n\n")

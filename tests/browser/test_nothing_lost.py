@@ -3,17 +3,23 @@
 import re
 from dataclasses import replace
 
+import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser import harness as ui
+from tests.stores import read_marks, set_marks
+from textad import read_corpus
 from textad.anomaly.settings import CorpusSettings
 from textad.breach.analysis import BreachSettings, plain_document
 from textad.evaluation.truths import DocumentSet
-from textad.runs.adopted import adopt_threshold
-from textad.runs.corpus_runs import corpus_request
-from textad.runs.document_runs import documents_request
-from textad.runs.marks import read_marks, set_marks
+from textad.progress import silent
+from textad.store.adopted import adopt_threshold
+from textad.store.corpus_review import reviewed
+from textad.store.corpus_runs import corpus_request, open_corpus_run
+from textad.store.document_runs import documents_request
+from textad.store.execution import run_here
+from textad.store.workspace import Workspace
 
 # The texts whose contrast with what lies behind them is under 4.5:1.
 FAINT = """() => {
@@ -44,10 +50,9 @@ FAINT = """() => {
 
 @pytest.fixture
 def make(app, sample):
-    def run(name):
-        return app.make(
-            corpus_request(replace(sample, name=name), CorpusSettings(encoder="corpus", epochs=2))
-        )
+    def run(name, **settings):
+        corpus = replace(sample, name=name, table=sample.table.assign(file=name))  # a data set for each name
+        return app.make(corpus_request(corpus, CorpusSettings(encoder="corpus", epochs=2, **settings)))
 
     return run
 
@@ -88,7 +93,9 @@ def test_marking_in_bulk_asks_first_and_can_be_undone_and_marks_follow_a_refit(a
     assert read_marks(run) == {own: "fine"}
     ui.click(page, "Change them too")
     expect(page.get_by_text(f"Marked {len(others) + 1} texts as real problem")).to_be_visible()
+    page.reload()
     ui.click(page, "Undo")
+    ui.enter(page, page.get_by_placeholder("Search the texts"), "refund")
     expect(page.get_by_text("· 1 marked")).to_be_visible()
     ui.click(page, "All shown: real problem")
     ui.click(page, "Keep my marks")
@@ -111,7 +118,7 @@ def test_deleting_is_bound_to_the_run_and_names_outlast_another_tab(app, make, p
     for tab in (page, other):
         tab.goto(f"{app.url}/runs")
         ui.settle(tab)
-    row = f".st-key-run-{older.id}"
+    row = f".st-key-data-{older.data_set.id}"
     page.locator(row).get_by_role("button", name="Name").click()
     ui.enter(page, page.get_by_role("textbox", name="kept for good"), "Week one")
     expect(page.locator(row)).to_contain_text("Week one")
@@ -122,9 +129,78 @@ def test_deleting_is_bound_to_the_run_and_names_outlast_another_tab(app, make, p
     ui.click(other, "Delete it")
     expect(other.locator(row)).to_have_count(0)
     assert newer.exists and not older.exists
+    other.reload()
     ui.click(other, "Undo")
     expect(other.locator(row)).to_contain_text("Week one")
     assert read_marks(older) == {1: "fine"}
+
+
+def test_setting_aside_keeps_every_row_and_a_download_has_the_other_tabs_marks(
+    app, make, page, new_page, tmp_path
+):
+    run, other = make("aside.csv"), new_page()
+    (first, *_) = reviewed(open_corpus_run(run)).findings
+    page.goto(f"{app.url}/corpus?run={run.id}")
+    ui.click(page, "All: fine")
+    ui.click(page, "Set aside")
+    ui.shows(page.get_by_text("Set aside, but"), first.title, timeout=ui.SLOW)
+    other.goto(f"{page.url}&tab=Export")
+    ui.finish(other, "text")
+    ui.tab(page, "Texts")
+    row = int(page.locator(".ta-card .ta-chip").first.inner_text().split()[1]) - 1
+    ui.click(page, "Real problem")
+
+    marks = dict.fromkeys(first.rows.tolist(), "fine") | {row: "real problem"}
+    table = pd.read_csv(ui.download(other, "Download the table", tmp_path))
+    assert len(table) == 310 and table["anomaly_mark"].dropna().to_dict() == marks
+    assert table["anomaly_reason"][first.rows].str.contains("Set aside").all()
+    ui.pick(other, "All but the real problems")
+    assert len(pd.read_csv(ui.download(other, "Download the table", tmp_path))) == 309
+    ui.click(page, "Bring back")
+    expect(page).to_have_url(re.compile(run.id))
+    assert read_marks(run) == marks
+    ui.go(page, "Runs")
+    expect(page.get_by_text(f"set aside: {first.title}")).to_contain_text("encoder: corpus")
+
+
+def test_a_double_click_marks_only_what_was_shown(app, make, page, sample):
+    run = make("double.csv")
+    set_marks(run, [next(row for row, text in enumerate(sample.texts) if "password" in text)], "real problem")
+    page.goto(f"{app.url}/corpus?run={run.id}&tab=Texts&alike=true")
+    shown = int(page.get_by_text(" shown · ").inner_text().split()[0])
+    page.get_by_role("button", name="All shown: real problem").hover()
+    for click in (1, 2):  # the slowest double click: the next batch is there before the second half
+        page.mouse.down(click_count=click)
+        page.mouse.up(click_count=click)
+        expect(page.get_by_text(f"· {shown + 1} marked")).to_be_visible()
+        ui.settle(page)
+    assert len(read_marks(run)) == shown + 1
+    ui.click(page, "Undo")
+    assert len(read_marks(run)) == 1
+
+
+def test_marking_a_log_line_says_how_many_and_offers_it_alone(app, page):
+    corpus = read_corpus(ui.ROOT / "tests/fixtures/inputs/exports/templated_logs.csv")
+    run = app.make(corpus_request(corpus, CorpusSettings(encoder="corpus", epochs=1)))
+    page.goto(f"{app.url}/corpus?run={run.id}&tab=Texts&normal_first=true")
+    ui.click(page, re.compile("Fine$"))
+    expect(page.get_by_text(f"Marked {len(read_marks(run)):,} lines")).to_be_in_viewport()
+    assert len(read_marks(run)) > 100
+    ui.click(page, "Only this line")
+    (row,) = read_marks(run)
+    expect(page.locator(".ta-card .ta-chip").first).to_have_text(f"Row {row + 1:,}")
+
+
+def test_a_page_reloads_itself_after_the_server_restarts(serve, page, sample, tmp_path):
+    request = corpus_request(sample, CorpusSettings(encoder="corpus", epochs=1))
+    server, run_id = serve(), run_here(Workspace.of(), request, silent)
+    page.goto(f"{server.url}/corpus?run={run_id}&tab=Export")
+    ui.finish(page, "text")
+    server.kill()
+    server.start()
+    expect(page.get_by_text("textad was restarted")).to_be_visible(timeout=ui.SLOW)
+    ui.finish(page, "text")
+    assert len(pd.read_csv(ui.download(page, "Download the table", tmp_path))) == 310
 
 
 def test_an_adopted_threshold_is_named_everywhere_and_can_be_dropped(app, essay, page):

@@ -24,7 +24,8 @@ def test_dates_labels_and_words_to_ignore(app, page, tmp_path):
     expect(new.locator(".ta-trend .ta-bin")).to_have_count(10)
     expect(page.locator(".ta-checks th")).to_contain_text(["Groups", "New over time", "Labels"])
     expect(page.locator(".ta-label").first).to_contain_text("→ likelier: **")
-    ui.click(page, "Accept all suggestions")
+    for _ in range(2):
+        ui.click(page, "Accept all suggestions")
 
     ui.tab(page, "Texts")
     with ui.popover(page, "Filters"):

@@ -40,6 +40,21 @@ def test_visitors_are_kept_apart_and_held_to_the_operators_encoders(
     ui.alerts(stranger, "doesn't offer the encoder")
 
 
+def test_two_tabs_of_a_first_visit_are_one_visitor(serve, browser):
+    server = serve(TEXTAD_SHARED="1", TEXTAD_ENCODERS="corpus")
+    with browser.new_context() as context:
+        tabs = [context.new_page() for _ in range(2)]
+        for tab in tabs:
+            tab.goto(server.url, wait_until="commit")
+        ui.click(tabs[0], "Open the sample essay")
+        ui.finish(tabs[0], " ")
+        ui.go(tabs[1], "Runs")
+        expect(tabs[1].get_by_text("Sample essay")).to_be_visible()
+        tabs[0].reload()
+        ui.finish(tabs[0], " ")
+    assert len(list(server.home.glob("visitors/*"))) == 1
+
+
 def test_by_default_only_this_computer_gets_in(serve):
     server = serve()
     listening = [

@@ -26,7 +26,7 @@ def test_the_command_the_api_and_a_saved_detector_agree(textad, sample, sample_p
         tmp_path / name for name in ("a.parquet", "b.parquet", "c.parquet", "m")
     )
     assert textad("score", sample_path, "--out", first, "--save-model", model, "--seed", 2)[0] == 0
-    assert textad("score", sample_path, "--out", cached, "--seed", 2)[0] == 0
+    assert textad("score", sample_path, "--out", cached, "--seed", 2, "--cache")[0] == 0
     assert textad("score", sample_path, "--out", streamed, "--model", model)[0] == 0
     table = pd.read_parquet(first)
     assert list(table.columns) == ["ticket", "channel", "message", *ADDED] and table["ticket"][0] == "0001"

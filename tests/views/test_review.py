@@ -12,9 +12,9 @@ from textad.anomaly.review.view import CorpusView
 from textad.anomaly.settings import CorpusSettings
 from textad.progress import silent
 from textad.reading import Upload, read_corpus
-from textad.runs.corpus_runs import corpus_request, open_corpus_run
-from textad.runs.execution import run_here
-from textad.runs.store import Workspace
+from textad.store.corpus_runs import corpus_request, open_corpus_run
+from textad.store.execution import run_here
+from textad.store.workspace import Workspace
 from textad.views.corpus_figures import shares_chart
 from textad.views.corpus_html import attention_text, marked_text
 from textad.views.corpus_map import corpus_map
@@ -65,7 +65,9 @@ def test_highlights_leave_the_text_exactly_as_it_was(review):
 def test_the_report_and_the_map_show_markup_as_text(review):
     report = Parsed(corpus_report(review, "run"))
     assert not report.tags & {"img", "b", "script", "a", "link"} and "<script>.csv" in report.text
-    assert "channel: <i>fax</i>" in report.text
+    assert "<i>fax</i>" not in report.text and "ticket: " not in report.text
+    picked = Parsed(corpus_report(under(review, report_columns=(1,)), "run"))
+    assert "channel: <i>fax</i>" in picked.text and "ticket: " not in picked.text and "i" not in picked.tags
     figure = corpus_map(under(review, colour=1), np.arange(311))
     assert "&lt;i&gt;fax&lt;/i&gt;" in [trace.name for trace in figure.data]
     assert not any("<" in text for trace in figure.data for text in trace.hovertext)

@@ -35,7 +35,7 @@ from textad.anomaly.ranking.neighbours import Reference
 from textad.anomaly.ranking.rare_lines import LineCounts
 from textad.anomaly.ranking.signals import current_signals
 from textad.anomaly.remembering import READING, RememberingEncoder, is_transformer
-from textad.anomaly.same_encoder import EXCERPT_CHARACTERS, is_object
+from textad.anomaly.same_encoder import is_object, probe_vectors
 from textad.anomaly.settings import CorpusSettings
 from textad.encoders.base import (
     DEFAULT_ENCODER,
@@ -54,6 +54,7 @@ from textad.text.languages import main_language
 FEWEST_TEXTS, ENOUGH_TEXTS = 5, 30
 TRAINING_SIZE = 3_000
 HELD_OUT_EVERY = 5
+EXCERPT_CHARACTERS = 300
 
 
 @dataclass(frozen=True)
@@ -269,6 +270,7 @@ def fit(
     model = Model(
         settings=settings,
         encoder_digest=None if word_table or is_object(settings.encoder) else digest_of(settings.encoder),
+        probes=probe_vectors(loaded) if is_object(settings.encoder) else {},
         bare_encoder=False,
         tokens=MOST_TOKENS,
         screen=screen,

@@ -10,7 +10,6 @@ from textad.anomaly.cvdd.themes import Theme
 from textad.anomaly.findings.judging import Judging
 from textad.anomaly.notes import TextsCut
 from textad.anomaly.passes.screen import Screen
-from textad.anomaly.passes.skimming import are_long
 from textad.anomaly.preparing.passages import Passages, prepare
 from textad.anomaly.preparing.trimming import Trimming
 from textad.anomaly.ranking import cutoff
@@ -52,6 +51,7 @@ class Scores:
 class Model:
     settings: CorpusSettings  # its encoder is the one that was used, also after a fallback
     encoder_digest: str | None  # None where it is not known, as in format 1
+    probes: dict[str, np.ndarray]  # texts with their vectors, to know an encoder that has no digest
     bare_encoder: bool  # format 1 ignored a sentence-transformers model's own settings
     tokens: int  # the most word pieces that the encoder reads of a passage
     screen: Screen | None  # None if no text is skimmed
@@ -60,7 +60,7 @@ class Model:
     losses: tuple[float, ...]
     themes: tuple[Theme, ...]
     reference: Reference
-    excerpts: tuple[str, ...]  # how each reference passage begins
+    excerpts: tuple[str, ...]  # how each reference passage begins; none where those texts aren't at hand
     trimming: Trimming
     blend: Blend
     line_counts: LineCounts | None  # where the texts are templated
@@ -116,10 +116,7 @@ class Model:
         if self.encoder_digest and isinstance(choice, str):
             same = digest_of(choice) == self.encoder_digest
         else:
-            same = encoder.embed(self.excerpts[:1]).shape == (1, self.width)
-            if same and given is not None and self.reference.vectors is not None:
-                maybe_skimmed = are_long(self.reference.counts) & (self.screen is not None)
-                same = same_encoder.reproduces(encoder, self.excerpts, self.reference.vectors, ~maybe_skimmed)
+            same = same_encoder.reproduces(encoder, {} if given is None else self.probes, self.width)
         if not same:
             cause = (
                 "it has changed since"

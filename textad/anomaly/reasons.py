@@ -48,11 +48,10 @@ def reason(model: Model, scored: Scored, row: int, text: str, flagged: bool) -> 
         parts.append(f"Unusual words: {', '.join(one_line(word, 30) for word in odd)}.")
     if flagged and not model.line_counts:
         closest, *_ = scored.nearest[row]
-        parts.append(
-            "No normal text resembles it."
-            if closest < 0
-            else f"Nearest normal text: “{one_line(model.excerpts[closest], QUOTED_CHARACTERS)}”"
-        )
+        if closest < 0:
+            parts.append("No normal text resembles it.")
+        elif model.excerpts:
+            parts.append(f"Nearest normal text: “{one_line(model.excerpts[closest], QUOTED_CHARACTERS)}”")
     return " ".join(parts)
 
 

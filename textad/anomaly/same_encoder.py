@@ -1,14 +1,17 @@
 """Whether an encoder is the one that a model was fitted with. Another would give scores that mean nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 
 import numpy as np
 
 from textad.encoders.base import Encoder
 
 OBJECT_PREFIX = "<object "  # settings hold only names, so an object stands there as "<object ItsClass>"
-EXCERPT_CHARACTERS = 300
-PROBES = 8
+PROBES = (
+    "The parcel has not arrived, and I would like my money back.",
+    "Rain is expected in the north of the country on Tuesday.",
+    "She opened the book and began to read.",
+)
 SAME_VECTOR = 0.95  # 8-bit and float arithmetic agree more closely than this
 
 
@@ -20,14 +23,15 @@ def is_object(name: str) -> bool:
     return name.startswith(OBJECT_PREFIX)
 
 
-def reproduces(encoder: Encoder, excerpts: Sequence[str], vectors: np.ndarray, usable: np.ndarray) -> bool:
-    """For want of a digest: whether it gives the stored vectors of some texts that are stored whole."""
-    whole = [
-        at
-        for at in np.flatnonzero(vectors.any(axis=1) & usable).tolist()
-        if len(excerpts[at]) < EXCERPT_CHARACTERS
-    ][:PROBES]
-    if not whole:
-        return True
-    again = encoder.embed([excerpts[at] for at in whole])
-    return bool(np.median((again * vectors[whole]).sum(axis=1)) > SAME_VECTOR)
+def probe_vectors(encoder: Encoder) -> dict[str, np.ndarray]:
+    """For want of a digest: what it gives for a few fixed texts."""
+    return dict(zip(PROBES, encoder.embed(list(PROBES)), strict=True))
+
+
+def reproduces(encoder: Encoder, probes: Mapping[str, np.ndarray], width: int) -> bool:
+    again = encoder.embed(list(probes or PROBES))
+    if again.shape[1] != width:
+        return False
+    # A text with no word that the encoder knows has no vector, and tells nothing.
+    alike = [new @ old for new, old in zip(again, probes.values(), strict=False) if old.any()]
+    return not alike or bool(np.median(alike) > SAME_VECTOR)

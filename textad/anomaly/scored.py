@@ -1,6 +1,7 @@
 """What scoring found, row by row. Thresholds, weights and filters are cheap functions of this."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -42,6 +43,38 @@ class Scored:
 
     def __len__(self) -> int:
         return len(self.contexts)
+
+    def spread(self, rows: np.ndarray, total: int) -> "Scored":
+        """Place these results at the rising `rows` of a larger table, whose other rows stay unscored."""
+
+        def placed(values: np.ndarray, unscored: float) -> np.ndarray:
+            whole = np.full((total, *values.shape[1:]), unscored, values.dtype)
+            whole[rows] = values
+            return whole
+
+        leaders = np.arange(total)
+        leaders[rows] = rows[self.leaders]
+        fillers = {
+            "contexts": -1,
+            "subject": np.nan,
+            "cause": -1,
+            "copies": 1,
+            "cut": 0,
+            "nearest": -1,
+            "vectors": 0,
+        }
+        columns: dict[str, Any] = {
+            name: placed(getattr(self, name), filler) for name, filler in fillers.items()
+        }
+        findings = tuple(replace(finding, rows=rows[finding.rows]) for finding in self.found.findings)
+        return replace(
+            self,
+            scores=Scores(*(placed(scores, np.nan) for scores in vars(self.scores).values())),
+            leaders=leaders,
+            word_starts=np.r_[0, placed(np.diff(self.word_starts), 0).cumsum()],
+            found=replace(self.found, findings=findings),
+            **columns,
+        )
 
     def theme_counts(self) -> np.ndarray:
         """Duplicates count once, as in the model's own shares."""

@@ -38,6 +38,7 @@ from textad.anomaly.ranking.neighbours import Reference
 from textad.anomaly.ranking.rare_lines import LineCounts
 from textad.anomaly.ranking.signal import Signal
 from textad.anomaly.ranking.signals import SIGNALS
+from textad.anomaly.same_encoder import PROBES
 from textad.anomaly.scored import Scored
 from textad.anomaly.settings import CorpusSettings
 from textad.encoders.vectors.word_vectors import WordTable
@@ -155,6 +156,7 @@ def _reference(stored: dict[str, np.ndarray], word_filter: WordFilter) -> Refere
 
 
 def save_model(model: Model, path: Path) -> None:
+    """People pass the file on, so it gets no passage of the fitted texts."""
     details = {
         "version": __version__,
         "settings": asdict(model.settings),
@@ -167,7 +169,7 @@ def save_model(model: Model, path: Path) -> None:
         "words": model.word_table.words if model.word_table else None,
         "losses": model.losses,
         "themes": [asdict(theme) for theme in model.themes],
-        "excerpts": model.excerpts,
+        "probes": {text: vector.tolist() for text, vector in model.probes.items() if text in PROBES},
         **_blend_details(model.blend),
         "screen": model.screen and _blend_details(model.screen.blend) | {"line": model.screen.line},
         "blocks": asdict(model.trimming.blocks),
@@ -203,7 +205,8 @@ def _check(model: Model) -> None:
     agree = (
         model.network["w1"].shape == (width, len(model.network["w2"])),
         model.network["w2"].shape[1] == contexts == len(model.themes) == model.calibration.distances.shape[1],
-        len(model.excerpts) == len(model.reference) > 0,
+        len(model.reference) > 0 and len(model.excerpts) in (0, len(model.reference)),
+        all(vector.shape == (width,) for vector in model.probes.values()),
         vectors is None or vectors.shape == (len(model.reference), width),
         model.word_table is None or model.word_table.vectors.shape == (len(model.word_table.words), width),
         model.boundary.shape == (width + 1,)
@@ -214,7 +217,6 @@ def _check(model: Model) -> None:
         len(model.fitted_groups) == len(model.fitted_fingerprints),
         len(model.calibration.auto) > 0 and model.tokens > 0,
         lines is None or (lines.fingerprints.shape == lines.lines.shape and lines.lines.min() > 0),
-        len(model.trimming.blocks.texts) == len(model.trimming.blocks.pieces),
         model.judging.spread > 0,
         screen is None or getattr(screen.reference.vectors, "shape", None) == (len(screen.reference), width),
     )
@@ -230,7 +232,7 @@ def load_model(path: Path, name: str | None = None) -> Model:
     """`name` is what messages call the file."""
     name = name or path.name
     with _reading(path, "detector", name) as (arrays, format):
-        details = migration.upgraded(json.loads(arrays["details"].tobytes()), format)
+        details = migration.upgraded(json.loads(arrays["details"].tobytes()), arrays, format)
         settings = CorpusSettings(**details["settings"])
         word_filter = WordFilter(
             details["language"],
@@ -251,6 +253,7 @@ def load_model(path: Path, name: str | None = None) -> Model:
         model = Model(
             settings=settings,
             encoder_digest=details["encoder_digest"],
+            probes={text: np.array(vector, np.float32) for text, vector in details["probes"].items()},
             bare_encoder=bool(details["bare_encoder"]),
             tokens=int(details["tokens"]),
             screen=screen
@@ -269,7 +272,7 @@ def load_model(path: Path, name: str | None = None) -> Model:
                 for theme in details["themes"]
             ),
             reference=_reference(_under("reference.", arrays), word_filter),
-            excerpts=tuple(details["excerpts"]),
+            excerpts=tuple(details.get("excerpts", ())),
             trimming=trimming,
             blend=_blend(details, name),
             line_counts=LineCounts(**_under("lines.", arrays)) if trimming.templates.patterns else None,

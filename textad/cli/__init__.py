@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from textad.cli import breaches, evaluate, score, serve, skip_thoughts
+from textad.cli import breaches, evaluate, export, score, serve, skip_thoughts
 from textad.cli.terminal import say
 from textad.errors import TextadError
 from textad.files import tidying_on_sigterm
@@ -17,6 +17,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_mar
 app.callback(invoke_without_command=True)(serve.serve)
 app.command()(score.score)
 app.command()(breaches.breaches)
+app.command()(export.export)
 app.add_typer(evaluate.app, name="evaluate")
 app.add_typer(skip_thoughts.app, name="skip-thoughts")
 

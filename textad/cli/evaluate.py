@@ -70,8 +70,9 @@ def corpus(
     from textad.encoders.cache import EncodingCache
     from textad.evaluation.datasets import DATASETS, from_corpus, load_dataset
     from textad.evaluation.one_class import METHODS, OneClassSettings, evaluate_one_class
+    from textad.files import scratch_folder
+    from textad.home import home, private_folder
     from textad.reading import read_corpus
-    from textad.runs.store import Workspace
     from textad.views import evaluation_tables as tables
 
     _check(out, None if source in DATASETS else Path(source))
@@ -92,7 +93,8 @@ def corpus(
                 sheet=sheet,
             )
             labelled = from_corpus(table, label_column, split_column, seed)
-        result = evaluate_one_class(labelled, settings, EncodingCache(Workspace.of().encodings), bars)
+        with scratch_folder(private_folder(home())) as scratch:  # each class is tested on the same texts
+            result = evaluate_one_class(labelled, settings, EncodingCache(scratch / "encodings.sqlite"), bars)
     _finish(
         tables.auroc_table(result), tables.outcome_table(result), [*result.notes, tables.LABELS_USED], out, 1
     )

@@ -70,7 +70,9 @@ def score(
     header: Header = None,
     sheet: Sheet = None,
     split: Split = None,
-    no_cache: Annotated[bool, Option("--no-cache", help="Don't read or keep encodings on disk.")] = False,
+    cache: Annotated[
+        bool, Option(help="Keep the encodings, until you delete them on the Runs page.")
+    ] = False,
     scheduler: Annotated[str | None, Option(help="With --model: the address of a Dask scheduler.")] = None,
 ) -> None:
     """Score every text of a corpus. Higher is more anomalous."""
@@ -133,4 +135,4 @@ def score(
         given = {name: value for name, value in asked.items() if value is not None}
         job.with_saved_model(model, method, given, scheduler)
     else:
-        job.with_fitting(settings, reference, cached=not no_cache)
+        job.with_fitting(settings, reference, cached=cache)

@@ -24,7 +24,6 @@ from textad.export import write_table
 from textad.files import write_json
 from textad.notes import Note, worded
 from textad.reading import Corpus, iter_corpus, read_corpus
-from textad.runs.store import Workspace
 from textad.views.detected import how_read
 from textad.wording import counted
 
@@ -90,7 +89,7 @@ class ScoringJob:
         say(how_read(corpus))
         columns = OtherColumns.of(corpus, self.columns)
         normal = self._read_reference(reference).texts if reference else None
-        cache = EncodingCache(Workspace.of().encodings) if cached else None
+        cache = _cache_of(corpus) if cached else None
         tally, said = Tally(), []
 
         def warn(note: Note) -> None:
@@ -178,6 +177,22 @@ class ScoringJob:
                     self._stream(Scorer(fitted, method, threshold), tally, bars)
         self._report_shares(tally, model)
         self._report(tally, model)
+
+
+def _cache_of(corpus: Corpus) -> EncodingCache:
+    """That of the corpus's data set, which the app shares."""
+    from textad.store.corpus_runs import table_key
+    from textad.store.lock import changing
+    from textad.store.request import Request
+    from textad.store.startup import open_store
+    from textad.store.workspace import Workspace
+
+    open_store()
+    workspace, request = Workspace.of(), Request("corpus", corpus.name, {}, members=(table_key(corpus),))
+    with changing(workspace.root):
+        data_set = workspace.data_set(workspace.placed(request).data_set)
+        data_set.encodings.touch()  # a data set with nothing in it is erased
+    return data_set.cache
 
 
 def _check_fitted_so(model: Model, file_name: str, method: str, fitting: dict[str, Any]) -> None:

@@ -48,9 +48,13 @@ def serve(
     if version:
         print(__version__)
         raise typer.Exit
+    from textad.store import startup
+
     if context.invoked_subcommand:
+        startup.clean_up()
         return
     _check_address(host, port)
+    startup.open_store()
     names = listed("TEXTAD_ALLOWED_HOSTS")
     if is_loopback(host):
         names += ["localhost", "127.0.0.1", "[::1]", f"[{host}]" if ":" in host else host]

@@ -89,7 +89,6 @@ class EncodingCache:
         return [found[key] for key in keys]
 
     def _connect(self) -> sqlite3.Connection:
-        self._path.parent.mkdir(parents=True, exist_ok=True)
         # Setting this writes to the file, and it only takes effect before the first table is made.
         shrinking = "" if self._path.exists() and self._path.stat().st_size else "PRAGMA auto_vacuum = FULL;"
         database = sqlite3.connect(self._path, timeout=10)

@@ -11,7 +11,8 @@ from textad.encoders.transformer.hub import model_folder
 from textad.encoders.transformer.model_files import deciding_files
 from textad.encoders.vectors.vector_files import NAMED_VECTORS, is_word_vectors
 from textad.errors import InputError, StorageError
-from textad.files import home, replacing
+from textad.files import replacing
+from textad.home import home
 from textad.limits import MEGABYTE
 from textad.progress import Progress, silent
 

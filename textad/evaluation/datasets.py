@@ -12,7 +12,7 @@ from textad.errors import InputError
 from textad.evaluation.dataset_files import read_files
 from textad.evaluation.dataset_layouts import LAYOUTS
 from textad.evaluation.labelled_corpus import LabelledCorpus, from_corpus, stratified_split
-from textad.files import home
+from textad.home import home
 from textad.progress import Progress, silent
 
 __all__ = ["DATASETS", "LabelledCorpus", "from_corpus", "load_dataset"]

@@ -3,7 +3,6 @@
 import datetime as dt
 import math
 import re
-import tempfile
 from collections.abc import Iterator
 from decimal import Decimal
 from functools import cache
@@ -17,6 +16,7 @@ from xlsxwriter.worksheet import Worksheet
 from textad.errors import InputError
 from textad.export.chunks import Chunks
 from textad.export.values import is_missing, plain_text
+from textad.files import scratch_folder
 
 CELL_UNITS = 32_767  # UTF-16 code units
 SHEET_ROWS = 1_048_576
@@ -37,7 +37,7 @@ def write_xlsx(chunks: Chunks, file: IO[bytes], scratch: Path | None) -> None:
     ]
     if len(header) > SHEET_COLUMNS or any(len(name) > CELL_UNITS for name in header):
         raise InputError("The table is too wide for a workbook. Export it as CSV, JSONL or Parquet.")
-    with tempfile.TemporaryDirectory(prefix=".tmp-", dir=scratch) as folder:
+    with scratch_folder(scratch) as folder:
         book = _Book(Workbook(file, {"constant_memory": True, "tmpdir": folder, "use_zip64": True}), header)
         for row in chunks.rows():
             book.add_row(row, widths)

@@ -2,6 +2,12 @@
 
 from typing import Any
 
+import numpy as np
+
+from textad.hashing import text_hash
+
+Arrays = dict[str, np.ndarray]
+
 # Format 1 kept the blend's weights in this order, with 0 for a signal that was left out.
 _SIGNALS_1 = ("closest", "average", "shared words", "rare words", "habits")
 _FALLBACK_1 = " Meanwhile the texts are compared by their own words, which is less accurate."
@@ -13,7 +19,7 @@ def _note_from_1(text: str) -> dict[str, Any]:
     return {"kind": "verbatim", "values": {"text": text}}
 
 
-def _from_1(details: dict[str, Any]) -> dict[str, Any]:
+def _from_1(details: dict[str, Any], arrays: Arrays) -> dict[str, Any]:
     blend = details["blend"]
     weights = zip(_SIGNALS_1, blend["weights"], strict=True)
     return details | {
@@ -39,18 +45,37 @@ def _with_level(group: dict[str, Any]) -> dict[str, Any]:
     return group | {"level": 1.75 + 10 * (min(group["strength"], 1.2) - 1)}
 
 
-def _from_2(details: dict[str, Any]) -> dict[str, Any]:
+def _probes(details: dict[str, Any], arrays: Arrays) -> dict[str, np.ndarray]:
+    """Some texts that are stored whole and were read whole, with their vectors."""
+    vectors, longest = arrays.get("reference.vectors", ()), 30 if details["screen"] else 300
+    whole = [
+        (text, vector)
+        for text, vector in zip(details["excerpts"], vectors, strict=False)
+        if len(text) < 300 and len(text.split()) < longest and vector.any()
+    ]
+    return dict(whole[:8])
+
+
+def _from_2(details: dict[str, Any], arrays: Arrays) -> dict[str, Any]:
     for finder in details["finders"]:
         if finder["name"] == "group":
             finder["learnt"]["groups"] = list(map(_with_level, finder["learnt"]["groups"]))
-    return details
+    patterns = details["templates"].get("patterns", ())
+    return details | {
+        "probes": _probes(details, arrays),
+        "blocks": {"pieces": [list(map(text_hash, one)) for one in details["blocks"].get("pieces", ())]},
+        "templates": {
+            "patterns": [text_hash("\n".join(one)) for one in patterns],
+            "shapes": [(len(one), [at for at, token in enumerate(one) if token == "*"]) for one in patterns],
+        },
+    }
 
 
 _STEPS = {1: _from_1, 2: _from_2}
 FORMAT = max(_STEPS) + 1
 
 
-def upgraded(details: dict[str, Any], format: int) -> dict[str, Any]:
+def upgraded(details: dict[str, Any], arrays: Arrays, format: int) -> dict[str, Any]:
     for older in range(format, FORMAT):
-        details = _STEPS[older](details)
+        details = _STEPS[older](details, arrays)
     return details

@@ -6,7 +6,7 @@ import streamlit as st
 
 from textad.encoders.base import AUTO_ENCODER, CORPUS_ENCODER, DEFAULT_ENCODER, MULTILINGUAL_ENCODER
 from textad.encoders.vectors.vector_files import NAMED_VECTORS
-from textad.runs.skip_thought_runs import trained_encoders
+from textad.store.skip_thought_runs import trained_encoders
 from textad.ui.visitors import check_encoder, is_shared, operator_encoders, workspace
 
 LABELS = {

@@ -8,7 +8,9 @@ import streamlit as st
 
 from textad.app_files import APP_FOLDER, ASSETS
 from textad.errors import TextadError
+from textad.store.startup import open_store
 from textad.ui import literal
+from textad.ui.browser import guard_page
 from textad.ui.view_state import query_of
 from textad.ui.visitors import identify
 
@@ -41,14 +43,21 @@ def _navigation() -> Any:
     return st.navigation([*map(page, PAGES), at_home], position="top")
 
 
+@st.cache_resource(show_spinner="Bringing your runs up to date")
+def _open_store() -> None:
+    open_store()
+
+
 def run_app() -> None:
     st.set_page_config(page_title="textad", page_icon=str(ASSETS / "icon.svg"), layout="wide")
     st.logo(str(ASSETS / "logo.svg"), size="large")
     styles = "".join((ASSETS / name).read_text(encoding="utf-8") for name in ("texts.css", "app.css"))
     st.html(f"<style>{styles}</style>")
     chosen = _navigation()
+    guard_page()
     with showing_errors():
         identify()
+        _open_store()
         chosen.run()
 
 

@@ -6,9 +6,13 @@ from typing import NoReturn
 import streamlit as st
 
 from textad.errors import InputError, StorageError
-from textad.runs import jobs
-from textad.runs.store import MANIFEST, NewerFormatError, Request, Run
+from textad.store import jobs
+from textad.store.request import Request
+from textad.store.run import MANIFEST, NewerFormatError, Run
 from textad.ui import literal
+from textad.ui.browser import once
+from textad.ui.deleted import undo_offers
+from textad.ui.history import show_history
 from textad.ui.loss_curve import show_loss_curve
 from textad.ui.navigation import PAGE_OF_KIND, current_run, open_run, showing_errors
 from textad.ui.view_state import hold_view
@@ -38,14 +42,14 @@ def _time_left(seconds: float | None) -> str:
 
 @st.fragment(run_every=0.5)
 def _progress(job: jobs.Job) -> None:
-    if not job.process:
+    if not job.ticket:
         st.rerun()
     state, ahead = job.state(), job.jobs_ahead()
     waiting = f"Waiting: number {ahead} in the queue"
     # Stage names are textad's own, never user text.
     st.progress(state.fraction, waiting if ahead else state.stage + _time_left(state.seconds_left))
     with st.container(horizontal=True, vertical_alignment="center"):
-        if st.button("Cancel", icon=":material/close:"):
+        if st.button("Cancel", once("cancel run"), icon=":material/close:"):
             job.cancel()
             st.rerun()
         st.caption("You can reload, use the other pages or close this tab. The run goes on.")
@@ -62,16 +66,18 @@ def _progress(job: jobs.Job) -> None:
 
 def _stopped(job: jobs.Job, failure: str, page_name: str) -> None:
     literal.notice(failure, "error")
-    with st.container(horizontal=True):
-        again = st.button("Start again", type="primary", icon=":material/refresh:")
-        discard = st.button("Discard", icon=":material/delete:")
+    # Discard is at the far end from where Cancel was, or a second click would land on it.
+    with st.container(horizontal=True, horizontal_alignment="distribute"):
+        again = st.button("Start again", once("start again"), type="primary", icon=":material/refresh:")
+        discard = st.button("Discard", once("discard"), icon=":material/delete:")
     if again:
         with showing_errors():
             job.restart()
             st.rerun()
     if discard:
-        job.discard()
-        open_run(page_name, job.id if job.workspace.run(job.id).exists else None)
+        with showing_errors():
+            job.discard()
+            open_run(page_name, job.id if job.workspace.run(job.id).exists else None)
 
 
 def redo_button(run: Run, label: str) -> None:
@@ -86,17 +92,19 @@ def new_button(page_name: str, label: str = "New analysis") -> None:
         open_run(page_name, None)
 
 
-def header(answer: str, about: str, page_name: str) -> None:
-    left, right = st.columns([5, 1], vertical_alignment="center")
+def header(answer: str, about: str, page_name: str, run: Run | None = None) -> None:
+    left, right = st.columns([5, 2], vertical_alignment="center")
     with left:
         literal.headline(answer, about)
-    with right, st.container(horizontal_alignment="right"):
+    with right, st.container(horizontal=True, horizontal_alignment="right"):
+        if run:
+            show_history(run)
         new_button(page_name)
 
 
 def _title(job: jobs.Job) -> str:
     try:
-        return Request.read(job.folder, with_files=False).title
+        return Request.read(job.folder).title
     except StorageError:
         return ""
 
@@ -134,5 +142,7 @@ def form_or_run(page_name: str, form: Callable[[], None], results: Callable[[Run
         except InputError as error:
             literal.notice(str(error), "error")
             new_button(page_name, "Start a new one")
+            undo_offers()
     else:
+        undo_offers()
         form()

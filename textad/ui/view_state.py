@@ -36,6 +36,12 @@ def query_of(run_id: str) -> dict[str, str]:
     return {"run": run_id} | held_view(run_id, View()).query()
 
 
+def keep_address(run_id: str) -> None:
+    """For callbacks: put right a URL that a quick second click has outrun."""
+    if st.query_params.to_dict() != (query := query_of(run_id)):
+        st.query_params.from_dict(query)
+
+
 def _comparable(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return tuple(map(_comparable, value))
@@ -54,8 +60,7 @@ class ViewState(Generic[Shown]):
 
     def _show(self, view: Shown) -> None:
         hold_view(self._run_id, view)
-        if st.query_params.to_dict() != (query := query_of(self._run_id)):
-            st.query_params.from_dict(query)
+        keep_address(self._run_id)
 
     def change(self, **changes: Any) -> None:
         """For callbacks. With no changes it still puts right a URL that a quick second click has outrun."""

@@ -8,7 +8,8 @@ import streamlit as st
 
 from textad.errors import InputError
 from textad.hosting import is_loopback, listed
-from textad.runs.store import Workspace
+from textad.store.workspace import Workspace
+from textad.ui.browser import run_script
 
 COOKIE = "textad_visitor"
 COOKIE_SECONDS = 400 * 24 * 3600  # the longest that browsers allow
@@ -31,11 +32,15 @@ def identify() -> None:
         st.session_state["visitor"] = f"user {user}"
     else:
         sent = st.context.cookies.get(COOKIE, "")
-        fresh = sent if re.fullmatch(r"[0-9a-f]{48}", sent) else secrets.token_hex(24)
-        secret = st.session_state.setdefault("visitor", fresh)
-        cookie = f"{COOKIE}={secret}; path=/; max-age={COOKIE_SECONDS}; samesite=lax"
-        script = f'document.cookie = "{cookie}" + (location.protocol === "https:" ? "; secure" : "")'
-        st.html(f"<script>{script}</script>", unsafe_allow_javascript=True)
+        known = sent if re.fullmatch(r"[0-9a-f]{48}", sent) else None
+        fresh = st.session_state.setdefault("fresh secret", secrets.token_hex(24))
+        run_script("visitor.js", name=COOKIE, fresh=fresh, known=known, seconds=COOKIE_SECONDS)
+        if known is None:  # only a secret that the browser has sent back is the same in all its tabs
+            st.caption(
+                "Opening textad. If nothing happens, allow cookies: they keep your runs apart from others'."
+            )
+            st.stop()
+        st.session_state["visitor"] = known
 
 
 def workspace() -> Workspace:
@@ -51,7 +56,7 @@ def operator_encoders() -> list[str]:
 
 def check_encoder(name: str) -> str:
     """Applied to whatever a browser sends or an uploaded detector names, whichever choices were on offer."""
-    from textad.runs.skip_thought_runs import trained_encoders
+    from textad.store.skip_thought_runs import trained_encoders
 
     if is_shared() and name not in operator_encoders() and name not in trained_encoders(workspace()):
         raise InputError(

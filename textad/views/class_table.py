@@ -1,13 +1,14 @@
 """A class as a table: one row for each file."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
 
 from textad.breach.overlaps.pairs import Share
 from textad.breach.verdict import Verdict
-from textad.runs.document_runs import DocumentRun
+from textad.store.class_review import marks_of, notes_of
+from textad.store.document_runs import DocumentRun
 from textad.wording import distinct_labels
 
 MOST_NAMED = 5
@@ -34,13 +35,11 @@ def _others(shares: Sequence[Share]) -> str:
 def class_table(
     result: DocumentRun,
     verdicts: Sequence[Verdict],
-    marks: Mapping[int, str],
-    notes: Mapping[int, str],
     sort: str = "",
     reverse: bool = False,
 ) -> pd.DataFrame:
     """Indexed by the document's number; the files that weren't analysed have the numbers after the last."""
-    numbers = range(len(verdicts))
+    numbers, marks, notes = range(len(verdicts)), marks_of(result), notes_of(result)
     read = {
         "Document": distinct_labels(analysis.document.name for analysis in result.analyses),
         "Answer": [verdict.answer for verdict in verdicts],

@@ -80,11 +80,13 @@ def attention_text(text: str, highlights: Highlights, context: int) -> str:
 
 
 def nearest_html(model: Model, scored: Scored, row: int, count: int, limit: int) -> str:
-    excerpts = [model.excerpts[at] for at in scored.nearest[row, :count] if at >= 0]
-    items = "".join(
+    """Empty where the normal texts aren't at hand."""
+    if scored.nearest[row, 0] < 0:
+        return '<div class="ta-near">No normal text resembles it.</div>'
+    excerpts = [model.excerpts[at] for at in scored.nearest[row, :count] if at >= 0 and model.excerpts]
+    return "".join(
         f'<div class="ta-near" dir="auto">{escape(one_line(text, limit))}</div>' for text in excerpts
     )
-    return items or '<div class="ta-near">No normal text resembles it.</div>'
 
 
 def chip_row(labels: Iterable[tuple[str, str]]) -> str:
@@ -93,9 +95,9 @@ def chip_row(labels: Iterable[tuple[str, str]]) -> str:
     return f'<div class="ta-chips">{spans}</div>'
 
 
-def other_cells(result: AnalysedCorpus, row: int) -> str:
-    """What the table's other columns say of a row."""
-    columns = list(result.other_columns.items())[:MOST_COLUMNS]
+def other_cells(result: AnalysedCorpus, row: int, positions: Sequence[int]) -> str:
+    """What some of the table's other columns say of a row."""
+    columns = [(at, result.other_columns[at]) for at in positions[:MOST_COLUMNS]]
     filled = (
         (name, cell_text(cell)) for at, name in columns for cell in cells(result.corpus.table.iloc[[row], at])
     )
@@ -124,13 +126,13 @@ def chips(review: Review, row: int) -> str:
     return chip_row(labels)
 
 
-def text_card(review: Review, row: int, explained: bool = True, with_cells: bool = False) -> str:
+def text_card(review: Review, row: int, explained: bool = True, columns: Sequence[int] = ()) -> str:
     result = review.result
     explained = explained and result.scored.contexts[row] >= 0
     odd = result.scored.highlights(row).odd_spans if explained else []
     body = row_text(result, row, odd, 320) + label_line(review, row)
     nearest = nearest_html(result.model, result.scored, row, 1, 140) if explained else ""
-    if explained and result.scored.nearest[row, 0] >= 0:
+    if nearest and result.scored.nearest[row, 0] >= 0:
         nearest = f'<div class="ta-why"><span>Nearest normal text</span>{nearest}</div>'
-    columns = other_cells(result, row) if with_cells else ""
-    return f'<div class="ta-card">{chips(review, row)}<div class="ta-excerpt">{body}</div>{nearest}{columns}</div>'
+    others = other_cells(result, row, columns)
+    return f'<div class="ta-card">{chips(review, row)}<div class="ta-excerpt">{body}</div>{nearest}{others}</div>'

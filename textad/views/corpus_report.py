@@ -64,6 +64,7 @@ def corpus_report(review: Review, run_id: str) -> str:
     sections = [
         f"<p>{name}</p><h1>{escape(review.answer)}</h1>",
         *(f"<p>{escape(note)}</p>" for note in worded(result.notes, "page")),
+        *(f"<p>Set aside, and not analysed: {escape(aside.title)}.</p>" for aside in result.set_aside),
         "<h2>Findings</h2>",
         *(
             [finding_card(review, finding) for finding in review.findings]
@@ -73,9 +74,9 @@ def corpus_report(review: Review, run_id: str) -> str:
         f"<h2>What the normal texts are about</h2>{_themes(review)}",
         "<h2>Flagged texts</h2>" if len(flagged) else "<h2>The most unusual texts</h2>",
         f"<p>The first {MOST_TEXTS}; the table export has all.</p>" * (len(flagged) > MOST_TEXTS),
-        *(text_card(review, row, with_cells=True) for row in listed),
+        *(text_card(review, row, columns=review.view.report_columns) for row in listed),
         "<h2>Other marked texts</h2>" * bool(marked),
-        *(text_card(review, row, with_cells=True) for row in marked),
+        *(text_card(review, row, columns=review.view.report_columns) for row in marked),
         f"<h2>Settings</h2>{_table([], [[key.replace('_', ' '), value] for key, value in settings.items()])}",
     ]
     style = (ASSETS / "texts.css").read_text(encoding="utf-8") + _PAGE_STYLE

@@ -1,5 +1,7 @@
 """Copies, and blocks that many texts share."""
 
+from statistics import mode
+
 import numpy as np
 import pandas as pd
 
@@ -8,7 +10,7 @@ from textad.anomaly.findings.inputs import Batch
 from textad.anomaly.preparing.duplicates import is_boilerplate
 from textad.wording import counted, one_line
 
-MOST_SETS, MOST_BLOCKS = 3, 5
+MOST_SETS, MOST_BLOCKS, COMPARED_FORMS = 3, 5, 50
 TITLE_CHARACTERS, QUOTED_CHARACTERS = 50, 300
 
 
@@ -16,11 +18,17 @@ def _priority(rows: np.ndarray, batch: Batch) -> float:
     return 0.1 + 0.8 * min(len(rows) / len(batch.passages.rows), 0.5)
 
 
+def _usual_form(batch: Batch, block: int, rows: np.ndarray) -> str:
+    texts, blocks = [batch.passages.rows[row] for row in rows], batch.passages.trimming.blocks
+    return mode(text[slice(*span)] for text in texts for found, span in blocks.within(text) if found == block)
+
+
 def _blocks(batch: Batch) -> list[Finding]:
     holders, blocks = batch.passages.trimmed.blocks.T
     findings = []
-    for block, text in enumerate(batch.passages.trimming.blocks.texts):
+    for block in np.unique(blocks).tolist():
         if len(rows := holders[blocks == block]) > 1:
+            text = _usual_form(batch, block, rows[:COMPARED_FORMS])
             title = f"{len(rows):,} texts share the passage “{one_line(text, TITLE_CHARACTERS)}”"
             why = f"The texts were compared without it. It reads: “{one_line(text, QUOTED_CHARACTERS)}”"
             findings.append(

@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
 from statistics import median
 
+from textad.hashing import text_hash
 from textad.text.words import Span, words
 
 FEWEST_TEXTS, LEAST_SHARE = 5, 0.01
@@ -21,10 +22,10 @@ def _pieces(text: str) -> list[tuple[str, Span]]:
     return [(" ".join(match[0].split()), match.span()) for match in _PIECE.finditer(text)]
 
 
-def _shared_runs(text: str, shared: Collection[str]) -> Iterator[tuple[list[str], Span]]:
+def _shared_runs(text: str, is_shared: Callable[[str], bool]) -> Iterator[tuple[list[str], Span]]:
     """Each stretch of shared pieces that is too long to be a stock phrase."""
-    for is_shared, run in groupby(_pieces(text), lambda piece: piece[0] in shared):
-        if is_shared:
+    for shared, run in groupby(_pieces(text), lambda piece: is_shared(piece[0])):
+        if shared:
             pieces, spans = zip(*run, strict=True)
             (start, _), (_, end) = spans[0], spans[-1]
             if len(words(text[start:end])) >= FEWEST_BLOCK_WORDS:
@@ -33,8 +34,7 @@ def _shared_runs(text: str, shared: Collection[str]) -> Iterator[tuple[list[str]
 
 @dataclass(frozen=True)
 class Blocks:
-    texts: tuple[str, ...] = ()  # each block as it most often stands
-    pieces: tuple[tuple[str, ...], ...] = ()  # and the sentences and lines of all its forms
+    pieces: tuple[tuple[str, ...], ...] = ()  # hashes of each block's sentences and lines, in all its forms
 
     @cached_property
     def _block_of(self) -> dict[str, int]:
@@ -42,9 +42,10 @@ class Blocks:
 
     def within(self, text: str) -> list[tuple[int, Span]]:
         """Which blocks the text has, and where."""
-        if not self.texts:
+        if not self.pieces:
             return []
-        return [(self._block_of[max(run, key=len)], span) for run, span in _shared_runs(text, self._block_of)]
+        runs = _shared_runs(text, lambda piece: text_hash(piece) in self._block_of)
+        return [(self._block_of[text_hash(max(run, key=len))], span) for run, span in runs]
 
     @classmethod
     def of(cls, texts: Sequence[str]) -> "Blocks":
@@ -52,13 +53,13 @@ class Blocks:
         enough = max(FEWEST_TEXTS, LEAST_SHARE * len(texts))
         frequency = Counter(piece for text in texts for piece in dict(_pieces(text)))
         shared = {piece for piece, count in frequency.items() if count >= enough}
-        forms: dict[str, Counter[str]] = defaultdict(Counter)
+        uses: Counter[str] = Counter()
         pieces: dict[str, set[str]] = defaultdict(set)
         remainders: dict[str, set[tuple[str, ...]]] = defaultdict(set)
         for text in texts if shared else ():
-            for run, (start, end) in _shared_runs(text, shared):
+            for run, (start, end) in _shared_runs(text, shared.__contains__):
                 core = max(run, key=len)
-                forms[core][text[start:end]] += 1
+                uses[core] += 1
                 pieces[core].update(run)
                 remainders[core].add(tuple(filter(str.isalpha, words(f"{text[:start]} {text[end:]}"))))
         # Texts with next to nothing of their own beside the block are copies, and are reported as such.
@@ -67,8 +68,5 @@ class Blocks:
             for core, own in remainders.items()
             if len(own) >= enough and median(map(len, own)) >= FEWEST_OWN_WORDS
         ]
-        cores = sorted(cores, key=lambda core: -forms[core].total())[:MOST_BLOCKS]
-        return cls(
-            tuple(max(forms[core], key=forms[core].__getitem__) for core in cores),
-            tuple(tuple(sorted(pieces[core])) for core in cores),
-        )
+        cores = sorted(cores, key=lambda core: -uses[core])[:MOST_BLOCKS]
+        return cls(tuple(tuple(sorted(map(text_hash, pieces[core]))) for core in cores))

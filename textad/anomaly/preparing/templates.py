@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from statistics import median
 
+from textad.hashing import text_hash
 from textad.text.words import Span
 
 Template = tuple[str, ...]
@@ -26,6 +27,10 @@ _VALUE = re.compile(r"\d|\w@\w|^/.*/")  # numbers and identifiers, addresses, pa
 
 def _masked(line: str) -> Template:
     return tuple(SLOT if _VALUE.search(token) else token for token in _TOKEN.findall(line))
+
+
+def _hash(template: Template) -> str:
+    return text_hash("\n".join(template))
 
 
 def _with_slots(tokens: Template, slots: Sequence[int]) -> Template:
@@ -46,24 +51,25 @@ def _widened(templates: Sequence[Template]) -> dict[Template, Template]:
 
 @dataclass(frozen=True)
 class Templates:
-    patterns: tuple[Template, ...] = ()  # commonest first; none if the texts aren't templated
+    patterns: tuple[str, ...] = ()  # the templates' hashes; none if the texts aren't templated
+    shapes: tuple[tuple[int, tuple[int, ...]], ...] = ()  # their lengths, each with the places of the slots
 
     @cached_property
-    def _known(self) -> frozenset[Template]:
+    def _known(self) -> frozenset[str]:
         return frozenset(self.patterns)
 
     @cached_property
     def _slots_by_length(self) -> dict[int, list[tuple[int, ...]]]:
         slots: dict[int, set[tuple[int, ...]]] = defaultdict(set)
-        for pattern in self.patterns:
-            slots[len(pattern)].add(tuple(place for place, token in enumerate(pattern) if token == SLOT))
+        for length, places in self.shapes:
+            slots[length].add(places)
         return {length: sorted(found, key=lambda one: (len(one), one)) for length, found in slots.items()}
 
     def _template(self, tokens: Template) -> Template:
-        if tokens in self._known:
+        if _hash(tokens) in self._known:
             return tokens
         widened = (_with_slots(tokens, slots) for slots in self._slots_by_length.get(len(tokens), ()))
-        return next((template for template in widened if template in self._known), tokens)
+        return next((template for template in widened if _hash(template) in self._known), tokens)
 
     def values(self, line: str) -> list[Span]:
         """Where the line has what varies between the lines of its template."""
@@ -86,4 +92,5 @@ class Templates:
         common = sum(count for count in counts.values() if count >= COMMON_ROWS)
         if common < TEMPLATED_SHARE * len(lines) or len(counts) < FEWEST_TEMPLATES:
             return cls()
-        return cls(tuple(template for template, _ in counts.most_common()))
+        shapes = {(len(one), tuple(at for at, token in enumerate(one) if token == SLOT)) for one in counts}
+        return cls(tuple(sorted(map(_hash, counts))), tuple(sorted(shapes)))

@@ -1,7 +1,7 @@
 """A scored corpus, with what every review of it needs worked out once."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 import numpy as np
@@ -20,19 +20,38 @@ from textad.anomaly.review.regions import Region, map_regions
 from textad.anomaly.scored import Scored
 from textad.notes import Note
 from textad.reading import Corpus
-from textad.wording import counted
 
 REMEMBERED = 8
 
 
 @dataclass(frozen=True)
+class SetAside:
+    """Rows that were left out of a run."""
+
+    title: str
+    rows: tuple[int, ...]
+
+
+def kept_rows(total: int, set_aside: Sequence[SetAside]) -> np.ndarray:
+    return np.setdiff1d(np.arange(total), [row for one in set_aside for row in one.rows])
+
+
+@dataclass(frozen=True)
 class AnalysedCorpus:
+    """It has every row of the data set, under its own number. Those set aside have no score."""
+
     corpus: Corpus
     model: Model
     scored: Scored
     places: np.ndarray  # (rows, 2), on the map
     compared_with: str  # the name of the reference or the saved detector; "" if there was neither
     choice: ColumnChoice
+    set_aside: tuple[SetAside, ...]
+
+    @cached_property
+    def analysed(self) -> np.ndarray:
+        """Which rows were not set aside."""
+        return np.isin(np.arange(len(self.scored)), kept_rows(len(self.scored), self.set_aside))
 
     @cached_property
     def dates(self) -> Dates | None:
@@ -71,17 +90,8 @@ class AnalysedCorpus:
         return [
             *own,
             *self.scored.found.notes,
-            *self.model.cut_notes(int(self.scored.cut.sum()), len(self.scored)),
+            *self.model.cut_notes(int(self.scored.cut.sum()), int(self.analysed.sum())),
         ]
-
-    def without(self, rows: np.ndarray) -> Corpus:
-        corpus, kept = self.corpus, np.setdiff1d(np.arange(len(self.scored)), rows)
-        return replace(
-            corpus,
-            name=f"{corpus.name}, without {counted(len(rows), 'text')}",
-            table=corpus.table.iloc[kept].reset_index(drop=True),
-            texts=[corpus.texts[row] for row in kept],
-        )
 
     @cached_property
     def regions(self) -> list[Region]:

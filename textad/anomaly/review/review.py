@@ -21,7 +21,12 @@ class Review:
     result: AnalysedCorpus
     view: CorpusView = field(default_factory=CorpusView)  # settled for `result`
     marks: Mapping[int, str] = field(default_factory=dict)
-    accepted: Mapping[int, str] = field(default_factory=dict)  # suggested labels
+    labels: Mapping[str, Mapping[int, str]] = field(default_factory=dict)  # those accepted, by column
+
+    @property
+    def accepted(self) -> Mapping[int, str]:
+        """The labels accepted for this run's own label column."""
+        return self.labels.get(self.result.choice.label or "", {})
 
     @property
     def method(self) -> str:
@@ -52,7 +57,7 @@ class Review:
 
     @property
     def answer(self) -> str:
-        count, rows = int(self.flagged.sum()), len(self.scores)
+        count, rows = int(self.flagged.sum()), int(self.result.analysed.sum())
         if not count and self.findings:
             return f"No text is flagged; {counted(len(self.findings), 'finding')} to check"
         if not count:
@@ -65,6 +70,8 @@ class Review:
         return f"{count:,} of {rows:,} texts {'stands' if count == 1 else 'stand'} out{beside}"
 
     def label(self, row: int) -> str:
+        if not self.result.analysed[row]:
+            return "set aside"
         return reasons.label(self.result.model, self.result.scored, row, bool(self.flagged[row]))
 
     @cached_property
@@ -91,7 +98,7 @@ class Review:
 
     @cached_property
     def marked_rows(self) -> np.ndarray:
-        return self._mask(list(self.marks))
+        return self._mask(np.fromiter(self.marks, np.int64, len(self.marks)))
 
     def marked(self, mark: str) -> np.ndarray:
         if mark == UNMARKED:
@@ -122,7 +129,7 @@ class Review:
             passing.append(self.marked(view.mark))
         if view.alike:
             passing.append(feedback.clearly_alike(self._likeness, ~self.marked_rows))
-        return np.logical_and.reduce([np.ones(len(self.scores), bool), *passing])
+        return np.logical_and.reduce([result.analysed, *passing])
 
     @cached_property
     def selected(self) -> np.ndarray | None:
@@ -167,20 +174,34 @@ class Review:
         rows = self.order(self.shown, -self._keys() if self.view.normal_first else self._keys())
         return rows[np.argsort(self.marked_rows[rows], kind="stable")] if self.view.learn else rows
 
-    def table(self, which: ExportedRows = "all") -> pd.DataFrame:
+    def _result_columns(self) -> pd.DataFrame:
         result = self.result
-        rows = range(len(self.scores))
-        added = pd.DataFrame(index=rows)
-        if which != "cleaned":
-            added = reasons.result_columns(
-                result.model, result.scored, result.corpus.texts, self.scores, self.threshold
-            )
-            if self.marks:
-                added["anomaly_mark"] = [self.marks.get(row, "") for row in rows]
-        if self.accepted:
-            added["anomaly_label"] = [self.accepted.get(row, "") for row in rows]
-        table = reasons.beside(result.corpus.table, added)
+        added = reasons.result_columns(
+            result.model, result.scored, result.corpus.texts, self.scores, self.threshold
+        )
+        for aside in result.set_aside:
+            added.loc[list(aside.rows), "anomaly_reason"] = f"Not scored. Set aside: {aside.title}."
+        if self.marks:
+            added["anomaly_mark"] = [self.marks.get(row, "") for row in added.index]
+        return added
+
+    def _beside_the_input(self, added: pd.DataFrame) -> pd.DataFrame:
+        own = self.result.choice.label or next(iter(self.labels), None)
+        for column, accepted in self.labels.items():
+            name = "anomaly_label" if column == own else f"anomaly_label_{column}"
+            added[name] = [accepted.get(row, "") for row in added.index]
+        return reasons.beside(self.result.corpus.table, added)
+
+    def table_of(self, rows: np.ndarray) -> pd.DataFrame:
+        """Some rows, each with the number that it has on the page."""
+        added = self._result_columns()
+        added["anomaly_row"] = added.index + 1
+        return self._beside_the_input(added).iloc[rows].reset_index(drop=True)
+
+    def table(self, which: ExportedRows = "all") -> pd.DataFrame:
         if which == "all":
-            return table
-        kept = {"flagged": self.flagged, "shown": self.shown, "cleaned": ~self.marked(feedback.PROBLEM)}
-        return table[kept[which]].reset_index(drop=True)
+            return self._beside_the_input(self._result_columns())
+        if which == "cleaned":
+            table = self._beside_the_input(pd.DataFrame(index=range(len(self.scores))))
+            return table[~self.marked(feedback.PROBLEM)].reset_index(drop=True)
+        return self.table_of(np.flatnonzero(self.flagged if which == "flagged" else self.shown))

@@ -65,6 +65,7 @@ def settled(view: CorpusView, result: AnalysedCorpus) -> CorpusView:
         view,
         finding=view.finding if Review(result, view).finding else "",
         dates=_dates(view, result),
+        report_columns=tuple(at for at in dict.fromkeys(view.report_columns) if at in result.other_columns),
         theme=view.theme if view.theme in themes else ALL_THEMES,
         highlight=view.highlight if view.highlight in themes else ODD_WORDS,
         picked=tuple(row for row in view.picked if row in rows),

@@ -67,6 +67,7 @@ class CorpusView(View):
     new_text: str = field(default="", metadata=PRIVATE)
     export: ExportedRows = "all"
     format: TableFormat = "csv"
+    report_columns: tuple[int, ...] = ()  # those of the other columns that the report shows
 
     def changed(self, **changes: Any) -> Self:
         moved = {name for name, value in changes.items() if value != getattr(self, name)}

@@ -52,4 +52,6 @@ def train_word_vectors(
     # Vectors from a small corpus all point much the same way; what tells words apart is the rest.
     if len(vectors) > 1:
         vectors = unit(vectors - vectors.mean(axis=0))
-    return WordTable(model.wv.index_to_key, vectors.astype(np.float32))
+    # gensim lists equally frequent words in the order of the texts, from which a passage could be read off.
+    words = sorted(model.wv.index_to_key)
+    return WordTable(words, vectors[[model.wv.key_to_index[word] for word in words]].astype(np.float32))

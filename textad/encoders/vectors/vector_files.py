@@ -13,7 +13,8 @@ from textad.encoders.skip_thoughts import is_skip_thoughts
 from textad.encoders.vectors.vector_formats import convert
 from textad.encoders.vectors.vector_store import FORMAT_VERSION, StoredVectors
 from textad.errors import InputError
-from textad.files import home, remove, replacing
+from textad.files import remove, replacing
+from textad.home import home
 from textad.limits import MEGABYTE
 from textad.progress import Progress, silent
 

@@ -23,7 +23,7 @@ def explanation(
     model, context = page.result.model, page.view.highlight
     if scored.contexts[row] < 0:
         literal.line(text[:2000])
-        st.caption("This text has no words, so it has no score.")
+        st.caption("This text has no score: it has no words, or was set aside.")
         return
     labels = {number: f"Attention of theme {theme.name}" for number, theme in enumerate(model.themes)}
     page.state.choice("Highlight", "highlight", {ODD_WORDS: "The words that make it unusual"} | labels)
@@ -38,7 +38,8 @@ def explanation(
     st.html(f'<div class="ta-whole">{body}</div>')
     if remark:
         literal.notice(remark, "info")
-    st.html(f'<div class="ta-strong">Nearest normal texts</div>{nearest_html(model, scored, row, 3, 200)}')
+    if nearest := nearest_html(model, scored, row, 3, 200):
+        st.html(f'<div class="ta-strong">Nearest normal texts</div>{nearest}')
     bars = distance_bars(scored.scores.distances[row], model.themes)
     st.html(f'<div class="ta-strong">Distance to each theme</div>{bars}')
 
@@ -61,5 +62,5 @@ def closer_look(page: CorpusPage, first: int) -> None:
                 page.state.button("Close", {"row": None}, key="close-detail", icon=":material/close:")
         st.html(chips(page.review, row))
         explanation(page, result.scored, row, result.corpus.texts[row], partial(row_text, result, row))
-        if cells := other_cells(result, row):
+        if cells := other_cells(result, row, list(result.other_columns)):
             st.html(cells)

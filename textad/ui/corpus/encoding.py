@@ -10,7 +10,7 @@ from textad.anomaly.passes.screen import MOST_TOKENS
 from textad.anomaly.scored import Highlights, Scored
 from textad.anomaly.scoring import score
 from textad.encoders.base import Encoder
-from textad.runs.corpus_runs import CorpusRun
+from textad.store.corpus_runs import CorpusRun
 from textad.ui.run_status import stamp
 
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from textad.runs.corpus_runs import baseline_of, detector_of
+from textad.store.corpus_runs import baseline_of, detector_bytes
 from textad.ui import literal
 from textad.ui.corpus.form import compare_with_run
 from textad.ui.corpus.page import CorpusPage
@@ -30,7 +30,11 @@ def _table(page: CorpusPage, stem: str) -> None:
     page.state.choice("Rows", "export", _ROWS, widget=st.radio, captions=contents)
     name = f"{stem}-{'scored' if which == 'all' else which}"
     table_download(
-        "Download the table", name, format_choice(page.state), lambda: review.table(which), type="primary"
+        "Download the table",
+        name,
+        format_choice(page.state),
+        lambda: page.review_now().table(which),
+        type="primary",
     )
 
 
@@ -45,8 +49,19 @@ def show(page: CorpusPage) -> None:
         st.write(
             "One HTML file to print or send: the findings, the flagged texts with their reasons, and your marks."
         )
+        if result.other_columns:
+            page.state.several(
+                "Other columns to show in it",
+                "report_columns",
+                result.other_columns,
+                page.view.report_columns,
+                lambda new: {"report_columns": new},
+                placeholder="None",
+            )
         download(
-            "Download the report", f"{stem}-report.html", lambda: corpus_report(page.review, result.run.id)
+            "Download the report",
+            f"{stem}-report.html",
+            lambda: corpus_report(page.review_now(), result.run.id),
         )
     with detector:
         st.subheader("The next batch", anchor=False)
@@ -56,8 +71,8 @@ def show(page: CorpusPage) -> None:
         )
         if st.button("Score a new batch", icon=":material/upload:"):
             compare_with_run(result.run)
-        download("Download the detector", f"{stem}.textad", detector_of(result.run).read_bytes)
+        download("Download the detector", f"{stem}.textad", lambda: detector_bytes(result.run))
         st.caption(
             "To score batches on another computer or from the command line. "
-            "It holds the opening of up to 10,000 texts, so share it as you would them."
+            "It holds no passage of your texts, but their vectors and some single words."
         )

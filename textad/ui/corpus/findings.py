@@ -3,9 +3,10 @@
 import streamlit as st
 
 from textad.anomaly.findings.finding import Finding
+from textad.anomaly.review.analysed import SetAside
 from textad.anomaly.review.view import FILTERS, cleared
 from textad.ui import literal
-from textad.ui.corpus.marking import accept_button, mark_buttons
+from textad.ui.corpus.marking import accept_button, bulk_mark_buttons
 from textad.ui.corpus.page import CorpusPage
 from textad.ui.downloads import file_stem, table_download
 from textad.ui.run_status import start
@@ -28,14 +29,14 @@ def _finding(page: CorpusPage, finding: Finding) -> None:
                     icon=f":material/{icon}:",
                     size="small",
                 )
-            mark_buttons(page, finding.rows, key, "All: ")
+            bulk_mark_buttons(page, finding.rows, key, "All: ")
             if "likelier" in finding.details:
                 accept_button(page, finding.rows.tolist(), key, "Accept all suggestions")
             table_download(
                 "Export",
                 f"{file_stem(result.corpus.name)}-{key}",
                 page.view.format,
-                lambda: page.review.table().iloc[finding.rows],
+                lambda: page.review_now().table_of(finding.rows),
                 key=f"export {key}",
                 size="small",
             )
@@ -44,11 +45,13 @@ def _finding(page: CorpusPage, finding: Finding) -> None:
                 key=f"aside {key}",
                 icon=":material/filter_alt_off:",
                 size="small",
-                disabled=len(finding.rows) == len(result.scored),
-                help="Analyses the other texts on their own, as a new run. This run stays on the Runs page.",
+                disabled=len(finding.rows) == result.analysed.sum(),
+                help="Analyses the other texts as a new run. These keep their marks, and stay in exports.",
             )
     if aside:
-        start(result.again(result.without(finding.rows), result.asked_for, result.choice))
+        start(
+            result.without([*result.set_aside, SetAside(finding.title, tuple(sorted(finding.rows.tolist())))])
+        )
 
 
 def show(page: CorpusPage) -> None:

@@ -1,8 +1,6 @@
 """Starting a corpus run."""
 
-import tempfile
 from dataclasses import replace
-from pathlib import Path
 from typing import NoReturn
 
 import streamlit as st
@@ -10,10 +8,11 @@ import streamlit as st
 from textad.anomaly.fitting import check_size
 from textad.anomaly.preparing.passages import prepare
 from textad.anomaly.storage import load_model
+from textad.errors import StorageError
+from textad.files import scratch_folder
 from textad.reading import Upload
-from textad.runs.corpus_runs import baseline_of, corpus_request, detector_of
-from textad.runs.following import last_marked
-from textad.runs.store import Run
+from textad.store.corpus_runs import baseline_of, corpus_request, detector_bytes, fitted_by, run_that_fitted
+from textad.store.run import Run
 from textad.ui import literal
 from textad.ui.corpus.advanced import advanced_settings
 from textad.ui.corpus.column_choice import column_choice
@@ -34,9 +33,9 @@ COMPARE_WITH, CHOSEN_RUN = "compare with", "earlier run"
 
 
 def _checked(detector: Upload) -> Upload:
-    with tempfile.TemporaryDirectory() as folder:
-        (Path(folder) / "detector").write_bytes(detector.data)
-        check_encoder(load_model(Path(folder) / "detector", detector.name).settings.encoder)
+    with scratch_folder() as folder:
+        (folder / "detector").write_bytes(detector.data)
+        check_encoder(load_model(folder / "detector", detector.name).settings.encoder)
     return detector
 
 
@@ -47,12 +46,19 @@ def compare_with_run(run: Run) -> NoReturn:
     open_run("corpus", None)
 
 
+def _has_detector(run: Run) -> bool:
+    try:
+        return run.request.kind == "corpus"
+    except StorageError:
+        return False
+
+
 def _earlier_run() -> Run | None:
-    runs = {run.id: run for run in workspace().runs() if detector_of(run).exists()}
+    runs = {run.id: run for run in workspace().runs() if _has_detector(run)}
     if not runs:
         st.caption("There is no earlier corpus run yet.")
         return None
-    labels = {run_id: f"{run.name or run.title} ({run_id[:6]})" for run_id, run in runs.items()}
+    labels = {run_id: f"{run.title} ({run_id[:6]})" for run_id, run in runs.items()}
     # Held apart from the widget, which forgets. No run is chosen unasked.
     held = st.session_state.get(CHOSEN_RUN)
     chosen = st.session_state[CHOSEN_RUN] = st.selectbox(
@@ -101,12 +107,13 @@ def show_form() -> None:
     if sample:
         open_sample_corpus()
     if go and corpus:
-        detector = None
+        detector, baseline = None, ""
         if upload:
             detector = _checked(Upload(upload.name, upload.getvalue()))
+            baseline = run_that_fitted(workspace(), detector)
         elif run:
-            detector = _checked(Upload(baseline_of(run), detector_of(run).read_bytes()))
+            detector, baseline = _checked(Upload(baseline_of(run), detector_bytes(run))), fitted_by(run)
         elif len(texts := (reference or corpus).texts) < 1000:  # a quick refusal; the worker checks the rest
             check_size(prepare(texts))
         request = corpus_request(corpus, settings, reference, detector, columns)
-        start(replace(request, follows=last_marked(workspace(), request)))
+        start(replace(request, baseline=baseline))

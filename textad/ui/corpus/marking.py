@@ -1,14 +1,16 @@
-"""The buttons that mark texts, and the bar that confirms or undoes a change of many marks."""
+"""The buttons that mark texts and accept labels, and the question before many marks are replaced."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import streamlit as st
 
 from textad.anomaly.review.feedback import FINE, PROBLEM
-from textad.runs.marks import Marking, change_marks, read_marks, set_marks
-from textad.runs.store import LABELS
+from textad.store.corpus_review import accept_labels, mark_rows, mark_with_duplicates, reviewed
 from textad.ui import literal
+from textad.ui.browser import once
 from textad.ui.corpus.page import CorpusPage
 from textad.ui.navigation import showing_errors
 from textad.wording import counted
@@ -29,101 +31,100 @@ def _slot(page: CorpusPage) -> str:
     return f"marking {page.result.run.id}"
 
 
-def _put(page: CorpusPage, shown: _Question | Marking | None) -> None:
-    st.session_state[_slot(page)] = shown
-    page.state.change()
+def _button(
+    page: CorpusPage, label: str, key: str, act: Callable[..., None], *arguments: Any, **options: Any
+) -> None:
+    def pressed() -> None:
+        page.state.change()
+        st.session_state[_slot(page)] = None
+        with showing_errors():
+            act(*arguments)
+
+    st.button(label, key=once(key), on_click=pressed, size="small", **options)
 
 
-def _apply(page: CorpusPage, rows: list[int], mark: str | None, overwrite: bool = True) -> None:
-    with showing_errors():
-        _put(page, set_marks(page.result.run, rows, mark, overwrite))
-
-
-def _mark_one(page: CorpusPage, rows: list[int], mark: str | None) -> None:
-    page.state.change()
-    with showing_errors():
-        set_marks(page.result.run, page.review.duplicates_of(rows), mark)
+def mark_buttons(page: CorpusPage, row: int) -> None:
+    """A mark covers the row's duplicates, and pressing it again takes it off."""
+    for mark, icon in _ICONS.items():
+        has_it = page.review.marks.get(row) == mark
+        style = {"icon": icon, "type": "primary" if has_it else "secondary"}
+        change = (page.result, row, None if has_it else mark)
+        _button(page, mark.capitalize(), f"{mark} {row}", mark_with_duplicates, *change, **style)
 
 
 def _mark_many(page: CorpusPage, rows: list[int], mark: str | None) -> None:
-    rows = page.review.duplicates_of(rows)
-    with showing_errors():
-        marks = read_marks(page.result.run)
-        if replaced := sum(marks.get(row, mark) != mark for row in rows):
-            _put(page, _Question(rows, mark, replaced))
-        else:
-            _apply(page, rows, mark)
+    marks = reviewed(page.result).marks
+    if replaced := sum(marks.get(row, mark) != mark for row in rows):
+        st.session_state[_slot(page)] = _Question(rows, mark, replaced)
+    else:
+        mark_rows(page.result, rows, mark)
 
 
-def _undo(page: CorpusPage, marking: Marking) -> None:
-    with showing_errors():
-        marking.undo()
-        _put(page, None)
-
-
-def mark_buttons(page: CorpusPage, rows: np.ndarray | list[int], key: str, prefix: str = "") -> None:
-    """With a `prefix` they mark in bulk. A mark covers duplicates, and pressing it again takes it off."""
-    marks = page.review.marks
+def bulk_mark_buttons(page: CorpusPage, rows: np.ndarray, key: str, prefix: str) -> None:
+    """Keyed by the rows, so that a late click can't mark others that have taken their place."""
+    marks, listed = page.review.marks, rows.tolist()
     for mark, icon in _ICONS.items():
-        has_it = len(rows) <= len(marks) and all(marks.get(int(row)) == mark for row in rows)
-        st.button(
-            prefix + mark if prefix else mark.capitalize(),
-            key=f"{mark} {key}",
-            icon=icon,
-            size="small",
-            type="primary" if has_it else "secondary",
-            on_click=_mark_many if prefix else _mark_one,
-            args=(page, rows, None if has_it else mark),
-        )
-
-
-def _accept(page: CorpusPage, changes: dict[int, str | None]) -> None:
-    page.state.change()
-    with showing_errors():
-        change_marks(page.result.run, lambda now: changes, LABELS)
+        has_it = len(rows) <= len(marks) and all(marks.get(row) == mark for row in listed)
+        style = {"icon": icon, "type": "primary" if has_it else "secondary"}
+        own_key = f"{mark} {key} {abs(hash(rows.tobytes()))}"
+        _button(page, prefix + mark, own_key, _mark_many, page, listed, None if has_it else mark, **style)
 
 
 def accept_button(page: CorpusPage, rows: list[int], key: str, label: str) -> None:
-    """For the labels that the texts of `rows` suggest. Pressing it again takes them back."""
-    has_it = all(row in page.review.accepted for row in rows)
-    st.button(
+    """For the labels that the texts of `rows` suggest."""
+    has_it = all(page.review.accepted.get(row) == page.result.likelier[row] for row in rows)
+    _button(
+        page,
         label,
-        key=f"accept {key}",
+        f"accept {key}",
+        accept_labels,
+        page.result,
+        rows,
         icon=":material/swap_horiz:",
-        size="small",
         type="primary" if has_it else "secondary",
         help="It is exported in a column of its own. Your column stays as it is.",
-        on_click=_accept,
-        args=(page, {row: None if has_it else page.result.likelier[row] for row in rows}),
     )
 
 
-def _ask(page: CorpusPage, question: _Question) -> None:
+def label_buttons(page: CorpusPage, row: int) -> None:
+    """For that row alone: the same text may be right under another label."""
+    likelier = page.result.likelier
+    if row in page.review.accepted and row in likelier:
+        _button(page, "Take the label back", f"take back {row}", accept_labels, page.result, [row], False)
+    elif row in likelier:
+        accept_button(page, [row], str(row), "Accept the suggestion")
+    if row in likelier and page.result.scored.copies[row] > 1:
+        copies = [copy for copy in page.review.duplicates_of([row]) if copy in likelier]
+        if len(copies) > 1:
+            accept_button(page, copies, f"copies {row}", f"Accept for all {len(copies):,} copies")
+
+
+def ask_first(page: CorpusPage) -> bool:
+    """Put the waiting question, if there is one, at the foot of the window."""
+    if (question := st.session_state.get(_slot(page))) is None:
+        return False
     rows, mark, marks = question.rows, question.mark, counted(question.replaced, "mark")
-    if mark is None:
-        literal.line(f"This would take off {marks}.", "setting")
-    else:
-        literal.line(
-            f"Marking {counted(len(rows), 'text')} as {mark} would change {marks} that you made.", "setting"
-        )
-        st.button(
-            "Keep my marks, mark the rest", type="primary", on_click=_apply, args=(page, rows, mark, False)
-        )
-    st.button("Change them too" if mark else "Take them off", on_click=_apply, args=(page, rows, mark))
-    st.button("Cancel", on_click=_put, args=(page, None))
-
-
-def marking_bar(page: CorpusPage) -> None:
-    """At the foot of the window, so that it shows wherever the button was."""
-    if (shown := st.session_state.get(_slot(page))) is None:
-        return
     with st.bottom, st.container(horizontal=True, vertical_alignment="center", key="marking-bar"):
-        if isinstance(shown, _Question):
-            _ask(page, shown)
-            return
-        texts = counted(len(shown.replaced), "text")
-        literal.line(
-            f"Marked {texts} as {shown.mark}." if shown.mark else f"Took the mark off {texts}.", "setting"
+        if mark is None:
+            literal.line(f"This would take off {marks}.", "setting")
+        else:
+            literal.line(
+                f"Marking {counted(len(rows), 'text')} as {mark} would change {marks} that you made.",
+                "setting",
+            )
+            _button(
+                page,
+                "Keep my marks, mark the rest",
+                "keep",
+                mark_rows,
+                page.result,
+                rows,
+                mark,
+                False,
+                type="primary",
+            )
+        _button(
+            page, "Change them too" if mark else "Take them off", "change", mark_rows, page.result, rows, mark
         )
-        st.button("Undo", icon=":material/undo:", on_click=_undo, args=(page, shown))
-        st.button("Dismiss", type="tertiary", on_click=_put, args=(page, None))
+        _button(page, "Cancel", "cancel", lambda: None)
+    return True

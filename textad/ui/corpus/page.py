@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from textad.anomaly.review.review import Review
 from textad.anomaly.review.view import CorpusView
-from textad.runs.corpus_runs import CorpusRun
+from textad.store.corpus_review import reviewed
+from textad.store.corpus_runs import CorpusRun
 from textad.ui.view_state import ViewState
 
 
@@ -17,3 +18,7 @@ class CorpusPage:
     @property
     def view(self) -> CorpusView:
         return self.review.view
+
+    def review_now(self) -> Review:
+        """For a download: another tab may have changed the review since this page was drawn."""
+        return reviewed(self.result, self.view)

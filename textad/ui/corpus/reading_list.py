@@ -2,13 +2,14 @@
 
 import math
 
+import numpy as np
 import streamlit as st
 
 from textad.anomaly.review.feedback import PROBLEM
 from textad.ui import literal
 from textad.ui.corpus.closer_look import closer_look
 from textad.ui.corpus.filters import filters
-from textad.ui.corpus.marking import accept_button, mark_buttons
+from textad.ui.corpus.marking import bulk_mark_buttons, label_buttons, mark_buttons
 from textad.ui.corpus.page import CorpusPage
 from textad.ui.corpus.ranking_controls import ranking_controls
 from textad.views.corpus_html import text_card
@@ -34,10 +35,8 @@ def cards(page: CorpusPage) -> None:
             with st.container(border=True, gap="xsmall"):
                 st.html(text_card(page.review, row, explained=not page.view.normal_first))
                 with st.container(horizontal=True, gap="xsmall"):
-                    mark_buttons(page, [row], str(row))
-                    if row in (likelier := page.result.likelier):
-                        copies = [copy for copy in page.review.duplicates_of([row]) if copy in likelier]
-                        accept_button(page, copies, str(row), "Accept the suggestion")
+                    mark_buttons(page, row)
+                    label_buttons(page, row)
                     state.button(
                         "Look closer",
                         {"row": row},
@@ -59,8 +58,8 @@ def count_and_bulk_marks(page: CorpusPage) -> None:
     st.caption(
         f"{counted(int(review.shown.sum()), 'text')} shown · {len(review.marks):,} marked", width="content"
     )
-    if len(review.listed) and not review.shown.all():
-        mark_buttons(page, review.listed, "shown", "All shown: ")
+    if len(review.listed) and (review.shown != page.result.analysed).any():
+        bulk_mark_buttons(page, np.flatnonzero(review.shown), "shown", "All shown: ")
 
 
 def show(page: CorpusPage) -> None:
@@ -87,6 +86,6 @@ def show(page: CorpusPage) -> None:
             help="Only unmarked texts that resemble those you marked as real problems. Each mark refines the choice.",
         )
         count_and_bulk_marks(page)
-    if not view.normal_first and not review.flagged.any() and review.shown.all():
+    if not view.normal_first and not review.flagged.any() and (review.shown == page.result.analysed).all():
         literal.notice("Nothing is above the threshold. These are the most unusual texts all the same.")
     cards(page)

@@ -21,9 +21,9 @@ def show(page: CorpusPage) -> None:
         settings = advanced_settings(result.run.id, result.asked_for)
     changed = columns is not None and (settings, columns) != (result.asked_for, result.choice)
     if st.button("Run with these settings", type="primary", disabled=not changed) and columns:
-        start(result.again(result.corpus, settings, columns))
+        start(result.again(settings, columns))
     st.caption(
-        "Your marks follow their texts, and this run stays on the Runs page. "
+        "Your marks show in every run of these texts, and this run stays on the Runs page. "
         "With the same encoder, the texts aren't encoded again."
     )
     show_loss_curve(result.model.losses)

@@ -8,16 +8,17 @@ from textad.anomaly.notes import CouldNotCheck, EncoderFallback, Mixture
 from textad.anomaly.review.review import Review
 from textad.anomaly.review.settling import settled
 from textad.anomaly.review.view import CorpusView
-from textad.runs.corpus_runs import CorpusRun, open_corpus_run
-from textad.runs.marks import read_marks
-from textad.runs.store import LABELS, Run
+from textad.store.corpus_review import reviewed
+from textad.store.corpus_runs import CorpusRun, fitted_by, open_corpus_run
+from textad.store.run import Run
 from textad.ui import literal
 from textad.ui.corpus import export, findings, reading_list, refit, text_map, themes, try_text
-from textad.ui.corpus.marking import marking_bar
+from textad.ui.corpus.marking import ask_first
 from textad.ui.corpus.page import CorpusPage
 from textad.ui.differences import show_differences
+from textad.ui.history import undo_bar
 from textad.ui.navigation import showing_errors
-from textad.ui.run_status import header, redo_button, stamp
+from textad.ui.run_status import header, redo_button, stamp, start
 from textad.ui.view_state import ViewState, held_view
 from textad.views.corpus_settings import differences, ranking_differences
 
@@ -34,8 +35,13 @@ TABS = {
 
 
 @st.cache_resource(max_entries=4, show_spinner="Opening the run")
-def _open(folder: str, version: int) -> CorpusRun:
+def _opened(folder: str, versions: tuple[int, int]) -> CorpusRun:
     return open_corpus_run(Run(Path(folder)))
+
+
+def _open(run: Run) -> CorpusRun:
+    """The nearest normal texts come and go with the run that fitted the detector."""
+    return _opened(str(run.folder), (stamp(run), stamp(Run(run.folder.with_name(fitted_by(run) or run.id)))))
 
 
 def summary(run: Run) -> str:
@@ -43,7 +49,7 @@ def summary(run: Run) -> str:
     view = held_view(run.id, CorpusView())
     if (view.rank, view.weights, view.threshold, view.rate) == ("", (), None, None):
         return run.manifest()["summary"]
-    review = Review(_open(str(run.folder), stamp(run)), view)
+    review = Review(_open(run), view)
     return " · ".join([review.answer, *(difference.text for difference in ranking_differences(review))])
 
 
@@ -59,19 +65,40 @@ def _notes(result: CorpusRun) -> None:
     literal.notes([*quiet, *[f"Ignored: {', '.join(ignored)}."] * bool(ignored)])
 
 
+def _set_aside(result: CorpusRun) -> None:
+    for number, aside in enumerate(result.set_aside):
+        key = f"difference-aside-{number}"
+        with st.container(
+            horizontal=True, vertical_alignment="center", gap="xsmall", width="content", key=key
+        ):
+            literal.line(f"Set aside, but kept in exports: {aside.title}", "setting")
+            back = st.button(
+                "Bring back",
+                f"back {number} {result.run.id}",
+                type="tertiary",
+                size="small",
+                icon=":material/undo:",
+            )
+        if back:
+            start(result.without([other for other in result.set_aside if other is not aside]))
+
+
 def show_results(run: Run) -> None:
-    result = _open(str(run.folder), stamp(run))
+    result = _open(run)
     state = ViewState(run.id, CorpusView(), lambda view: settled(view, result))
-    marks, accepted = {}, {}
+    review = Review(result, state.view)
     # Containers keep the tabs in their place, whatever comes and goes above them.
     with st.container(), showing_errors():
-        marks, accepted = read_marks(run), read_marks(run, LABELS)
-    page = CorpusPage(result, Review(result, state.view, marks, accepted), state)
+        review = reviewed(result, state.view)
+    page = CorpusPage(result, review, state)
     with st.container():
         compared = f", compared with {result.compared_with}" * bool(result.compared_with)
-        header(page.review.answer, (run.name or result.corpus.name) + compared, "corpus")
+        header(review.answer, run.title + compared, "corpus", run)
         _notes(result)
-        show_differences(state, differences(page.review))
+        with showing_errors():
+            _set_aside(result)
+        show_differences(state, differences(review))
     with state.tabs("tab", list(TABS)), showing_errors():
         TABS[page.view.tab](page)
-    marking_bar(page)
+    if not ask_first(page):
+        undo_bar(run)

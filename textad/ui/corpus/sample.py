@@ -7,7 +7,7 @@ from textad.ui.visitors import operator_encoders
 def open_sample_corpus() -> None:
     from textad.anomaly.settings import CorpusSettings
     from textad.reading import Upload, read_corpus
-    from textad.runs.corpus_runs import corpus_request
+    from textad.store.corpus_runs import corpus_request
     from textad.ui.run_status import start
 
     upload = Upload(

@@ -5,7 +5,7 @@ from dataclasses import replace
 import streamlit as st
 
 from textad.anomaly.settings import CorpusSettings
-from textad.runs.corpus_runs import CorpusRun
+from textad.store.corpus_runs import CorpusRun
 from textad.ui import literal
 from textad.ui.corpus.advanced import words_to_ignore
 from textad.ui.corpus.page import CorpusPage
@@ -24,7 +24,7 @@ def _ignoring(result: CorpusRun, settings: CorpusSettings) -> None:
             settings, ignore=words_to_ignore(f"themes {result.run.id}", settings.ignore, offered)
         )
         if st.button("Analyse again without them", disabled=wanted == settings):
-            start(result.again(result.corpus, wanted, result.choice))
+            start(result.again(wanted, result.choice))
 
 
 def show(page: CorpusPage) -> None:

@@ -18,7 +18,13 @@ _CAPTIONS = ("They join the class.", "Its wording is ignored.", "Every essay is 
 
 def _go_on(page: DocumentPage, given: DocumentSet, tab: str) -> None:
     view = page.view.changed(tab=tab, pair=0, document=None)
-    analyse(given, page.result.settings, page.result.run.id, view, already_read=page.result.given.documents)
+    analyse(
+        given,
+        page.result.settings,
+        page.result.run.data_set.id,
+        view,
+        already_read=page.result.given.documents,
+    )
 
 
 def _compare_with(page: DocumentPage, kind: str, documents: list[Document]) -> None:
@@ -39,7 +45,7 @@ def show(page: DocumentPage) -> None:
                 if st.button("Remove", key=f"remove {kind}", type="tertiary", icon=":material/close:"):
                     _compare_with(page, kind, [])
     kind = st.radio("Add", _KINDS, format_func=_KINDS.__getitem__, captions=_CAPTIONS, horizontal=True)
-    about = "This makes a new run with your marks and notes. The essays that are here aren't read again."
+    about = "The class keeps your marks and notes. The essays that are here aren't read again."
     added = documents_input(slot, "Files to add", about, "Paste the text")
     if st.button("Add them", type="primary", disabled=added is None) and added:
         forget_input(slot)

@@ -1,5 +1,6 @@
 """Several documents, a row each."""
 
+from functools import partial
 from typing import get_args
 
 import pandas as pd
@@ -7,24 +8,18 @@ import streamlit as st
 
 from textad.breach.rates import class_lines
 from textad.breach.verdict import CAVEATS
-from textad.runs.marks import read_marks
-from textad.runs.store import NOTES
 from textad.ui import literal
 from textad.ui.document.controls import lens_controls, threshold_slider
 from textad.ui.document.page import DocumentPage
 from textad.ui.document.view import Sorting
 from textad.ui.downloads import format_choice, table_download
-from textad.ui.navigation import showing_errors
 from textad.views.class_table import class_table
 
 WHOLE_TABLE_UP_TO = 35
 
 
 def sorted_table(page: DocumentPage) -> pd.DataFrame:
-    run, marks, notes = page.result.run, {}, {}
-    with showing_errors():
-        marks, notes = read_marks(run), read_marks(run, NOTES)
-    return class_table(page.result, page.verdicts, marks, notes, page.view.sort, page.view.reverse)
+    return class_table(page.result, page.verdicts, page.view.sort, page.view.reverse)
 
 
 def _grid(page: DocumentPage, table: pd.DataFrame) -> None:
@@ -67,5 +62,7 @@ def show(page: DocumentPage) -> None:
         names = table["Document"][table.index < len(page.verdicts)].to_dict()
         state.choice("Open", "document", names, placeholder="Choose a document")
         state.choice("Sort by", "sort", {name: name or "As handed in" for name in get_args(Sorting)})
-        table_download("Download the table", "documents", format_choice(state), lambda: table)
+        # Read when it is pressed, since another tab may have changed the marks.
+        now = partial(class_table, result, page.verdicts, page.view.sort, page.view.reverse)
+        table_download("Download the table", "documents", format_choice(state), now)
     literal.notes([*CAVEATS, *result.problems])

@@ -9,7 +9,7 @@ import streamlit as st
 
 from textad.breach.analysis import Analysis, BreachSettings
 from textad.breach.lenses import LENSES
-from textad.runs.adopted import adopt_threshold, adopted_threshold
+from textad.store.adopted import adopt_threshold, adopted_threshold
 from textad.ui import literal
 from textad.ui.differences import show_differences
 from textad.ui.document.page import DocumentPage
@@ -44,7 +44,7 @@ def lens_controls(page: DocumentPage) -> None:
             page.view, threshold=page.view.threshold if lens == settings.lens else None, border=None
         )
         with showing_errors():
-            analyse(result.given, wanted, follows=result.run.id, view=view)
+            analyse(result.given, wanted, result.run.data_set.id, view)
 
 
 def adopted_notice(settings: BreachSettings) -> None:

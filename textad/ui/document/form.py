@@ -7,7 +7,7 @@ from textad.breach.lenses import LENSES
 from textad.errors import InputError
 from textad.evaluation.truths import DocumentSet, read_with_truths
 from textad.reading import DOCUMENT_TITLES
-from textad.runs.skip_thought_runs import skip_thoughts_request
+from textad.store.skip_thought_runs import skip_thoughts_request
 from textad.ui import literal
 from textad.ui.document.controls import adopted_notice
 from textad.ui.document.sample import open_sample_document

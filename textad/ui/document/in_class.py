@@ -1,9 +1,11 @@
 """Above one document of a class: the way to the next, the teacher's mark and note, and what it shares."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
-from textad.runs.marks import change_marks
-from textad.runs.store import MARKS, NOTES
+from textad.store.class_review import set_mark, set_note
+from textad.store.document_runs import DocumentRun
 from textad.ui import literal
 from textad.ui.document.class_table import sorted_table
 from textad.ui.document.page import DocumentPage
@@ -14,10 +16,10 @@ TEACHER_MARKS = ("follow up", "fine")
 MOST_SHARES, LONGEST_NOTE = 5, 2_000
 
 
-def _save(page: DocumentPage, number: int, file: str, key: str) -> None:
+def _save(page: DocumentPage, number: int, save: Callable[[DocumentRun, int, str], None], key: str) -> None:
     page.state.change()
-    with showing_errors():  # an emptied one is stored too, so that it stays empty under another lens
-        change_marks(page.result.run, lambda now: {number: st.session_state[key] or ""}, file)
+    with showing_errors():
+        save(page.result, number, st.session_state[key] or "")
 
 
 def _mark_and_note(page: DocumentPage, number: int, mark: str, note: str) -> None:
@@ -33,7 +35,7 @@ def _mark_and_note(page: DocumentPage, number: int, mark: str, note: str) -> Non
         format_func=str.capitalize,
         key=mark_key,
         on_change=_save,
-        args=(page, number, MARKS, mark_key),
+        args=(page, number, set_mark, mark_key),
         label_visibility="collapsed",
     )
     st.text_input(
@@ -43,7 +45,7 @@ def _mark_and_note(page: DocumentPage, number: int, mark: str, note: str) -> Non
         note_key,
         placeholder="Your note",
         on_change=_save,
-        args=(page, number, NOTES, note_key),
+        args=(page, number, set_note, note_key),
         label_visibility="collapsed",
     )
 

@@ -11,6 +11,7 @@ from textad.breach.lenses.base import Marks
 from textad.breach.rates import candidate_text, negative_lines, rate_lines
 from textad.breach.verdict import CAVEATS, Verdict, decide
 from textad.notes import worded
+from textad.store.class_review import true_borders_of
 from textad.ui import literal
 from textad.ui.document.controls import lens_controls, show_settings, threshold_slider
 from textad.ui.document.linked import linked
@@ -93,8 +94,12 @@ def show_document(page: DocumentPage, number: int) -> None:
     negative = negative_lines(analysis, verdict)
     # The caveat that bears on this answer stands under it, and the other beside the threshold.
     caveat, other_caveat = CAVEATS[::-1] if negative else CAVEATS
+
+    def report() -> str:
+        return document_report(analysis, verdict, true_borders_of(page.result, number), page.shares(number))
+
     with st.container():
-        header(verdict.answer, analysis.document.name, "document")
+        header(verdict.answer, analysis.document.name, "document", page.result.run)
         for line in negative:
             literal.notice(line, "warning")
         for note in worded(analysis.notes, "page"):
@@ -106,7 +111,7 @@ def show_document(page: DocumentPage, number: int) -> None:
     if analysis.scores.too_short:
         lens_controls(page)
         name = f"{file_stem(analysis.document.name)}-report.html"
-        download("Report", name, lambda: document_report(analysis, verdict, truth, page.shares(number)))
+        download("Report", name, report)
         st.text(analysis.document.text[:20_000])
         return
 
@@ -135,7 +140,7 @@ def show_document(page: DocumentPage, number: int) -> None:
             download(
                 "Report",
                 f"{stem}-report.html",
-                lambda: document_report(analysis, verdict, truth, page.shares(number)),
+                report,
             )
             download("Borders", f"{stem}.json", lambda: json.dumps({"borders": list(verdict.borders)}))
             truth_upload(page, number)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from textad.breach.overlaps.pairs import Share
 from textad.breach.verdict import Verdict, decide
-from textad.runs.document_runs import DocumentRun
+from textad.store.document_runs import DocumentRun
 from textad.ui.document.view import DocumentView
 from textad.ui.view_state import ViewState
 

@@ -7,10 +7,10 @@ import streamlit as st
 from textad.breach.analysis import BreachSettings
 from textad.breach.lenses.outliers import OUTLIERS
 from textad.breach.verdict import decide
-from textad.runs.adopted import adopted_threshold
-from textad.runs.document_runs import DocumentRun, class_answer, open_document_run
-from textad.runs.skip_thought_runs import MODEL
-from textad.runs.store import Request, Run
+from textad.store.adopted import adopted_threshold
+from textad.store.document_runs import DocumentRun, class_answer, open_document_run
+from textad.store.run import Run
+from textad.store.skip_thought_runs import MODEL
 from textad.ui import literal
 from textad.ui.document import adding, class_table, shared_passages
 from textad.ui.document.controls import show_settings
@@ -20,6 +20,7 @@ from textad.ui.document.one_document import show_document
 from textad.ui.document.page import DocumentPage
 from textad.ui.document.view import DocumentView, settled
 from textad.ui.downloads import download
+from textad.ui.history import undo_bar
 from textad.ui.navigation import open_run, showing_errors
 from textad.ui.run_status import header, stamp
 from textad.ui.view_state import ViewState, held_view
@@ -35,7 +36,7 @@ def _open(folder: str, version: int) -> DocumentRun:
 
 def summary(run: Run) -> str:
     """What the run's page says in this tab."""
-    settings = BreachSettings(**Request.read(run.folder, with_files=False).settings["analyse"])
+    settings = BreachSettings(**run.request.settings["analyse"])
     threshold, origin = held_view(run.id, DocumentView()).threshold, "set in this tab"
     if threshold is None:
         threshold, origin = adopted_threshold(workspace(), settings), "adopted"
@@ -49,7 +50,7 @@ def summary(run: Run) -> str:
 def _class(page: DocumentPage) -> None:
     run = page.result.run
     with st.container():
-        header(class_answer(page.verdicts, page.result.overlaps), run.name or run.title, "document")
+        header(class_answer(page.verdicts, page.result.overlaps), run.title, "document", run)
         show_settings(page)
     with page.state.tabs("tab", list(TABS)), showing_errors():
         TABS[page.view.tab](page)
@@ -57,7 +58,7 @@ def _class(page: DocumentPage) -> None:
 
 def _trained_encoder(run: Run) -> None:
     run.verify()
-    header("Your skip-thought encoder is ready", run.name or run.title, "document")
+    header("Your skip-thought encoder is ready", run.title, "document", run)
     st.write(
         "It is now among the encoders under Advanced, here and on the Evaluate page: uni, bi and combined."
     )
@@ -86,3 +87,4 @@ def show_results(run: Run) -> None:
         literal.notes(result.problems)
         with st.expander("Compare it with other essays or with sources"), showing_errors():
             adding.show(page)
+    undo_bar(run)

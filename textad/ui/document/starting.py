@@ -1,7 +1,6 @@
 """Starting a document run."""
 
 from collections.abc import Collection
-from dataclasses import replace
 from typing import NoReturn
 
 import streamlit as st
@@ -9,9 +8,9 @@ import streamlit as st
 from textad.breach.analysis import BreachSettings
 from textad.evaluation.truths import DocumentSet
 from textad.reading import Document
-from textad.runs import jobs
-from textad.runs.document_runs import documents_request
-from textad.runs.execution import run_here
+from textad.store import jobs
+from textad.store.document_runs import documents_request
+from textad.store.execution import run_here
 from textad.ui.document.view import DocumentView
 from textad.ui.run_status import start
 from textad.ui.visitors import check_encoder, operator_encoders, workspace
@@ -23,12 +22,12 @@ SHORT_CHARACTERS = 30_000
 def analyse(
     documents: DocumentSet,
     settings: BreachSettings,
-    follows: str = "",
+    data_set: str = "",
     view: DocumentView | None = None,
     already_read: Collection[Document] = (),
 ) -> NoReturn:
     check_encoder(settings.encoder)
-    request = replace(documents_request(documents, settings), follows=follows)
+    request = workspace().placed(documents_request(documents, settings, data_set))
     new = set(documents.documents).difference(already_read)
     long = sum(len(document.text) for document in new) > SHORT_CHARACTERS
     # Other encoders may mean a download of gigabytes, which must be possible to cancel.

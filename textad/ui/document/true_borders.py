@@ -1,10 +1,10 @@
-"""A truth file for one document, kept with the run until it is removed."""
+"""A truth file for one document, kept in the review until it is removed."""
 
 import streamlit as st
 
 from textad.breach.verdict import Verdict
 from textad.evaluation.windows import WINDOW_METRICS, read_truth, window_scores
-from textad.runs.truths import read_truths, set_truths
+from textad.store.class_review import set_true_borders, true_borders_of
 from textad.ui import literal
 from textad.ui.document.page import DocumentPage
 from textad.ui.navigation import showing_errors
@@ -12,16 +12,14 @@ from textad.wording import counted
 
 
 def true_borders(page: DocumentPage, number: int) -> list[int] | None:
-    result = page.result
-    given = result.given.truths.get(result.analyses[number].document.name)
     with showing_errors():
-        return read_truths(result.run).get(number, given)
-    return given
+        return true_borders_of(page.result, number)
+    return None
 
 
 def _keep(page: DocumentPage, number: int, borders: list[int] | None) -> None:
     page.state.change()
-    set_truths(page.result.run, {number: borders})
+    set_true_borders(page.result, number, borders)
     st.session_state["truth files"] += 1  # empties the upload box
 
 

@@ -5,7 +5,7 @@ from typing import Any, Literal, Self
 
 from textad.breach.evidence import comparisons
 from textad.breach.verdict import decide
-from textad.runs.document_runs import DocumentRun
+from textad.store.document_runs import DocumentRun
 from textad.view import TableFormat, View
 
 ClassTab = Literal["Class", "Shared passages", "Add files"]

@@ -10,7 +10,7 @@ from textad.breach.lenses import LENSES
 from textad.evaluation import published
 from textad.evaluation.datasets import from_corpus
 from textad.evaluation.one_class import METHODS, OneClassSettings
-from textad.runs.evaluation_runs import curves_request, dataset_request, labelled_request
+from textad.store.evaluation_runs import curves_request, dataset_request, labelled_request
 from textad.ui import literal
 from textad.ui.corpus_input import corpus_input
 from textad.ui.document.form import documents_input

@@ -7,9 +7,9 @@ import streamlit as st
 from textad.breach.analysis import BreachSettings
 from textad.evaluation.one_class import OneClassResult
 from textad.evaluation.threshold_curves import Curve, CurvesResult
-from textad.runs.adopted import adopt_threshold, adopted_threshold
-from textad.runs.evaluation_runs import open_evaluation
-from textad.runs.store import Request, Run
+from textad.store.adopted import adopt_threshold, adopted_threshold
+from textad.store.evaluation_runs import open_evaluation
+from textad.store.run import Run
 from textad.ui import literal
 from textad.ui.document.form import PREFERRED
 from textad.ui.document.view import DocumentView
@@ -41,9 +41,14 @@ def _state(run: Run, choices: int) -> ViewState[EvaluationView]:
 def _one_class(run: Run, result: OneClassResult) -> None:
     outcomes, contexts = tables.outcome_table(result), tables.context_table(result)
     classes = list(outcomes["normal class"].unique())
-    state, settings = _state(run, len(classes)), tables.settings_of(Request.read(run.folder, False).settings)
+    state, settings = _state(run, len(classes)), tables.settings_of(run.request.settings)
     means = outcomes.groupby("method")["AUROC"].mean()
-    header(f"{means.idxmax()} ranks best, with AUROC {means.max():.1f}", run.name or result.name, "evaluate")
+    header(
+        f"{means.idxmax()} ranks best, with AUROC {means.max():.1f}",
+        run.name or run.data_set.name_of() or result.name,
+        "evaluate",
+        run,
+    )
     literal.notes([tables.settings_line(settings), *result.notes, tables.LABELS_USED])
     st.subheader("AUROC in %", anchor=False)
     st.dataframe(tables.auroc_table(result).round(1), hide_index=True, placeholder="")
@@ -103,8 +108,9 @@ def _curves(run: Run, result: CurvesResult) -> None:
     answer = f"Best WinF {best.best_metrics.win_f:.2f}: {tables.curve_name(best)}"
     header(
         answer,
-        f"{run.name or run.title}: {counted(result.documents, 'document')} with known borders",
+        f"{run.title}: {counted(result.documents, 'document')} with known borders",
         "evaluate",
+        run,
     )
     compared = f"Lenses and encoders: {'; '.join(map(tables.curve_name, result.curves))}."
     literal.notes(

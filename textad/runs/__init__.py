@@ -1,1 +1,0 @@
-"""The on-disk store and the worker process."""

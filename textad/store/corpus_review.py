@@ -1,0 +1,49 @@
+"""Reading and changing what people said of a corpus's rows."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from textad.anomaly.review.review import Review
+from textad.anomaly.review.view import CorpusView
+from textad.store.corpus_runs import CorpusRun
+from textad.store.review import MARK, Changes, Values, label_column, label_field
+
+
+def reviewed(result: CorpusRun, view: CorpusView | None = None) -> Review:
+    """The run with its data set's review as it is now."""
+    fields = result.run.data_set.review.fields()
+    labels = {
+        column: values
+        for field, values in fields.items()
+        if values and (column := label_column(field)) is not None
+    }
+    return Review(result, view or CorpusView(), fields.get(MARK, {}), labels)
+
+
+def mark_rows(result: CorpusRun, rows: Sequence[int], mark: str | None, overwrite: bool = True) -> None:
+    """None takes the marks off. Without `overwrite`, rows that have a mark keep it."""
+
+    def changes(now: Values) -> Changes:
+        return {int(row): mark for row in rows if overwrite or row not in now}
+
+    result.run.data_set.review.record(MARK, changes, value=mark)
+
+
+def mark_with_duplicates(result: CorpusRun, row: int, mark: str | None) -> None:
+    """A duplicate that was marked otherwise than `row` keeps its mark."""
+    leaders = result.scored.leaders
+    duplicates = np.flatnonzero(leaders == leaders[row]).tolist()
+
+    def changes(now: Values) -> Changes:
+        return {other: mark for other in duplicates if now.get(other) in (None, now.get(row))}
+
+    result.run.data_set.review.record(
+        MARK, changes, value=mark, row=row, lines=result.model.line_counts is not None
+    )
+
+
+def accept_labels(result: CorpusRun, rows: Sequence[int], accept: bool = True) -> None:
+    """Accept the labels that the texts of `rows` suggest, or take them back."""
+    changes = {int(row): result.likelier[row] if accept else None for row in rows}
+    result.run.data_set.review.record(label_field(result.choice.label or ""), changes, value=accept)

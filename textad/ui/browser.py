@@ -1,0 +1,26 @@
+"""The little that has to run in the browser itself. The script is assets/page.js."""
+
+import json
+import secrets
+
+import streamlit as st
+
+from textad.app_files import ASSETS
+
+_THIS_SERVER = secrets.token_hex(8)
+
+
+def once(key: str) -> str:
+    """A button's key. The second click of a double click on it is ignored, since another may be there by then."""
+    return f"once {key}"
+
+
+def run_script(name: str, /, **values: object) -> None:
+    """Run a file of assets/ whose text is one function, with `values` as its argument."""
+    function = (ASSETS / name).read_text(encoding="utf-8")
+    with st.container(key=f"script-{name}"):
+        st.html(f"<script>(\n{function}\n)({json.dumps(values)})</script>", unsafe_allow_javascript=True)
+
+
+def guard_page() -> None:
+    run_script("page.js", server=_THIS_SERVER)
