@@ -49,3 +49,10 @@ def holding(words, folder=None):
         for path in (folder or home()).rglob("*")
         if path.is_file() and words.encode() in path.read_bytes()
     ]
+
+
+def as_from_a_saved_detector(table):
+    """That holds no passage, so its reasons name no nearest normal text."""
+    return table.assign(
+        anomaly_reason=table["anomaly_reason"].str.replace(" ?Nearest normal text: .*", "", regex=True)
+    )

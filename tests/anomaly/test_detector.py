@@ -6,6 +6,7 @@ from sklearn.base import clone
 from sklearn.metrics import roc_auc_score
 
 import textad
+from tests.stores import as_from_a_saved_detector
 from textad import CorpusDetector, TextadError
 from textad.anomaly.storage import load_model, save_model
 
@@ -66,7 +67,7 @@ def test_every_method_scores_higher_what_is_stranger_whatever_the_batch(sample, 
     assert together[3:] == pytest.approx(detector.scores_[:3], abs=1e-4)
     detector.save(tmp_path / "saved.textad")
     loaded = CorpusDetector.load(tmp_path / "saved.textad")
-    pd.testing.assert_frame_equal(loaded.explain(sample), detector.results_)
+    pd.testing.assert_frame_equal(loaded.explain(sample), as_from_a_saved_detector(detector.results_))
 
 
 @pytest.mark.parametrize("encoder", [CorpusDetector().encoder, "corpus"])
@@ -195,7 +196,7 @@ def test_a_damaged_or_newer_detector_is_refused(fitted, tmp_path):
     fitted.save(path)
     whole = path.read_bytes()
     arrays = {name: array.copy() for name, array in load_file(path).items()}
-    save_file(arrays, tmp_path / "newer", {"textad": "detector", "format": "3"})
+    save_file(arrays, tmp_path / "newer", {"textad": "detector", "format": "99"})
     model = load_model(path)
     model.reference.counts.indices = model.reference.counts.indices + 2**30
     save_model(model, tmp_path / "out of range")  # with a true checksum

@@ -11,6 +11,7 @@ from sklearn.base import clone
 from sklearn.metrics import roc_auc_score
 
 from benchmarks.corpora import many_subjects
+from tests.stores import as_from_a_saved_detector
 from textad import CorpusDetector, TextadError, read_corpus
 from textad.anomaly.findings.group import GROUP
 from textad.anomaly.findings.groups import search
@@ -196,7 +197,7 @@ def test_the_command_writes_the_same_findings_also_with_a_saved_detector(textad,
     code, output = textad("score", source, "--out", out, "--findings", tmp_path / "a.json", *fitting)
     assert code == 0 and expected[0]["title"] in output
     assert json.loads((tmp_path / "a.json").read_text(encoding="utf-8")) == expected
-    fitted = pd.read_csv(out)
+    fitted = as_from_a_saved_detector(pd.read_csv(out))
     for more in ([], ["--findings", tmp_path / "b.json"]):
         assert textad("score", source, "--out", out, "--model", model, *more)[0] == 0
         pd.testing.assert_frame_equal(pd.read_csv(out), fitted)

@@ -96,8 +96,10 @@ class Walk:
             expect(page.locator(".ta-card .ta-chip:first-child")).to_have_text(
                 [f"Row {row + 1}" for row in self.listed()[0]]
             )
-        expect(page.locator(".ta-setting", has_text="Search")).to_have_count(int(bool(self.search)))
-        expect(page.locator(".ta-setting", has_text="Threshold")).to_have_count(
+        expect(page.locator(".st-key-differences .ta-setting", has_text="Search")).to_have_count(
+            int(bool(self.search))
+        )
+        expect(page.locator(".st-key-differences .ta-setting", has_text="Threshold")).to_have_count(
             int(self.threshold is not None)
         )
         assert not self.search or self.search not in unquote_plus(page.url)
@@ -123,7 +125,7 @@ class Walk:
         ui.slide(
             self.page, "Threshold", self.random.choice(["PageDown", "PageDown", "PageUp", "Home", "End"])
         )
-        moved = self.page.locator(".ta-setting", has_text="Threshold").count()
+        moved = self.page.locator(".st-key-differences .ta-setting", has_text="Threshold").count()
         self.threshold = ui.slider_value(self.page, "Threshold") if moved else None
 
     def step_rank(self):
@@ -198,8 +200,11 @@ class Walk:
             self.marks = others if row in self.marks else others | dict.fromkeys(copies, "fine")
 
     def step_clear(self):
-        if self.page.locator(".ta-setting").count():
-            ui.click(self.page, "Clear all" if self.page.locator(".ta-setting").count() > 1 else "Clear")
+        if self.page.locator(".st-key-differences .ta-setting").count():
+            ui.click(
+                self.page,
+                "Clear all" if self.page.locator(".st-key-differences .ta-setting").count() > 1 else "Clear",
+            )
             if self.rank != "auto":
                 self.number = 0
             self.reset()

@@ -198,7 +198,7 @@ def test_a_page_reloads_itself_after_the_server_restarts(serve, page, sample, tm
     ui.finish(page, "text")
     server.kill()
     server.start()
-    expect(page.get_by_text("textad was restarted")).to_be_visible(timeout=ui.SLOW)
+    expect(page.get_by_text("textad was restarted")).to_be_visible()
     ui.finish(page, "text")
     assert len(pd.read_csv(ui.download(page, "Download the table", tmp_path))) == 310
 

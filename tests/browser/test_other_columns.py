@@ -33,7 +33,7 @@ def test_dates_labels_and_words_to_ignore(app, page, tmp_path):
     last_day = (table["Created"] == "10/05/2024").sum()
     ui.shows(page.get_by_text(" shown · "), f"{last_day} texts shown")
     page.reload()
-    expect(page.locator(".ta-setting")).to_have_text("10 May 2024")
+    expect(page.locator(".st-key-differences .ta-setting")).to_have_text("10 May 2024")
 
     ui.tab(page, "Themes")
     expect(page.get_by_text("The themes over time")).to_be_visible()

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tests.stores import as_from_a_saved_detector
 from textad import CorpusDetector, read_corpus
 from textad.batch import streaming
 
@@ -31,7 +32,8 @@ def test_the_command_the_api_and_a_saved_detector_agree(textad, sample, sample_p
     table = pd.read_parquet(first)
     assert list(table.columns) == ["ticket", "channel", "message", *ADDED] and table["ticket"][0] == "0001"
     assert np.array_equal(table["anomaly_score"], CorpusDetector(seed=2).fit(sample).scores_)
-    assert table.equals(pd.read_parquet(cached)) and table.equals(pd.read_parquet(streamed))
+    assert table.equals(pd.read_parquet(cached))
+    assert as_from_a_saved_detector(table).equals(pd.read_parquet(streamed))
 
 
 @pytest.mark.parametrize("name", [name for name, reading in EXPECTED.items() if "texts" in reading])
@@ -109,7 +111,7 @@ def test_a_detector_finds_its_word_vectors_from_elsewhere(textad, sample, sample
     assert textad(*again)[0] == 0
     moved = (tmp_path / "vectors.txt").rename(tmp_path / "moved.txt")
     assert textad(*again)[0] == 2 and textad(*again, "--encoder", moved)[0] == 0
-    assert (tmp_path / "a.csv").read_bytes() == (tmp_path / "b.csv").read_bytes()
+    assert as_from_a_saved_detector(pd.read_csv(tmp_path / "a.csv")).equals(pd.read_csv(tmp_path / "b.csv"))
 
 
 def test_the_command_says_how_many_texts_were_cut(textad, sample, tmp_path):

@@ -90,7 +90,7 @@ def test_a_full_disk_loses_nothing(small_disk, workspace, finished, ask, wait):
 def test_a_corrupt_run_is_noticed_and_redone_with_its_marks(workspace, finished, wait):
     run = finished()
     set_marks(run, [1, 2], "real problem")
-    files = [path for path in (*run.folder.iterdir(), *run.data_set.folder.glob("input/*"))]
+    files = [*run.folder.iterdir(), *run.data_set.folder.glob("input/*")]
     for path in files:
         whole = path.read_bytes()
         path.write_bytes(whole[:-2] + bytes([whole[-2] ^ 1]) + whole[-1:])

@@ -4,10 +4,9 @@ import json
 import secrets
 
 import streamlit as st
+from PIL import Image
 
 from textad.app_files import ASSETS
-
-_THIS_SERVER = secrets.token_hex(8)
 
 
 def once(key: str) -> str:
@@ -23,4 +22,8 @@ def run_script(name: str, /, **values: object) -> None:
 
 
 def guard_page() -> None:
-    run_script("page.js", server=_THIS_SERVER)
+    """Ignore double clicks where `once` asks for it, and reload when the server has lost this tab's session."""
+    pixels = st.session_state.setdefault("session picture", secrets.token_bytes(16))
+    with st.container(key="script-session"):
+        st.image(Image.frombytes("L", (4, 4), pixels), output_format="PNG")
+    run_script("page.js")
