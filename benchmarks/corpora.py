@@ -83,3 +83,36 @@ def many_subjects(data: Path) -> Iterator[Mixture]:
         for draw in (0, 1):
             own = subjects.isin(subjects.drop_duplicates().sample(frac=0.5, random_state=draw))
             yield mix(f"{source} {draw + 1}", rows.loc[own, "text"], rows.loc[~own, "text"], draw)
+
+
+def foreign_endings(data: Path) -> Iterator[Mixture]:
+    """100 long texts, of which five end with a passage from another source."""
+    news, posts = (
+        table(data, "journalists")["text"],
+        table(data, "newsgroups").query("label == 'comp'")["text"],
+    )
+    essays, reviews = (
+        pd.read_parquet(data / "school_essays.parquet")["student"],
+        table(data, "movie_reviews")["text"],
+    )
+    books = table(data, "books")
+    chapters = books.groupby(["book", books.groupby("book").cumcount() // 8])["text"].agg("\n\n".join)
+    ford = books.query("author == 'Ford'")["text"].tolist()
+    sections = pd.Series(["\n\n".join(ford[start : start + 4]) for start in range(0, 400, 4)])
+    on_religion = table(data, "newsgroups").query("label == 'rel'")["text"].str.split().str.join(" ")
+    pairs = {
+        "sections": (sections, on_religion, "\n\n"),
+        "news": (news, books["text"], "\n\n"),
+        "reviews": (reviews, news.str[:600].str.lower(), " "),
+        "essays": (essays, posts, "\n\n"),
+        "chapters": (chapters, news.str[:600], "\n\n"),
+    }
+    for name, (hosts, guests, gap) in pairs.items():
+        texts = (
+            (hosts[hosts.str.len() > 2_000] if len(hosts) > 100 else hosts)
+            .sample(100, random_state=1)
+            .tolist()
+        )
+        endings = guests[guests.str.len().between(400, 800)].sample(5, random_state=1)
+        texts[:5] = [text + gap + ending for text, ending in zip(texts, endings, strict=False)]
+        yield Mixture(name, texts, np.arange(100) < 5)

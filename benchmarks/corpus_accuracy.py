@@ -70,11 +70,11 @@ def removal_drops(model: Model, encoder: Encoder, scored: Scored, texts: list[st
             picked = [others[at] for at in random.choice(len(others), len(marked), replace=False)]
             edited += [_without(texts[row], marked), _without(texts[row], picked)]
     # An edited text stays in its original's group, so that it isn't compared with its original.
-    passages, originals = model.prepare(edited), model.prepare([texts[row] for row in rows])
-    prints = passages.fingerprints[passages.text_of_row]
+    table, originals = model.prepare(edited), model.prepare([texts[row] for row in rows])
+    prints = table.fingerprints[table.text_of_row]
     groups = model.groups_of(originals.fingerprints[originals.text_of_row])[np.argsort(prints)]
     model = replace(model, fitted_fingerprints=np.sort(prints), fitted_groups=groups)
-    drops = scored.subject[rows] - score(model, encoder, passages).subject
+    drops = scored.subject[rows] - score(model, encoder, table).subject
     return float(drops[::2].mean()), float(drops[1::2].mean())
 
 

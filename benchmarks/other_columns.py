@@ -20,12 +20,12 @@ from textad.anomaly.findings.new import NEW_IN_BATCH, NEW_OVER_TIME, word_vector
 from textad.anomaly.findings.stray_answers import STRAY_ANSWERS
 from textad.anomaly.findings.wrong_labels import WRONG_LABELS
 from textad.anomaly.fitting import Fitting
+from textad.anomaly.neighbours.reference import Reference
 from textad.anomaly.pipeline import analyse
 from textad.anomaly.preparing.dates import Dates, read_dates
 from textad.anomaly.preparing.labels import Labels
 from textad.anomaly.preparing.other_columns import OtherColumns
-from textad.anomaly.preparing.passages import prepare
-from textad.anomaly.ranking.neighbours import Reference
+from textad.anomaly.preparing.table import prepare
 from textad.anomaly.settings import CorpusSettings
 from textad.encoders.base import DEFAULT_ENCODER
 from textad.encoders.cache import EncodingCache
@@ -46,7 +46,7 @@ def batch_of(texts: Iterable[str], cache: Path, encoded: bool = True) -> Batch:
         vectors = scored.vectors[rows[numbers >= 0]]
     else:
         vectors = word_vectors(passages.counts, 384)
-    own = Texts(passages.distinct, vectors.astype(np.float16), passages.counts, "en", False)
+    own = Texts(passages.texts, vectors.astype(np.float16), passages.counts, "en")
     return Batch(passages, own, np.zeros(len(vectors)), words, 0, None, OtherColumns(), encoder.embed)
 
 
@@ -146,7 +146,7 @@ def cost(data: Path, cache: Path) -> None:
         .strftime("%d/%m/%Y %H:%M:%S")
         .tolist()
     )
-    kinds = [str(kind) for kind in batch.texts.vectors[batch.passages.text_of_row, :50].argmax(axis=1)]
+    kinds = [str(kind) for kind in batch.texts.vectors[batch.table.text_of_row, :50].argmax(axis=1)]
     known = Reference(
         batch.texts.vectors[:10_000], batch.texts.counts[:10_000], np.arange(10_000), batch.word_filter
     )

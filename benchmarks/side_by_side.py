@@ -1,6 +1,6 @@
 """Time and accuracy from the same runs, beside the last release and PyOD. Run it in a clone, on an idle machine.
 
-python -m benchmarks.side_by_side DATA [--parts 4000 20000 queries]
+python -m benchmarks.side_by_side DATA [--parts 4000 20000 100000 queries]
 """
 
 import compileall
@@ -18,21 +18,14 @@ import textad
 from benchmarks.corpora import Mixture, arguments, mix, table
 from benchmarks.timing import Cost, extended, python
 
-RELEASE = "1c3525b"
-TURNS = 5  # of textad and the release, which differ by less than one run does from the next
+RELEASE = "2a9c008"
+TURNS = 3  # of textad and the release, which differ by less than one run does from the next
 PYOD = """
 import sys, pandas
 from pyod.models.embedding import EmbeddingOD
 texts = pandas.read_parquet(sys.argv[1])["text"].tolist()
 scores = EmbeddingOD.for_text("fast").fit(texts).decision_scores_
 pandas.DataFrame({"anomaly_score": scores}).to_parquet(sys.argv[3])
-"""
-WITHOUT_SKIMMING = """
-import runpy, textad.threads
-textad.threads.rest_idle_threads()
-import textad.anomaly.passes.screen
-textad.anomaly.passes.screen.SHARE_READ_AGAIN = 1
-runpy.run_module("textad", run_name="__main__")
 """
 
 
@@ -54,11 +47,12 @@ def _queries(data: Path) -> Mixture:
 CORPORA = {
     "4000": lambda data: _posts(data, ("comp",), 3_800),
     "20000": lambda data: _posts(data, ("comp", "rec"), 19_000),
+    "100000": lambda data: _posts(data, ("comp", "rec"), 95_000),
     "queries": _queries,
 }
 
 
-def _runs(folder: Path) -> Iterator[tuple[str, Cost]]:
+def _runs(folder: Path, slow_ones: bool) -> Iterator[tuple[str, Cost]]:
     """Each starts with an empty cache, and writes out.parquet."""
     subprocess.run(["git", "archive", "--output", folder / "release.zip", RELEASE], check=True)
     shutil.unpack_archive(folder / "release.zip", folder / "release")
@@ -66,18 +60,22 @@ def _runs(folder: Path) -> Iterator[tuple[str, Cost]]:
         compileall.compile_dir(package, quiet=1)  # as installing would
     files = (folder / "in.parquet", "--out", folder / "out.parquet")
     today = ("score", *files, "--findings", folder / "found.json")
-    released = ("-P", "-m", "textad", "score", *files)
+    released = ("-P", "-m", "textad", *today)
     for turn in range(TURNS):
         yield "textad", python("-m", "textad", *today, TEXTAD_HOME=folder / f"a{turn}")
         yield RELEASE, python(*released, PYTHONPATH=folder / "release", TEXTAD_HOME=folder / f"b{turn}")
-    yield "no skimming", python("-c", WITHOUT_SKIMMING, *today, TEXTAD_HOME=folder / "c")
-    yield "PyOD", python("-c", PYOD, *files)
+    if slow_ones:
+        yield (
+            "reading everything",
+            python("-m", "textad", *today, "--read-everything", TEXTAD_HOME=folder / "c"),
+        )
+        yield "PyOD", python("-c", PYOD, *files)
 
 
 def compare(mixture: Mixture, folder: Path) -> None:
     pd.DataFrame({"text": mixture.texts}).to_parquet(folder / "in.parquet")
     runs = []
-    for name, cost in _runs(folder):
+    for name, cost in _runs(folder, len(mixture.texts) <= 20_000):
         scores = pd.read_parquet(folder / "out.parquet")["anomaly_score"].fillna(-9)
         accuracy = (measure(mixture.foreign, scores) for measure in (average_precision_score, roc_auc_score))
         runs.append((name, cost.seconds, cost.megabytes, *accuracy))

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from sklearn.metrics import roc_auc_score
 
-from benchmarks.corpora import arguments, table
+from benchmarks.corpora import arguments, foreign_endings, table
 from benchmarks.timing import posts, python
 
 
@@ -91,26 +91,13 @@ def stream(data: Path, folder: Path) -> None:
 
 
 def long_texts(data: Path, folder: Path) -> None:
-    books, news = table(data, "books").query("author == 'Ford'")["text"].tolist(), table(data, "newsgroups")
-    texts = ["\n\n".join(books[start : start + 4]) for start in range(0, 400, 4)]
-    strays = news.loc[(news["label"] == "rel") & news["text"].str.len().between(400, 700), "text"]
-    for at, stray in enumerate(strays.sample(5, random_state=0)):
-        texts[20 * at] += "\n\n" + " ".join(stray.split())
-    pd.DataFrame({"text": texts}).to_parquet(folder / "in.parquet")
-    for flags in ([], ["--read-everything"]):
-        cost = python(
-            "-m",
-            "textad",
-            "score",
-            folder / "in.parquet",
-            "--out",
-            folder / "out.parquet",
-            *flags,
-        )
-        ranks = pd.read_parquet(folder / "out.parquet")["anomaly_score"].rank(ascending=False)[::20]
-        print(
-            f"5 of 100 long texts end in a foreign paragraph; ranks {sorted(map(int, ranks))} {flags}: {cost}"
-        )
+    for mixture in foreign_endings(data):
+        pd.DataFrame({"text": mixture.texts}).to_parquet(folder / "in.parquet")
+        cost = python("-m", "textad", "score", folder / "in.parquet", "--out", folder / "out.parquet")
+        ranks = pd.read_parquet(folder / "out.parquet")["anomaly_score"].rank(ascending=False)[
+            mixture.foreign
+        ]
+        print(f"5 of 100 {mixture.name} end in a foreign paragraph; ranks {sorted(map(int, ranks))}: {cost}")
 
 
 PARTS = {

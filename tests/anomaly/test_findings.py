@@ -13,10 +13,9 @@ from sklearn.metrics import roc_auc_score
 from benchmarks.corpora import many_subjects
 from tests.stores import as_from_a_saved_detector
 from textad import CorpusDetector, TextadError, read_corpus
-from textad.anomaly.findings.group import GROUP
 from textad.anomaly.findings.groups import search
+from textad.anomaly.findings.merging import merge
 from textad.anomaly.fitting import Fitting
-from textad.anomaly.listing import listed
 from textad.anomaly.pipeline import analyse
 from textad.anomaly.settings import CorpusSettings
 from textad.anomaly.storage import load_model, load_scored, save_model, save_scored
@@ -209,16 +208,16 @@ def test_stored_findings_follow_the_threshold_and_a_damaged_finder_is_refused(wi
     analysis = analyse(with_adverts, Fitting(CorpusSettings(encoder="corpus", epochs=1)))
     save_scored(analysis.scored, tmp_path / "scored")
     model, scored = analysis.fitted.model, load_scored(tmp_path / "scored")
-    again = listed(model, scored, scored.scores.auto, model.threshold())
+    again = merge(scored.found, scored.subject, model.threshold())
     assert [one.record() for one in again] == [one.record() for one in analysis.findings()]
     assert {"off_subject", "group", "form", "broken", "repeated"} <= {one.name for one in scored.found.checks}
-    lower = {one.key: one.rows for one in listed(model, scored, scored.scores.auto, 1.0)}
+    lower = {one.key: one.rows for one in merge(scored.found, scored.subject, 1.0)}
     assert (
         set(lower["off"]) == set(np.flatnonzero(scored.subject > 1))
         and scored.subject[lower["near"]].max() <= 1
     )
 
-    (learnt,) = (values for finder, values in model.judging.learnt.items() if finder.name == "group")
+    learnt = model.learnt["group"]
     learnt["weights.spelling"] = learnt["weights.spelling"][:-1]
     save_model(model, tmp_path / "damaged")
     with pytest.raises(TextadError, match="damaged"):
@@ -233,15 +232,12 @@ def test_a_format_1_run_lists_its_kinds_of_row(home):
     found = {one.key: one.rows.tolist() for one in result.findings(result.scored.scores.auto, 0.0)}
     assert found["empty"] == [len(result.scored) - 1] and found["off"]
     assert [finder.name for finder in result.checks] == ["off_subject"]
-    assert result.model.word_filter.splitting.words("汉堡包") == ["汉堡", "包"]
 
 
 def test_a_group_is_doubted_by_the_size_at_which_it_is_drawn(with_adverts, monkeypatch):
     def strength():
-        judging = analyse(
-            with_adverts, Fitting(CorpusSettings(epochs=1)), findings=False
-        ).fitted.model.judging
-        return judging.learnt[GROUP]["groups"][0]["strength"]
+        model = analyse(with_adverts, Fitting(CorpusSettings(epochs=1)), findings=False).fitted.model
+        return model.learnt["group"]["groups"][0]["strength"]
 
     as_found = strength()
     monkeypatch.setattr(search, "settled_boundary", lambda positions, _: float(np.quantile(positions, 0.75)))

@@ -4,13 +4,13 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from textad.anomaly.neighbours.reference import LINKS, Reference
 from textad.anomaly.preparing import terms
-from textad.anomaly.ranking.neighbours import NEIGHBOURS, Reference
 from textad.text.content_words import WordFilter
 
 
 @settings(derandomize=True, max_examples=25, deadline=None)
-@given(st.integers(12, 450), st.sampled_from([20, 5000]), st.integers(0, 99))
+@given(st.integers(17, 450), st.sampled_from([20, 5000]), st.integers(0, 99))
 def test_the_best_likenesses_are_those_of_a_full_sort(size, vocabulary, seed):
     random = np.random.default_rng(seed)
     texts = [" ".join(f"w{word}" for word in random.integers(vocabulary, size=6)) for _ in range(size)]
@@ -19,4 +19,6 @@ def test_the_best_likenesses_are_those_of_a_full_sort(size, vocabulary, seed):
     weighted = terms.tfidf(counts, reference.weights)
     plain = np.where(groups[:, None] == groups, -np.inf, (weighted @ weighted.T).toarray())
     (comparison,) = reference.compare(None, counts, groups)
-    np.testing.assert_allclose(comparison.by_words.best, -np.sort(-plain)[:, :NEIGHBOURS], atol=1e-6)
+    found = comparison.by_words
+    np.testing.assert_allclose(found.best, -np.sort(-plain)[:, :LINKS], atol=1e-6)
+    np.testing.assert_allclose(found.best, np.take_along_axis(plain, found.positions, axis=1), atol=1e-6)

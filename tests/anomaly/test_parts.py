@@ -6,11 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from sklearn.svm import OneClassSVM
 
+from textad.anomaly.neighbours.reference import Reference
 from textad.anomaly.preparing import terms
-from textad.anomaly.preparing.passages import prepare, split_passages
+from textad.anomaly.preparing.passages import split_passages
+from textad.anomaly.preparing.table import prepare
 from textad.anomaly.ranking import cutoff, ocsvm
 from textad.anomaly.ranking.measures import measure
-from textad.anomaly.ranking.neighbours import Reference
 from textad.anomaly.review import feedback
 from textad.encoders.base import unit
 from textad.encoders.vectors.encoder import StaticEncoder
@@ -21,15 +22,15 @@ from textad.text.words import fold, word_spans, words
 
 def test_near_duplicates_are_grouped_and_others_are_not():
     long = "the quick brown fox jumps over a lazy dog near our old garden gate"
-    passages = prepare([long, "", long.upper() + "!", long + " today", "the quick brown fox sleeps", long])
-    assert passages.text_of_row.tolist() == [0, -1, 1, 2, 3, 0]
-    assert passages.group_of_text.tolist() == [0, 0, 0, 3]
+    table = prepare([long, "", long.upper() + "!", long + " today", "the quick brown fox sleeps", long])
+    groups = table.to_rows(table.groups, -1).tolist()
+    assert [groups.index(group) for group in groups] == [0, 1, 0, 0, 4, 0] and len(table) == 4
 
 
 def test_neighbour_distances_match_brute_force():
     vectors = unit(np.random.default_rng(0).normal(size=(700, 8))).astype(np.float32)
     counts, groups = terms.term_counts([f"w{at % 50} x" for at in range(700)]), np.arange(700)
-    found = measure((), Reference(vectors, counts, groups, WordFilter()), vectors, counts, groups)
+    found = measure(Reference(vectors, counts, groups, WordFilter()), vectors, counts, groups)
     distances = 1 - vectors @ vectors.T + 9 * np.eye(700)
     np.testing.assert_allclose(found.neighbours, np.sort(distances, axis=1)[:, :5].mean(axis=1), atol=1e-5)
     assert (found.nearest == np.argsort(distances, axis=1)[:, :3]).all()
@@ -94,4 +95,4 @@ def test_offsets_of_words_and_passages(pieces):
     spans = split_passages(text)
     assert "".join(text[start:end] for start, end in spans) == text
     assert all(end == start for (_, end), (start, _) in pairwise(spans))
-    assert max(len(words(text[start:end])) for start, end in spans) <= 80
+    assert max(end - start for start, end in spans) <= 640

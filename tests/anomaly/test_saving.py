@@ -1,23 +1,21 @@
 import copy
+import json
 import pickle
 import re
 import shutil
 from collections import Counter
-from dataclasses import replace
 from zlib import crc32
 
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import spearmanr
 from sklearn.base import clone
 
 from tests.stores import FIXTURES
 from textad import CorpusDetector, TextadError, read_corpus
-from textad.anomaly import fitting, storage
-from textad.anomaly.ranking import blend
-from textad.anomaly.remembering import RememberingEncoder
+from textad.anomaly import fitting
 from textad.encoders.base import DEFAULT_ENCODER
-from textad.encoders.transformer.encoder import TransformerEncoder
 from textad.encoders.transformer.hub import model_folder
 from textad.text import content_words
 
@@ -54,20 +52,10 @@ def saved(fitted, tmp_path):
 
 def test_no_text_is_encoded_twice_also_past_the_samples(texts, monkeypatch):
     monkeypatch.setattr(fitting, "TRAINING_SIZE", 20)
-    monkeypatch.setattr(blend, "REFERENCE_SIZE", 40)
+    monkeypatch.setattr(fitting, "REFERENCE_SIZE", 40)
     encoder = Hashing()
     CorpusDetector(encoder=encoder, epochs=1).fit(texts)
     assert {encoder.seen[text] for text in texts if " " in text} == {1}
-
-
-def test_remembered_encodings_are_exact_and_in_order(texts):
-    encoder = TransformerEncoder(DEFAULT_ENCODER)
-    remembering = RememberingEncoder(encoder)
-    remembering.remember(texts[4:8])
-    remembering.remember(texts[:2])
-    got, expected = remembering.encode(texts[:10]), encoder.encode(texts[:10])
-    assert got.words(texts[:10]) == expected.words(texts[:10])
-    np.testing.assert_allclose(got.table[got.rows], expected.table[expected.rows], atol=1e-6)
 
 
 @pytest.mark.parametrize("name", ["emails_shared_disclaimer.csv", "templated_logs.csv"])
@@ -159,11 +147,16 @@ def test_the_stored_stop_list_is_used(fitted, saved, monkeypatch):
     )
 
 
-def test_signals_are_found_by_name_and_version(fitted, saved):
-    model = storage.load_model(saved)
-    storage.save_model(replace(model, blend=replace(model.blend, signals=model.blend.signals[::-1])), saved)
-    assert CorpusDetector.load(saved).decision_function(NEW) == pytest.approx(fitted.decision_function(NEW))
-    newer = (replace(model.blend.signals[0], version=9),)
-    storage.save_model(replace(model, blend=replace(model.blend, signals=newer)), saved)
-    with pytest.raises(TextadError, match="version 9 of “closest”"):
-        CorpusDetector.load(saved)
+@pytest.mark.parametrize(("name", "least"), [("skimmed", 0.85), ("log", 0.95)])
+def test_a_detector_of_format_2_ranks_nearly_as_it_did(name, least, tmp_path):
+    recorded = json.loads((FIXTURES / "format_2" / "detectors.json").read_text(encoding="utf-8"))[name]
+    old = CorpusDetector.load(FIXTURES / "format_2" / f"{name}.textad")
+    old.save(tmp_path / "again")
+    results = old.explain(recorded["texts"])
+    assert spearmanr(results["anomaly_score"], recorded["scores"]).statistic > least
+    assert (
+        abs(results["anomaly_flag"].sum() - recorded["flags"]) <= 2
+        and old.top_words_ == recorded["top_words"]
+    )
+    again = CorpusDetector.load(tmp_path / "again").decision_function(recorded["texts"])
+    assert again.tolist() == results["anomaly_score"].tolist()

@@ -113,12 +113,6 @@ def test_what_is_not_honoured_is_refused_by_name(model_copy, files, cause):
     assert str(model_copy) in str(raised.value)
 
 
-def test_a_bare_model_is_read_as_in_format_1(model_copy):
-    plain = encoded(str(model_copy))
-    files = {"modules.json": modules("Dense"), LENGTH: {"max_seq_length": 6}, GENERAL: PROMPT}
-    np.testing.assert_array_equal(encoded(described(model_copy, files), bare=True).vectors, plain.vectors)
-
-
 @pytest.mark.parametrize(
     ("file", "part"),
     [("tokenizer.json", "tokenizer"), ("model.safetensors", "weights"), (POOLING, "pooling")],

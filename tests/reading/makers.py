@@ -96,3 +96,7 @@ def pdf(*pages, trailer="", matrix="1 0 0 1 0 0", turn=0):
         ]
     body = "".join(f"{number} 0 obj\n{text}\nendobj\n" for number, text in enumerate(objects, 1))
     return f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R{trailer}>>\n%%EOF\n".encode()
+
+
+def in_words(read):
+    return tuple(map(str, read.notes))

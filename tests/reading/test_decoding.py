@@ -62,7 +62,7 @@ def test_a_curly_quote_may_come_late(encoding, opening):
 def test_the_note_shows_how_a_few_foreign_rows_were_read():
     content = "\n".join([*TEXTS * 2000, POLISH]).encode("cp1250")
     corpus = read("a.txt", content)
-    (note,) = corpus.remarks
+    (note,) = corpus.notes
     assert len(note.example) > 30 and corpus.texts[-1].startswith(note.example)
     assert note.example in str(note)
     assert read("a.txt", content, encoding="cp1250").texts[-1] == POLISH
@@ -79,9 +79,9 @@ def test_an_english_file_from_excel_with_one_accent(word, before):
 
 
 def test_a_guess_is_reported_and_unicode_is_not():
-    assert read("a.txt", RUSSIAN.encode("cp1251")).remarks == (GuessedEncoding("cp1251", RUSSIAN[:41]),)
+    assert read("a.txt", RUSSIAN.encode("cp1251")).notes == (GuessedEncoding("cp1251", RUSSIAN[:41]),)
     plain = read("a.txt", "Plain words")
-    assert (plain.remarks, plain.detected.encoding) == ((), "utf-8")
+    assert (plain.notes, plain.detected.encoding) == ((), "utf-8")
 
 
 @pytest.mark.parametrize("content", [bytes(4096), b"\0\1\2" * 9], ids=["zeros", "control bytes"])

@@ -126,7 +126,7 @@ def test_ragged_rows_lose_nothing_and_are_reported():
     )
     assert corpus.texts == ["It broke", "Late again", "Good, cheap", "Fine by me"]
     assert corpus.table.iloc[3].tolist() == ["4", "Fine by me", "4", "extra"]
-    assert [(note.oddity, note.first) for note in corpus.remarks] == [
+    assert [(note.oddity, note.first) for note in corpus.notes] == [
         ("short", (3,)),
         ("rejoined", (4,)),
         ("long", (5,)),

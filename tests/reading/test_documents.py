@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.reading.makers import INPUTS, docx, pdf, seeded, zipped
+from tests.reading.makers import INPUTS, docx, in_words, pdf, seeded, zipped
 from textad.errors import InputError
 from textad.reading import Upload, read_document
 from textad.reading.document_reader import NoText
@@ -167,7 +167,7 @@ def test_pdf_sentences_run_across_columns_and_pages():
     document = read("a.pdf", pdf(first, [], [(72, 760, 12, "mended end."), (280, 40, 9, "Page 3 of 3")]))
     assert document.text == "It starts on the left and goes on to the recommended end."
     assert [document.page_at(document.text.index(word)) for word in ("recom", "mended")] == [1, 3]
-    assert document.notes[0].endswith("page 2.")
+    assert in_words(document)[0].endswith("page 2.")
 
 
 def test_pdf_headers_that_change_with_the_chapter():
@@ -191,4 +191,4 @@ def test_pdf_with_a_password():
     ("name", "content"), [("a.txt", b""), ("a.txt", b" \r\n"), ("a.docx", docx("<w:p/>"))], ids=range(3)
 )
 def test_an_empty_document_says_so(name, content):
-    assert read(name, content).remarks == (NoText(),)
+    assert read(name, content).notes == (NoText(),)

@@ -5,7 +5,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.reading.makers import EXPORTS, INPUTS, TEXTS, docx, parquet, read, seeded, workbook, zipped
+from tests.reading.makers import (
+    EXPORTS,
+    INPUTS,
+    TEXTS,
+    docx,
+    in_words,
+    parquet,
+    read,
+    seeded,
+    workbook,
+    zipped,
+)
 from textad.errors import InputError
 from textad.evaluation.truths import read_with_truths
 from textad.reading import Upload, iter_corpus, list_shards, read_corpus, read_document, read_documents
@@ -42,8 +53,8 @@ def test_each_document_is_a_row_and_a_bad_one_is_reported(documents):
     corpus = read_corpus(documents)
     assert corpus.table["file"].tolist() == ["a.md", "b.TXT", "sub/c.html.gz"]
     assert corpus.texts == ["First document", "Second\ndocument", "Third document"]
-    assert corpus.notes[0] == 'Passed over 1 other file: "labels.csv".'
-    assert corpus.notes[1].startswith("Not read: broken.pdf is damaged")
+    assert in_words(corpus)[0] == 'Passed over 1 other file: "labels.csv".'
+    assert in_words(corpus)[1].startswith("Not read: broken.pdf is damaged")
     assert list(iter_corpus(documents)) == [corpus]
 
 
@@ -73,7 +84,7 @@ def test_reports_beside_their_documents_are_not_read(tmp_path):
     found, problems = read_documents(write(tmp_path, files))
     assert ([document.text for document in found], problems) == (["One", "Theirs"], {})
     corpus = read_corpus(tmp_path)
-    assert (corpus.texts, corpus.notes) == (["One", "Theirs"], ())
+    assert (corpus.texts, in_words(corpus)) == (["One", "Theirs"], ())
     assert [path.name for path in list_shards(tmp_path)] == ["a.txt", "lab.report.html"]
     assert read_document(tmp_path / "a.report.html").text == "Ours"
 
@@ -140,8 +151,8 @@ def test_unsupported_files_are_named_whatever_stands_beside_them(tmp_path, way):
     note = PassedOver(2, ("photo.png", "talk.pptx"))
     with pytest.raises(InputError, match=r'only "photo\.png", "talk\.pptx"'):
         read_corpus(given())
-    assert read_corpus(given(**{"a.csv": b"text\nOne thing"})).remarks == (note,)
-    assert read_document(given(**{"a.txt": b"One thing"})).remarks == (note,)
+    assert read_corpus(given(**{"a.csv": b"text\nOne thing"})).notes == (note,)
+    assert read_document(given(**{"a.txt": b"One thing"})).notes == (note,)
     _, problems = read_documents(given(**{"a.txt": b"One thing"}))
     assert list(problems) == [problem.split()[0] for problem in problems.values()] == list(note.first)
 
@@ -164,7 +175,7 @@ def test_shards_of_any_format_are_stacked(tmp_path):
     assert corpus.texts == ["One thing", "Two things", "Three things"]
     assert corpus.table["id"].tolist() == ["007", 8, 9]
     assert corpus.table["file"].tolist() == ["1.csv", "own", "3.parquet"]
-    assert any(note.startswith("Not read: 4.jsonl, line 1") for note in corpus.notes)
+    assert any(note.startswith("Not read: 4.jsonl, line 1") for note in in_words(corpus))
     assert [chunk.texts for chunk in iter_corpus(tmp_path, rows=2)] == [corpus.texts[:2], corpus.texts[2:]]
     assert [path.name for path in list_shards(tmp_path)] == list(files)[:4]
     assert list_shards(tmp_path / "1.csv") == [tmp_path / "1.csv"]

@@ -4,7 +4,7 @@ import textwrap
 
 import pytest
 
-from tests.reading.makers import EXPORTS, docx, odt, pdf, zipped
+from tests.reading.makers import EXPORTS, docx, in_words, odt, pdf, zipped
 from tests.reading.test_documents import read, run, spans
 from tests.reading.test_exports import EXPECTED
 from textad.errors import InputError
@@ -56,7 +56,7 @@ def test_pdf_line_numbers(left, every, inline):
             sorted(page + numbers, key=lambda line: (-line[1], line[0])) if inline else numbers + page
         )
     document = read("a.pdf", pdf(*pages))
-    assert (document.text, document.notes) == (ESSAY, ("The line numbers in the margin were left out.",))
+    assert (document.text, in_words(document)) == (ESSAY, ("The line numbers in the margin were left out.",))
 
 
 @pytest.mark.parametrize(

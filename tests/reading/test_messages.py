@@ -5,7 +5,7 @@ from email.message import EmailMessage
 
 import pytest
 
-from tests.reading.makers import EXPORTS, TEXTS, read, zipped
+from tests.reading.makers import EXPORTS, TEXTS, in_words, read, zipped
 from textad.errors import InputError
 from textad.reading import read_corpus
 
@@ -43,7 +43,7 @@ def test_whatsapp_in_any_locale(stamp):
         "sender": ["Ann Lee", "+44 20 7946 0000"],
         "text": ["Note: one - two\n\nthree", "Fine"],
     }
-    assert corpus.notes == ("Left out as a notice or an attachment, not a message: lines 1, 6.",)
+    assert in_words(corpus) == ("Left out as a notice or an attachment, not a message: lines 1, 6.",)
 
 
 def test_whatsapp_guesses_no_date():
@@ -89,7 +89,7 @@ def test_slack_names_people_and_goes_on_past_a_damaged_day():
     assert corpus.table.drop(columns="file").to_numpy().tolist() == [
         ["help", "2025-03-14T09:10:00+00:00", "Ann Lee", "@Ann Lee see this & #news"]
     ]
-    assert any("2025-03-15.json" in note and "not valid JSON" in note for note in corpus.notes)
+    assert any("2025-03-15.json" in note and "not valid JSON" in note for note in in_words(corpus))
 
 
 def mail(text, **content):
@@ -147,11 +147,11 @@ def test_a_damaged_message_is_named_and_the_rest_are_read():
     contents = [mail(TEXTS[0]).as_string(), "no headers", deep]
     corpus = read("a.mbox", "".join(f"From a Fri Mar 14 09:10:00 2025\n{one}\n" for one in contents))
     assert corpus.texts == TEXTS[:1]
-    assert [note.split(" is damaged")[0] for note in corpus.notes] == [
+    assert [note.split(" is damaged")[0] for note in in_words(corpus)] == [
         f"Not read: a.mbox, message {n}," for n in (2, 3)
     ]
     corpus = read("a.zip", zipped({f"{n}.eml": one for n, one in enumerate(contents)}))
-    assert (corpus.texts, len(corpus.notes)) == (TEXTS[:1], 2)
+    assert (corpus.texts, len(in_words(corpus))) == (TEXTS[:1], 2)
 
 
 def test_outlooks_own_format_says_what_to_do():

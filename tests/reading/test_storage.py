@@ -85,18 +85,18 @@ def test_typed_columns_round_trip(tmp_path):
 
 def test_notes_keep_their_types(tmp_path):
     corpus = read("a.csv", "id,text,text\n1,Le café était froid,a\n\n2,Très bon\n".encode("cp1252"))
-    kinds = [note.kind for note in corpus.remarks]
+    kinds = [note.kind for note in corpus.notes]
     assert kinds == ["guessed_encoding", "repeated_column_names", "odd_places", "odd_places"]
-    assert saved_and_loaded(corpus, tmp_path).remarks == corpus.remarks
+    assert saved_and_loaded(corpus, tmp_path).notes == corpus.notes
 
 
 def test_a_document_is_restored_with_or_without_typed_notes():
     document = read_document(INPUTS / "tracked_changes.docx")
     record = json.loads(json.dumps(document.stored()))
     restored = Document.restored(record)
-    assert (restored, [note.kind for note in restored.remarks]) == (document, ["tracked_changes_accepted"])
-    del record["remarks"]
-    assert Document.restored(record).remarks == (Verbatim("Tracked changes were read as accepted."),)
+    assert (restored, [note.kind for note in restored.notes]) == (document, ["tracked_changes_accepted"])
+    record["notes"] = list(map(str, document.notes))
+    assert Document.restored(record).notes == (Verbatim("Tracked changes were read as accepted."),)
 
 
 def test_version_1_still_opens():

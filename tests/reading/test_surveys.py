@@ -8,7 +8,7 @@ import time
 import openpyxl
 import pytest
 
-from tests.reading.makers import EXPORTS, TEXTS, ods, read, workbook
+from tests.reading.makers import EXPORTS, TEXTS, in_words, ods, read, workbook
 from textad.errors import InputError
 from textad.reading import Upload, iter_corpus, read_corpus
 
@@ -45,7 +45,7 @@ def test_further_header_rows_are_not_answers(kind):
     rows = HEADERS[kind] + answers()
     for corpus in (read("a.csv", saved(rows)), read("a.xlsx", workbook(Data=rows))):
         assert corpus.texts == ANSWERS
-        assert corpus.notes[0].startswith("Read as part of the header")
+        assert in_words(corpus)[0].startswith("Read as part of the header")
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,7 @@ def test_a_choice_names_its_column():
 )
 def test_a_short_first_row(first, is_text, notes):
     corpus = read("a.csv", saved([text] for text in [first, *ANSWERS]))
-    assert (corpus.texts, len(corpus.notes)) == ([first] * is_text + ANSWERS, notes)
+    assert (corpus.texts, len(in_words(corpus))) == ([first] * is_text + ANSWERS, notes)
 
 
 def test_a_text_column_that_is_filled_late():

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.reading.makers import TEXTS, read, seeded
+from tests.reading.makers import TEXTS, in_words, read, seeded
 
 PARAGRAPH = textwrap.fill("The river rose through the night and took the bridge. " * 3, 60).strip()
 
@@ -41,7 +41,7 @@ def test_wrapped_paragraphs_are_detected():
 
 def test_a_stray_blank_line_does_not_make_paragraphs():
     corpus = read("a.txt", "\n".join([*TEXTS, "", *TEXTS]))
-    assert (corpus.texts, corpus.notes) == (TEXTS * 2, ("Left out as blank: line 4.",))
+    assert (corpus.texts, in_words(corpus)) == (TEXTS * 2, ("Left out as blank: line 4.",))
 
 
 def test_one_document_is_split_into_paragraphs():

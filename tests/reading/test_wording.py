@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import textad.reading
-from textad.reading.remarks import MoreNotes, OddPlaces
+from textad.reading.notes import MoreNotes, OddPlaces
 from textad.reading.selection import PassedOver
 
 

@@ -16,11 +16,11 @@ from textad.anomaly import reasons
 from textad.anomaly.fitting import Fitting
 from textad.anomaly.pipeline import Fitted, analyse
 from textad.anomaly.preparing.other_columns import ColumnChoice, OtherColumns
-from textad.anomaly.same_encoder import name_of
 from textad.anomaly.settings import preset
 from textad.anomaly.storage import load_model, save_model
-from textad.encoders.base import AUTO_ENCODER, DEFAULT_ENCODER, Encoder, EncoderChoice
+from textad.encoders.base import AUTO_ENCODER, Encoder, EncoderChoice
 from textad.encoders.loading import portable_name
+from textad.encoders.same_encoder import name_of
 from textad.errors import InputError
 from textad.notes import worded
 from textad.reading import Corpus
@@ -29,13 +29,6 @@ from textad.wording import counted
 
 Texts = Iterable[str] | Corpus
 _ABOUT_THE_TABLE = ("time_column", "label_column", "date_order")  # no part of a saved detector
-
-
-class _Unasked(str):
-    """As the default of `encoder` it equals the English model's name, yet can be told from that name given."""
-
-
-UNASKED = _Unasked(DEFAULT_ENCODER)
 
 
 def _object(encoder: Any) -> EncoderChoice | None:
@@ -64,14 +57,14 @@ class CorpusDetector(BaseEstimator):
     Parameters
     ----------
     encoder : a Hugging Face name, a model folder, word vectors by name or path, "corpus", or an object whose
-        `encode(texts)` gives one vector per text, such as a SentenceTransformer. If none is given, or
-        "auto", it is MiniLM for English texts and multilingual MiniLM for others.
+        `encode(texts)` gives one vector per text, such as a SentenceTransformer. The default,
+        "auto", is MiniLM for English texts and multilingual MiniLM for others.
     method : the ranking: "auto", "cvdd", "neighbours" or "ocsvm".
     contexts : the number of themes (5).
     seed : the same seed gives the same result.
     known_normal : whether `fit` is given clean reference texts rather than the corpus to search.
     false_alarm_rate : with `known_normal`, the share of normal texts that may be flagged (0.01).
-    read_everything : read long texts to their end, in passages.
+    read_everything : have the encoder read every text of a large corpus, rather than a sample and the unusual ones.
     preset : "default", or "paper" for CVDD as published. It fills in each parameter left at None.
     penalty_weight : the weight of CVDD's penalty, the paper's lambda.
     penalty : what that penalty keeps orthogonal: "contexts" or "attention".
@@ -105,7 +98,7 @@ class CorpusDetector(BaseEstimator):
     def __init__(
         self,
         *,
-        encoder: EncoderChoice | PathLike[str] = UNASKED,
+        encoder: EncoderChoice | PathLike[str] = AUTO_ENCODER,
         method: str | None = None,
         contexts: int | None = None,
         seed: int = 0,
@@ -174,8 +167,6 @@ class CorpusDetector(BaseEstimator):
         encoder_object = _object(self.encoder)
         if encoder_object is not None:
             given["encoder"] = name_of(encoder_object)
-        elif isinstance(self.encoder, _Unasked):
-            given["encoder"] = AUTO_ENCODER
         rows = _as_list(texts)
         analysis = analyse(
             rows,
@@ -254,10 +245,11 @@ class CorpusDetector(BaseEstimator):
             load_model(Path(path)).at_rate(false_alarm_rate),
             str(encoder) if isinstance(encoder, PathLike) else encoder,
         )
-        loaded = model.load_encoder(given=given)
+        fitted = Fitted.load(model, given=given)
+        model = fitted.model
         if isinstance(given, str):
             model = replace(model, settings=replace(model.settings, encoder=portable_name(given)))
         parameters: dict[str, Any] = asdict(model.settings) | ({} if given is None else {"encoder": given})
         detector = cls(**parameters, known_normal=model.known_normal, false_alarm_rate=model.false_alarm_rate)
-        detector._adopt(Fitted(model, loaded))
+        detector._adopt(Fitted(model, fitted.encoder))
         return detector

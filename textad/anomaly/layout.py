@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from textad.anomaly.ranking.blend import sample
+from textad.anomaly.sampling import sample
 from textad.anomaly.scored import Scored
 from textad.encoders.base import unit
 

@@ -5,22 +5,23 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from textad.anomaly import same_encoder
 from textad.anomaly.cvdd.themes import Theme
-from textad.anomaly.findings.judging import Judging
+from textad.anomaly.findings.evidence import Learnt
+from textad.anomaly.neighbours.nearest import NO_GROUP, NormalVectors
+from textad.anomaly.neighbours.reference import Reference
 from textad.anomaly.notes import TextsCut
-from textad.anomaly.passes.screen import Screen
-from textad.anomaly.preparing.passages import Passages, prepare
+from textad.anomaly.preparing.table import TextTable, prepare
 from textad.anomaly.preparing.trimming import Trimming
 from textad.anomaly.ranking import cutoff
-from textad.anomaly.ranking.blend import Blend
-from textad.anomaly.ranking.neighbours import NO_GROUP, Reference
-from textad.anomaly.ranking.rare_lines import LineCounts
+from textad.anomaly.ranking.ranker import Ranker
 from textad.anomaly.settings import CorpusSettings
+from textad.encoders import same_encoder
 from textad.encoders.base import Encoder, EncoderChoice
 from textad.encoders.cache import EncodingCache
+from textad.encoders.student import Student
 from textad.encoders.vectors.word_vectors import WordTable
 from textad.errors import InputError
+from textad.hashing import find_sorted
 from textad.notes import Note
 from textad.progress import Progress, silent
 from textad.text.content_words import WordFilter
@@ -48,23 +49,34 @@ class Scores:
 
 
 @dataclass(frozen=True)
+class Screen:
+    """How the texts that the model reads are chosen. It is fixed at fitting, so no score depends on its batch."""
+
+    student: Student
+    ranker: Ranker  # for the student's vectors
+    threshold: float | None  # a text that scores above it is read by the model; None for every text
+    normal: NormalVectors  # the model's own vectors of the normal texts that it read
+    estimates: np.ndarray  # (width + 1, 1 + contexts): from a student's vector to the other rankings' values
+
+
+@dataclass(frozen=True)
 class Model:
     settings: CorpusSettings  # its encoder is the one that was used, also after a fallback
-    encoder_digest: str | None  # None where it is not known, as in format 1
+    encoder_digest: str | None  # None where it is not known
     probes: dict[str, np.ndarray]  # texts with their vectors, to know an encoder that has no digest
-    bare_encoder: bool  # format 1 ignored a sentence-transformers model's own settings
+    passage_length: int
     tokens: int  # the most word pieces that the encoder reads of a passage
-    screen: Screen | None  # None if no text is skimmed
+    opening: int | None  # how many of a text's first passages make the model's vector of it; None for all
+    screen: Screen | None  # None if the model reads every text
     word_table: WordTable | None  # the vectors of the "corpus" encoder
     network: dict[str, np.ndarray]  # CVDD's weights
     losses: tuple[float, ...]
     themes: tuple[Theme, ...]
-    reference: Reference
-    excerpts: tuple[str, ...]  # how each reference passage begins; none where those texts aren't at hand
+    reference: Reference  # with the student's vectors, if there is one
+    excerpts: tuple[str, ...]  # how each reference text begins; none where those texts aren't at hand
     trimming: Trimming
-    blend: Blend
-    line_counts: LineCounts | None  # where the texts are templated
-    judging: Judging
+    ranker: Ranker
+    learnt: dict[str, Learnt]  # by the finder's name
     boundary: np.ndarray | None  # the one-class SVM
     known_normal: bool  # fitted on a clean reference, rather than on a corpus to be searched
     false_alarm_rate: float | None  # with `known_normal`; None is the default rate
@@ -72,6 +84,7 @@ class Model:
     fitted_groups: np.ndarray
     calibration: Scores  # of fitted texts, each scored without itself
     notes: tuple[Note, ...]
+    skimmed: bool = False  # an old one whose vectors `migrations` has yet to replace
 
     @property
     def word_filter(self) -> WordFilter:
@@ -82,13 +95,17 @@ class Model:
         """Of the encoder's vectors."""
         return len(self.network["w1"])
 
-    def prepare(self, texts: Sequence[str]) -> Passages:
-        return prepare(texts, self.settings.read_everything, self.word_filter.splitting, self.trimming)
+    @property
+    def normal(self) -> NormalVectors | None:
+        """What the model's own vectors are compared with; None where texts are compared by their words."""
+        return self.screen.normal if self.screen else self.reference.normal_vectors
+
+    def prepare(self, texts: Sequence[str]) -> TextTable:
+        return prepare(texts, self.trimming, self.settings.seed, self.passage_length)
 
     def cut_notes(self, cut: int, rows: int) -> list[Note]:
-        """A note, if `cut` of the `rows` that were scored went partly unread."""
-        note = TextsCut(cut, rows, self.tokens, self.settings.read_everything, self.screen is not None)
-        return [note] if cut else []
+        """A note, if `cut` of the `rows` that were scored were not read whole by the model."""
+        return [TextsCut(cut, rows, self.screen is not None)] if cut and self.opening else []
 
     def load_encoder(
         self,
@@ -112,7 +129,7 @@ class Model:
                 f"This detector was fitted in Python with the encoder {name}, which a file can't hold. "
                 "Give that object again: CorpusDetector.load(path, encoder=...)."
             )
-        encoder = load_encoder(choice, self.word_filter, self.tokens, cache, progress, bare=self.bare_encoder)
+        encoder = load_encoder(choice, self.word_filter, self.tokens, cache, progress)
         if self.encoder_digest and isinstance(choice, str):
             same = digest_of(choice) == self.encoder_digest
         else:
@@ -134,10 +151,7 @@ class Model:
 
         A copy of a known-normal text, on the other hand, is normal.
         """
-        if not len(self.fitted_groups):
-            return np.full(len(fingerprints), NO_GROUP)
-        at = np.minimum(np.searchsorted(self.fitted_fingerprints, fingerprints), len(self.fitted_groups) - 1)
-        return np.where(self.fitted_fingerprints[at] == fingerprints, self.fitted_groups[at], NO_GROUP)
+        return np.append(self.fitted_groups, NO_GROUP)[find_sorted(self.fitted_fingerprints, fingerprints)]
 
     def at_rate(self, false_alarm_rate: float | None) -> "Model":
         """The model with another false-alarm rate as its own; None keeps the one it has."""
@@ -157,8 +171,8 @@ class Model:
         if not self.known_normal:
             if false_alarm_rate is not None:
                 raise InputError(cutoff.RATE_NEEDS_REFERENCE)
-            by_rarity = self.line_counts is not None and scores is self.calibration.auto
-            return cutoff.SPREADS_ABOVE_TYPICAL if by_rarity else cutoff.threshold_from_scores(scores)
+            is_auto = scores is self.calibration.auto
+            return self.ranker.threshold(scores) if is_auto else cutoff.threshold_from_scores(scores)
         own_rate = self.false_alarm_rate or cutoff.DEFAULT_FALSE_ALARM_RATE
         rate = own_rate if false_alarm_rate is None else false_alarm_rate
         return cutoff.threshold_at_rate(scores, rate)

@@ -21,23 +21,21 @@ class EncoderFallback(Note, kind="encoder fallback"):
 class TextsCut(Note, kind="texts cut"):
     cut: int
     rows: int
-    tokens: int
-    read_everything: bool
-    skimmed: bool = False
+    by_student: bool
 
     def worded(self, surface: Surface) -> str:
-        verb, whose = ("is", "its") if self.cut == 1 else ("are", "their")
         which = "The text" if self.rows == 1 else f"{self.cut:,} of {self.rows:,} texts"
-        read = f"{whose} first {self.tokens} word pieces"
-        if self.skimmed:
-            read = f"{whose} key words or, if those looked unusual, {read}"
-        fact = f"{which} {verb} long: the encoder read {read}, and the rest counted by its words alone."
+        fact = f"{which} {'was' if self.cut == 1 else 'were'} not read whole by the encoder."
+        if self.by_student:
+            fact += " A quick student of it went through every text, and it read the unusual ones."
+        else:
+            fact += " The rest counted by its words alone."
         remedy = {
             "page": "“Read everything”, under Settings, reads all.",
             "command": "Fit with --read-everything to read all.",
             "python": "Fit with read_everything=True to read all.",
         }
-        return fact if self.read_everything else f"{fact} {remedy[surface]}"
+        return f"{fact} {remedy[surface]}"
 
 
 @dataclass(frozen=True)

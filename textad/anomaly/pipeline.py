@@ -1,23 +1,22 @@
 """The corpus analysis from texts to scores. The API, the command and the worker all call `analyse`."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from textad.anomaly import reasons
+from textad.anomaly import migrations, reasons
 from textad.anomaly.findings.finding import Finding
+from textad.anomaly.findings.merging import merge
 from textad.anomaly.fitting import Fitting, fit
-from textad.anomaly.listing import listed
 from textad.anomaly.model import Model
-from textad.anomaly.passes.reading import FirstPass, Skims, unheard
 from textad.anomaly.preparing.other_columns import OtherColumns
-from textad.anomaly.preparing.passages import Passages, prepare
+from textad.anomaly.preparing.table import prepare
 from textad.anomaly.preparing.trimming import Trimming
 from textad.anomaly.scored import Scored
-from textad.anomaly.scoring import score
-from textad.encoders.base import Encoder
+from textad.anomaly.scoring import Listener, score
+from textad.encoders.base import Encoder, EncoderChoice
 from textad.encoders.cache import EncodingCache
 from textad.notes import Note
 from textad.progress import Progress, silent
@@ -30,16 +29,23 @@ class Fitted:
     model: Model
     encoder: Encoder
 
+    @classmethod
+    def load(
+        cls,
+        model: Model,
+        cache: EncodingCache | None = None,
+        progress: Progress = silent,
+        given: EncoderChoice | None = None,
+    ) -> "Fitted":
+        """`given` is the encoder's new place, or the object."""
+        encoder = model.load_encoder(cache, progress, given)
+        return cls(migrations.with_true_vectors(model, encoder, progress), encoder)
 
-@dataclass(frozen=True)
-class Listener:
-    """Who hears of each step as soon as it is done."""
-
-    progress: Progress = silent
-    prepared: Callable[[Passages], None] = lambda passages: None
-    skimmed: Skims = unheard
-    warned: Callable[[Note], None] = lambda note: None  # of what can't wait; it is among the notes too
-    fitted: Callable[[Model], None] = lambda model: None
+    def for_method(self, method: str) -> "Fitted":
+        """Any ranking but the default has the model read every text."""
+        if method == "auto" or self.model.screen is None:
+            return self
+        return replace(self, model=replace(self.model, screen=replace(self.model.screen, threshold=None)))
 
 
 @dataclass(frozen=True)
@@ -67,7 +73,8 @@ class CorpusAnalysis:
         )
 
     def findings(self, method: str | None = None, threshold: float | None = None) -> list[Finding]:
-        return listed(self.fitted.model, self.scored, *self._ranked(method, threshold))
+        scores, threshold = self._ranked(method, threshold)
+        return merge(self.scored.found, self.scored.own_scores(scores), threshold)
 
 
 def analyse(
@@ -83,22 +90,18 @@ def analyse(
 
     Leaving out the `findings` saves time and changes no score. Nor do the table's other `columns`.
     """
-    listener = listener or Listener()
+    listener, columns = listener or Listener(), columns or OtherColumns() if findings else None
     if isinstance(using, Fitted):
-        fitted, passages, is_new = using, using.model.prepare(texts), True
-        first_pass = FirstPass(len(passages.texts), listener.skimmed)
-        listener.prepared(passages)
+        listener.prepared(table := using.model.prepare(texts))
+        return CorpusAnalysis(
+            texts, using, score(using.model, using.encoder, table, listener, columns=columns)
+        )
+    normal = texts if using.reference is None else using.reference
+    trimming = Trimming.of(normal, using.settings.ignore)
+    listener.prepared(table := prepare(texts, trimming, using.settings.seed))
+    if using.reference is None:
+        model, encoder, scored = fit(table, using, cache, listener, columns)
     else:
-        settings, fitted_on = using.settings, texts if using.reference is None else using.reference
-        trimming, is_new = Trimming.of(fitted_on, settings.ignore), fitted_on is not texts
-        passages = prepare(texts, settings.read_everything, trimming=trimming)
-        first_pass = FirstPass(len(passages.texts), listener.skimmed)
-        listener.prepared(passages)
-        normal = prepare(fitted_on, settings.read_everything, trimming=trimming) if is_new else passages
-        skims = unheard if is_new else first_pass.record
-        fitted = Fitted(*fit(normal, using, cache, listener.progress, listener.warned, skims))
-        listener.fitted(fitted.model)
-    scored = score(
-        fitted.model, fitted.encoder, passages, listener.progress, findings, is_new, columns, first_pass
-    )
-    return CorpusAnalysis(texts, fitted, scored)
+        model, encoder, _ = fit(prepare(normal, trimming, using.settings.seed), using, cache, listener, None)
+        scored = score(model, encoder, table, listener, columns=columns)
+    return CorpusAnalysis(texts, Fitted(model, encoder), scored)

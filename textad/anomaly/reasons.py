@@ -18,7 +18,7 @@ QUOTED_CHARACTERS = 80
 def _cause(model: Model, scored: Scored, row: int, flagged: bool) -> Cause | None:
     if (at := scored.cause[row]) >= 0 and (flagged or scored.causes[at].always_told):
         return scored.causes[at]
-    if model.line_counts is not None:
+    if model.ranker.ranks == "line":
         return RARE_LINE if flagged else None
     if is_boilerplate(scored.copies[row], len(scored)):
         return BOILERPLATE
@@ -40,13 +40,13 @@ def reason(model: Model, scored: Scored, row: int, text: str, flagged: bool) -> 
         parts.append(f"{cause.label.capitalize()}{': ' if cause.detail else ''}{cause.detail}.")
     if scored.copies[row] > 1:
         parts.append(
-            f"One of {scored.copies[row]:,} {'lines of its kind' if model.line_counts else 'duplicates'}."
+            f"One of {scored.copies[row]:,} {'lines of its kind' if model.ranker.ranks == 'line' else 'duplicates'}."
         )
-    if scored.word_starts[row] == scored.word_starts[row + 1]:
+    if scored.word_starts[row] == scored.word_starts[row + 1] and not scored.cut[row]:
         parts.append("None of its words has a vector.")
     elif flagged and (odd := scored.odd_words(row, text)):
         parts.append(f"Unusual words: {', '.join(one_line(word, 30) for word in odd)}.")
-    if flagged and not model.line_counts:
+    if flagged and model.ranker.ranks == "text":
         closest, *_ = scored.nearest[row]
         if closest < 0:
             parts.append("No normal text resembles it.")

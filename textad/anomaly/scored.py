@@ -31,7 +31,7 @@ class Scored:
     cause: np.ndarray  # positions in `causes`; -1 for none
     leaders: np.ndarray  # the first row among this row's duplicates
     copies: np.ndarray  # how many rows that group has
-    cut: np.ndarray  # whether the end of the text went unread by the encoder
+    cut: np.ndarray  # whether some or all of the text went unread by the model
     nearest: np.ndarray  # (rows, 3): positions in Model.excerpts; -1 where no normal text is at all alike
     vectors: np.ndarray  # (rows, width)
     word_starts: np.ndarray  # (rows + 1,): splits the three arrays below by row
@@ -43,6 +43,10 @@ class Scored:
 
     def __len__(self) -> int:
         return len(self.contexts)
+
+    def own_scores(self, scores: np.ndarray) -> np.ndarray:
+        """Some ranking's scores, without what any finder added."""
+        return np.where(scores == self.scores.auto, self.subject, scores)
 
     def spread(self, rows: np.ndarray, total: int) -> "Scored":
         """Place these results at the rising `rows` of a larger table, whose other rows stay unscored."""

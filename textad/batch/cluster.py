@@ -34,7 +34,7 @@ class Assignment:
 @lru_cache(maxsize=1)
 def _scorer(path: str, digest: str, method: str, threshold: float) -> Scorer:
     model = load_model(Path(path))
-    return Scorer(Fitted(model, model.load_encoder()), method, threshold)
+    return Scorer(Fitted.load(model).for_method(method), method, threshold)
 
 
 def score_shard(job: Assignment, shard: Path, name: str | None, part: Path) -> Tally:

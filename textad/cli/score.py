@@ -55,7 +55,11 @@ def score(
         float | None, Option(help="With known-normal texts (default 0.01, or the saved one).")
     ] = None,
     read_everything: Annotated[
-        bool, Option("--read-everything", help="Read long texts to their end.")
+        bool,
+        Option(
+            "--read-everything",
+            help="Have the encoder read all of a large corpus, not a sample and the unusual texts.",
+        ),
     ] = False,
     preset: Annotated[str | None, Option(help="default, or paper for CVDD as published.")] = None,
     penalty_weight: Annotated[float | None, Option("--lambda", help="The weight of CVDD's penalty.")] = None,

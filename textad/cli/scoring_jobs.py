@@ -97,7 +97,7 @@ class ScoringJob:
             say(note.worded("command"))
 
         with Bars() as bars:
-            listener = Listener(bars, warned=warn, fitted=self._save)
+            listener = Listener(bars, warned=warn)
             analysis = analyse(
                 corpus.texts,
                 Fitting(settings, normal, self.false_alarm_rate),
@@ -105,6 +105,7 @@ class ScoringJob:
                 listener,
                 columns=columns,
             )
+            self._save(analysis.fitted.model)
             findings = self._write(corpus, analysis, settings.method, tally)
         model = analysis.fitted.model
         tally.notes += [note for note in model.notes if note not in said]
@@ -159,17 +160,19 @@ class ScoringJob:
             )
         method = method or model.settings.method
         _check_fitted_so(model, path.name, method, fitting)
-        threshold = model.threshold(method) if self.threshold is None else self.threshold
         tally = Tally()
         with Bars() as bars:
+            if not scheduler or model.skimmed:
+                fitted = Fitted.load(model, progress=bars, given=given)
+                model = replace(
+                    fitted.model, settings=replace(model.settings, encoder=given or model.settings.encoder)
+                )
+            threshold = model.threshold(method) if self.threshold is None else self.threshold
+            self._save(model)
             if scheduler:
-                self._save(model)
                 tally = self._on_cluster(scheduler, path, method, threshold, bars)
             else:
-                encoder = model.load_encoder(progress=bars, given=given)
-                settings = replace(model.settings, encoder=given or model.settings.encoder)
-                fitted = Fitted(replace(model, settings=settings), encoder)
-                self._save(fitted.model)
+                fitted = Fitted(model, fitted.encoder).for_method(method)
                 # Findings compare all the texts at once.
                 if self.findings_out or self.columns != ColumnChoice():
                     self._report_findings(self._score_whole(fitted, method, tally, bars))

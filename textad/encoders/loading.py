@@ -1,5 +1,6 @@
 """From what the user typed to an encoder."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,9 +9,12 @@ from textad.encoders.base import (
     AUTO_ENCODER,
     CORPUS_ENCODER,
     DEFAULT_ENCODER,
+    TEXTS_PER_STEP,
+    EncodedTexts,
     Encoder,
     EncoderChoice,
     SentenceEncoder,
+    concatenate,
 )
 from textad.encoders.cache import EncodingCache
 from textad.encoders.skip_thoughts import is_skip_thoughts, load_skip_thoughts
@@ -21,6 +25,9 @@ from textad.errors import InputError
 from textad.files import file_stamp
 from textad.progress import Progress, silent
 from textad.text.content_words import WordFilter
+from textad.threads import in_threads
+
+STATIC_TEXTS_PER_STEP = 5_000  # encoded together, they share one row per distinct word
 
 
 def portable_name(name: str) -> str:
@@ -46,13 +53,8 @@ def load_encoder(
     tokens: int = DEFAULT_TOKENS,
     cache: EncodingCache | None = None,
     progress: Progress = silent,
-    *,
-    bare: bool = False,
 ) -> Encoder:
-    """`name` is a hub name, a model folder, word vectors by name or path, or an object.
-
-    `bare` ignores a sentence-transformers model's own settings, as detectors of format 1 did.
-    """
+    """`name` is a hub name, a model folder, word vectors by name or path, or an object."""
     if not isinstance(name, str | Path):
         return _from_object(name, word_filter)
     name = str(name)
@@ -60,9 +62,23 @@ def load_encoder(
         raise InputError("A skip-thought model gives no word vectors, so it only serves for documents.")
     if is_word_vectors(name):
         return StaticEncoder(load_word_vectors(name, progress), word_filter)
-    return TransformerEncoder(
-        portable_name(name), tokens, word_filter, cache, progress, bare=bare, batched=not bare
+    return TransformerEncoder(portable_name(name), tokens, word_filter, cache, progress, batched=True)
+
+
+def encode_all(encoder: Encoder, texts: Sequence[str], progress: Progress = silent) -> EncodedTexts:
+    """Encode many texts in steps. A transformer bears threads, which a user's object may not."""
+    size = STATIC_TEXTS_PER_STEP if isinstance(encoder, StaticEncoder) else TEXTS_PER_STEP
+    steps = [texts[start : start + size] for start in range(0, len(texts), size)]
+    encoded = (
+        in_threads(encoder.encode, steps)
+        if isinstance(encoder, TransformerEncoder)
+        else map(encoder.encode, steps)
     )
+    parts = []
+    for number in range(len(steps)):
+        progress("Reading the texts", number * size, len(texts))
+        parts.append(next(encoded))
+    return concatenate(parts)
 
 
 def load_sentence_encoder(name: EncoderChoice, progress: Progress = silent) -> SentenceEncoder:

@@ -11,12 +11,11 @@ from textad.anomaly.fitting import FEWEST_TEXTS, Fitting
 from textad.anomaly.pipeline import Listener, analyse
 from textad.anomaly.preparing import terms
 from textad.anomaly.ranking import ocsvm
-from textad.anomaly.ranking.blend import sample
-from textad.anomaly.remembering import RememberingEncoder
+from textad.anomaly.sampling import sample
 from textad.anomaly.settings import MOST_CONTEXTS, CorpusSettings, preset
 from textad.encoders.base import CORPUS_ENCODER, DEFAULT_ENCODER, TEXTS_PER_STEP, Encoder
 from textad.encoders.cache import EncodingCache
-from textad.encoders.loading import load_encoder
+from textad.encoders.loading import encode_all, load_encoder
 from textad.encoders.vectors.corpus_vectors import train_word_vectors
 from textad.encoders.vectors.encoder import StaticEncoder
 from textad.errors import InputError
@@ -90,22 +89,20 @@ class _Trial:
     settings: OneClassSettings
     progress: Progress
 
-    def own_methods(self, cache: EncodingCache, notes: list[str]) -> list[Outcome]:
-        settings = CorpusSettings(encoder=self.settings.auto_encoder, seed=self.settings.seed)
+    def own_method(self, method: str, cache: EncodingCache, notes: list[str]) -> Outcome:
+        # CVDD has no part in either ranking, so it is hardly trained.
+        settings = CorpusSettings(self.settings.auto_encoder, method, epochs=1, seed=self.settings.seed)
         listener = Listener(self.progress, warned=lambda note: notes.append(str(note)))
         fitting = Fitting(settings, self.training)
         scores = analyse(self.test, fitting, cache, listener, findings=False).scored.scores
-        wanted = [method for method in OWN_METHODS if method in self.settings.methods]
-        return [_outcome(self.normal, method, self.anomalous, scores.by(method)) for method in wanted]
+        return _outcome(self.normal, method, self.anomalous, scores.by(method))
 
     def paper_methods(self, encoder: Encoder) -> list[Outcome]:
         from textad.anomaly.cvdd.training import train_cvdd
 
         chosen = sample(np.arange(len(self.training)), MOST_TRAINING_TEXTS, self.settings.seed)
         texts = [self.training[text] for text in chosen]
-        remembering = RememberingEncoder(encoder)
-        remembering.remember(texts, self.progress)
-        encoded = remembering.encode(texts)
+        encoded = encode_all(encoder, texts, self.progress)
         worded = np.flatnonzero(encoded.lengths)
         if len(worded) < FEWEST_TEXTS:
             raise InputError(
@@ -216,8 +213,9 @@ def evaluate_one_class(
                 encoder
                 or StaticEncoder(train_word_vectors(training, word_filter, settings.seed), word_filter)
             )
-        if any(method in OWN_METHODS for method in settings.methods):
-            outcomes += trial.own_methods(cache, notes)
+        outcomes += [
+            trial.own_method(method, cache, notes) for method in OWN_METHODS if method in settings.methods
+        ]
     if not outcomes:
         raise InputError(
             f"No chosen class has {FEWEST_TEXTS} different training texts and test texts both in and out of it. "

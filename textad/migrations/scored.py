@@ -1,10 +1,11 @@
 """A corpus run's scores, `findings.safetensors`."""
 
+import json
 from typing import Any
 
 import numpy as np
 
-FORMAT = 2
+FORMAT = 3
 # Format 1 gave each row one of these kinds, by position, and had no findings.
 _KINDS_1 = ("ordinary", "empty", "very short", "gibberish", "boilerplate", "other language")
 _FINDINGS_1 = {
@@ -16,8 +17,7 @@ _FINDINGS_1 = {
 }
 
 
-def from_1(arrays: dict[str, np.ndarray]) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
-    """The arrays and the details."""
+def _from_1(arrays: dict[str, np.ndarray]) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
     kinds, findings = arrays["kinds"], []
     added = {"cause": kinds.astype(np.int16) - 1, "subject": arrays["scores.auto"]}
     for label, (kind, title, why) in _FINDINGS_1.items():
@@ -33,3 +33,13 @@ def from_1(arrays: dict[str, np.ndarray]) -> tuple[dict[str, np.ndarray], dict[s
         "checks": [{"name": "off_subject", "version": 1}],
         "notes": [],
     }
+
+
+def upgraded(arrays: dict[str, np.ndarray], format: int) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
+    """The arrays and the details."""
+    arrays, details = _from_1(arrays) if format == 1 else (arrays, json.loads(arrays["details"].tobytes()))
+    if format <= 2:  # finders had versions, and the same ones served for logs
+        names = [finder["name"] for finder in details["checks"]]
+        for_logs = {"off_subject": "rare lines", "broken": "broken lines", "repeated": "repeated lines"}
+        details["checks"] = [for_logs.get(name, name) for name in names] if "log groups" in names else names
+    return arrays, details

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from textad.notes import Note
-from textad.reading.remarks import ReadingNote
+from textad.reading.notes import ReadingNote
 from textad.reading.tables.text_columns import row_texts, select_columns
 
 if TYPE_CHECKING:
@@ -49,11 +49,7 @@ class Corpus:
     text_columns: tuple[str, ...]
     texts: list[str] = field(repr=False)
     detected: Detected
-    remarks: tuple[Note, ...] = ()
-
-    @property
-    def notes(self) -> tuple[str, ...]:
-        return tuple(map(str, self.remarks))
+    notes: tuple[Note, ...] = ()
 
     def with_text_columns(self, columns: str | Sequence[str]) -> Corpus:
         table, names = select_columns(

@@ -17,8 +17,8 @@ from textad.reading.formats.mail import EML, read_message
 from textad.reading.formats.slack import NoticesLeftOut, SlackExport, day_files
 from textad.reading.formats.whatsapp import CHAT_NAME
 from textad.reading.messages import stream_errors
+from textad.reading.notes import MoreNotes, NotRead, ReadingNote
 from textad.reading.options import Options
-from textad.reading.remarks import MoreNotes, NotRead, ReadingNote
 from textad.reading.selection import chosen_files, corpus_files, nothing_to_read, passed_over
 from textad.reading.sources.decoding import GuessedEncoding
 from textad.reading.sources.files import Allowance, File, extension
@@ -101,7 +101,7 @@ def _join(pieces: list[Corpus], notes: list[ReadingNote]) -> Corpus:
     texts = [text for piece in pieces for text in piece.texts]
     if len(notes) > MOST_NOTES:
         notes = [*notes[:MOST_NOTES], MoreNotes(len(notes) - MOST_NOTES)]
-    return replace(pieces[0], table=table, text_columns=columns, texts=texts, remarks=tuple(notes))
+    return replace(pieces[0], table=table, text_columns=columns, texts=texts, notes=tuple(notes))
 
 
 class _CorpusReader:
@@ -170,7 +170,7 @@ class _CorpusReader:
         if extension(file.name) in EML.extensions:
             return read_message(file)
         document = extract_document(file, self.options.encoding)
-        guesses = (note for note in document.remarks if isinstance(note, GuessedEncoding))
+        guesses = (note for note in document.notes if isinstance(note, GuessedEncoding))
         self.notes += [replace(note, file=file.name) for note in guesses]
         return {"text": document.text}
 
@@ -243,7 +243,7 @@ def _rows(file: File, options: Options) -> Batches:
     document, split = extract_document(file, options.encoding), options.split or "paragraph"
     text = document.text
     pieces = [text] if split == "file" else text.split("\n" if split == "line" else PARAGRAPH_BREAK)
-    notes = [note for note in document.remarks if isinstance(note, ReadingNote)]
+    notes = [note for note in document.notes if isinstance(note, ReadingNote)]
     detected = Detected(document.format, document.encoding, split=split)
     return Batches(text_frames(filter(str.strip, pieces)), detected, notes, ("text",))
 

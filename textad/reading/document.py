@@ -7,7 +7,8 @@ from itertools import accumulate, groupby, pairwise
 from typing import Any, Literal, NamedTuple
 
 from textad import limits, notes
-from textad.notes import Note, Verbatim
+from textad.migrations import document
+from textad.notes import Note
 from textad.surrogates import encodable
 
 Span = tuple[int, int]
@@ -30,14 +31,7 @@ class Document:
     page_starts: tuple[int, ...] = ()
     headings: tuple[Span, ...] = ()
     quotations: tuple[Span, ...] = ()
-    notes: tuple[str, ...] = ()  # the words of `remarks`
-    remarks: tuple[Note, ...] = field(default=(), compare=False, repr=False)
-
-    def __post_init__(self) -> None:
-        """A document that is given only the words of its notes keeps them as they are."""
-        remarks = tuple(note for note in self.remarks if isinstance(note, Note))
-        object.__setattr__(self, "remarks", remarks or tuple(map(Verbatim, self.notes)))
-        object.__setattr__(self, "notes", tuple(map(str, self.remarks)))
+    notes: tuple[Note, ...] = field(default=(), compare=False)
 
     def page_at(self, offset: int) -> int | None:
         """The page, counted from 1, that holds the character at `offset`."""
@@ -45,17 +39,16 @@ class Document:
 
     def stored(self) -> dict[str, Any]:
         """What JSON can hold, and `restored` reads."""
-        return {**vars(self), "remarks": notes.stored(self.remarks)}
+        return {**vars(self), "notes": notes.stored(self.notes)}
 
     @classmethod
     def restored(cls, record: Mapping[str, Any]) -> "Document":
-        """A record of format 1 has `notes` and no `remarks`."""
-
         def frozen(value: Any) -> Any:
             return tuple(map(frozen, value)) if isinstance(value, list) else value
 
+        record = document.upgraded(record)
         values = {name: frozen(value) for name, value in record.items()}
-        return cls(**{**values, "remarks": notes.restored(record.get("remarks", ()))})
+        return cls(**{**values, "notes": notes.restored(record["notes"])})
 
 
 class _Paragraph(NamedTuple):
@@ -121,7 +114,7 @@ class DocumentBuilder:
             page_starts=(*self._page_starts, *[self._length] * self._waiting_pages),
             headings=tuple(self._spans("heading")),
             quotations=tuple(sorted(self._spans("quotation") + self._set_off())),
-            remarks=tuple(self.notes),
+            notes=tuple(self.notes),
         )
 
     def _spans(self, role: Role) -> list[Span]:

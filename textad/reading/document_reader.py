@@ -10,8 +10,8 @@ from textad.reading.formats.json_file import JSON
 from textad.reading.formats.mail import MBOX
 from textad.reading.formats.plain_text import TEXT
 from textad.reading.messages import stream_errors
+from textad.reading.notes import ReadingNote
 from textad.reading.options import Options
-from textad.reading.remarks import ReadingNote
 from textad.reading.selection import chosen_files, document_files, nothing_to_read, passed_over
 from textad.reading.sources.files import Allowance, File, blocks, extension
 from textad.reading.sources.listing import Source, listing
@@ -37,7 +37,7 @@ def read_document(source: Source, *, encoding: str | None = None) -> Document:
             raise InputError(f"{found.name} holds {counted(len(files), 'document')}. Choose one of them.")
         Allowance().admit(*files)
         document = extract_document(files[0], encoding)
-        return replace(document, remarks=(*document.remarks, *passed_over(others)))
+        return replace(document, notes=(*document.notes, *passed_over(others)))
 
 
 def read_documents(source: Source, *, encoding: str | None = None) -> tuple[list[Document], dict[str, str]]:
@@ -77,5 +77,5 @@ def extract_document(file: File, encoding: str | None) -> Document:
             for block in blocks(stream):
                 digest.update(block)
         document = format.read_document(file, encoding)
-    remarks = document.remarks if document.text.strip() else (*document.remarks, NoText())
-    return replace(document, sha256=digest.hexdigest(), remarks=remarks)
+    notes = document.notes if document.text.strip() else (*document.notes, NoText())
+    return replace(document, sha256=digest.hexdigest(), notes=notes)

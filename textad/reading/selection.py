@@ -13,7 +13,7 @@ from textad.reading.formats.format import Format
 from textad.reading.formats.slack import day_files
 from textad.reading.formats.whatsapp import CHAT_NAME
 from textad.reading.messages import CHOICES_LISTED, listed
-from textad.reading.remarks import ReadingNote
+from textad.reading.notes import ReadingNote
 from textad.reading.sources.files import File, extension, without_extension
 from textad.reading.sources.listing import Listing, existing, walk
 from textad.surrogates import encodable

@@ -49,7 +49,7 @@ def save_corpus(corpus: Corpus, path: str | os.PathLike[str]) -> None:
         "name": corpus.name,
         "text_columns": corpus.text_columns,
         "detected": asdict(corpus.detected),
-        "notes": notes.stored(corpus.remarks),
+        "notes": notes.stored(corpus.notes),
         "columns": columns,
     }
     table = pa.table(

@@ -39,7 +39,7 @@ def mark_with_duplicates(result: CorpusRun, row: int, mark: str | None) -> None:
         return {other: mark for other in duplicates if now.get(other) in (None, now.get(row))}
 
     result.run.data_set.review.record(
-        MARK, changes, value=mark, row=row, lines=result.model.line_counts is not None
+        MARK, changes, value=mark, row=row, lines=result.model.ranker.ranks == "line"
     )
 
 

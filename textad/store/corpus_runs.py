@@ -86,10 +86,12 @@ def detector_of(run: Run) -> Path:
 
 def detector_bytes(run: Run) -> bytes:
     """Its detector as it is saved today, with no passage of the fitted texts."""
+    from textad.anomaly.pipeline import Fitted
+
     if not (model := load_model(path := detector_of(run))).excerpts:
         return path.read_bytes()
     with scratch_folder() as folder:
-        save_model(model, folder / DETECTOR)
+        save_model(Fitted.load(model).model if model.skimmed else model, folder / DETECTOR)
         return (folder / DETECTOR).read_bytes()
 
 

@@ -33,7 +33,7 @@ class Preview:
     """A provisional ranking, to show while the run goes on."""
 
     texts: list[str]  # most unusual first
-    skimmed: bool  # by the encoder's first pass, rather than by words alone
+    by_student: bool  # rather than by words alone
 
 
 @dataclass(frozen=True)

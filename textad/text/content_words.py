@@ -5,14 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from textad.text.stop_words import stop_words
-from textad.text.words import PLAIN_SPLITTING, Span, Splitting
+from textad.text.words import Span, links_and_handles, term_spans, term_words
 
 
 @dataclass(frozen=True)
 class WordFilter:
     language: str = "en"
     strict: bool = False  # the CVDD paper's cleaning, which may leave a text with no words
-    splitting: Splitting = PLAIN_SPLITTING
     stop_list: tuple[str, ...] = ()  # empty: the language's own, as it is today
 
     def __post_init__(self) -> None:
@@ -26,12 +25,12 @@ class WordFilter:
     def __call__(self, text: str) -> list[tuple[str, Span]]:
         """Folded words with their spans."""
         stops = self._stops
-        every = list(zip(self.splitting.words(text), self.splitting.spans(text), strict=True))
+        every = list(zip(term_words(text), term_spans(text), strict=True))
         if self.strict:
             return [
                 (word, span) for word, span in every if len(word) > 2 and word.isalpha() and word not in stops
             ]
-        if addresses := self.splitting.addresses(text):
+        if addresses := links_and_handles(text):
             edges = [edge for span in addresses for edge in span]
             every = [(word, span) for word, span in every if bisect(edges, span[0]) % 2 == 0] or every
         return [(word, span) for word, span in every if is_content(word, stops)] or every

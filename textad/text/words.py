@@ -2,8 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Callable
-from dataclasses import dataclass, field
 from itertools import accumulate, pairwise
 
 import regex
@@ -51,7 +49,8 @@ def _is_chinese(text: str) -> bool:
     return not text.isascii() and bool(_HAN.search(text)) and not _KANA.search(text)
 
 
-def _dictionary_spans(text: str) -> list[Span]:
+def term_spans(text: str) -> list[Span]:
+    """As `word_spans`, but Chinese is split by a dictionary."""
     if not _is_chinese(text):
         return word_spans(text)
     import rjieba
@@ -63,32 +62,12 @@ def _dictionary_spans(text: str) -> list[Span]:
     return spans
 
 
-def _dictionary_words(text: str) -> list[str]:
-    return [fold(text[a:b]) for a, b in _dictionary_spans(text)] if _is_chinese(text) else words(text)
+def term_words(text: str) -> list[str]:
+    """Every word, folded, in the order of `term_spans`."""
+    return [fold(text[a:b]) for a, b in term_spans(text)] if _is_chinese(text) else words(text)
 
 
-def _links_and_handles(text: str) -> list[Span]:
-    """E-mail addresses too."""
+def links_and_handles(text: str) -> list[Span]:
+    """Where the text has a link, an @handle or an e-mail address."""
     likely = "@" in text or "://" in text or "www." in text.lower()
     return [match.span() for match in _LINK_OR_HANDLE.finditer(text)] if likely else []
-
-
-@dataclass(frozen=True)
-class Splitting:
-    """A way to split words. Saved detectors name theirs, so what a released version does never changes."""
-
-    name: str
-    version: int
-    words: Callable[[str], list[str]] = field(repr=False)
-    spans: Callable[[str], list[Span]] = field(repr=False)
-    addresses: Callable[[str], list[Span]] = field(repr=False)  # their words say nothing of the subject
-
-
-def _no_spans(text: str) -> list[Span]:
-    return []
-
-
-PLAIN_SPLITTING = Splitting("words", 1, words, word_spans, _no_spans)
-# What new detectors use. It splits Chinese by a dictionary.
-SPLITTING = Splitting("words", 2, _dictionary_words, _dictionary_spans, _links_and_handles)
-SPLITTINGS = (PLAIN_SPLITTING, SPLITTING)  # all that a saved one may name

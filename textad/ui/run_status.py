@@ -59,7 +59,7 @@ def _progress(job: jobs.Job) -> None:
         show_loss_curve(state.losses)
     if preview := job.preview():
         st.subheader("Provisional ranking", anchor=False)
-        basis = "the first pass, which skims long texts" if preview.skimmed else "the words alone"
+        basis = "a quick first reading" if preview.by_student else "the words alone"
         st.caption(f"From {basis}. The full ranking replaces it when the encoder has finished.")
         literal.numbered(preview.texts)
 

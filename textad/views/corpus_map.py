@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import plotly.graph_objects as go
 
-from textad.anomaly.ranking.blend import sample
 from textad.anomaly.review.review import Review
+from textad.anomaly.sampling import sample
 from textad.views.figures import figure, legend_below, plain
 from textad.views.palette import FLAGGED, MUTED, SERIES, series_colour
 

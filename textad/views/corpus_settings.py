@@ -2,7 +2,7 @@
 
 from textad.anomaly.review.analysed import AnalysedCorpus
 from textad.anomaly.review.review import Review
-from textad.anomaly.review.settling import methods_of
+from textad.anomaly.review.validate_view import methods_of
 from textad.anomaly.review.view import ALL_THEMES, cleared
 from textad.view import Difference
 from textad.wording import day_in_words, one_line

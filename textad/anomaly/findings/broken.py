@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -55,19 +56,20 @@ DEFECTS = (MISDECODED, LOOPING, GIBBERISH, REFUSAL, VERY_SHORT, OTHER_LANGUAGE, 
 ALWAYS_SURE = (MISDECODED, LOOPING, REFUSAL)
 
 
-def _defects(texts: Sequence[str], language: str, templated: bool, finished: bool) -> np.ndarray:
+def _defects(
+    texts: Sequence[str], language: str, finished: bool, sought: Sequence[Defect] = DEFECTS
+) -> np.ndarray:
     """Each text's first defect, as a position in DEFECTS, or -1."""
-    tests: dict[Defect, Callable[[str], bool]] = {MISDECODED: defects.is_misdecoded}
-    if not templated:
-        tests |= {
-            LOOPING: defects.is_looping,
-            GIBBERISH: defects.is_gibberish,
-            REFUSAL: defects.is_refusal,
-            VERY_SHORT: defects.is_very_short,
-            OTHER_LANGUAGE: lambda text: is_other_language(text, language),
-        }
-        tests |= {CUT_OFF: defects.stops_in_mid_sentence} if finished else {}
-    placed = [(DEFECTS.index(defect), test) for defect, test in tests.items()]
+    tests: dict[Defect, Callable[[str], bool]] = {
+        MISDECODED: defects.is_misdecoded,
+        LOOPING: defects.is_looping,
+        GIBBERISH: defects.is_gibberish,
+        REFUSAL: defects.is_refusal,
+        VERY_SHORT: defects.is_very_short,
+        OTHER_LANGUAGE: lambda text: is_other_language(text, language),
+    }
+    tests |= {CUT_OFF: defects.stops_in_mid_sentence} if finished else {}
+    placed = [(DEFECTS.index(defect), test) for defect, test in tests.items() if defect in sought]
     return np.array([next((at for at, test in placed if test(text)), -1) for text in texts])
 
 
@@ -75,10 +77,10 @@ def _mostly_finished(texts: Sequence[str]) -> bool:
     return bool(np.mean([not text.rstrip()[-1].isalnum() for text in texts]) >= MOSTLY_FINISHED)
 
 
-def _learn(sample: Sample) -> Learnt:
+def _learn(sample: Sample, sought: Sequence[Defect] = DEFECTS) -> Learnt:
     step = -(-len(sample.texts) // SAMPLE_TEXTS)
     finished = _mostly_finished(sample.texts)
-    found = _defects(sample.texts[::step], sample.language, sample.templated, finished)
+    found = _defects(sample.texts[::step], sample.language, finished, sought)
     rare = []
     for at, defect in enumerate(DEFECTS):
         most = min(defect.rare_up_to, RARE_AMONG_NORMAL) if sample.known_normal else defect.rare_up_to
@@ -87,8 +89,8 @@ def _learn(sample: Sample) -> Learnt:
     return {"finished": finished, "rare": rare}
 
 
-def _judge(learnt: Learnt, texts: Texts) -> list[Evidence]:
-    found = _defects(texts.texts, texts.language, texts.templated, learnt["finished"])
+def _judge(learnt: Learnt, texts: Texts, sought: Sequence[Defect] = DEFECTS) -> list[Evidence]:
+    found = _defects(texts.texts, texts.language, learnt["finished"], sought)
     return [
         Evidence(
             defect.cause,
@@ -101,7 +103,7 @@ def _judge(learnt: Learnt, texts: Texts) -> list[Evidence]:
 
 def field_defects(texts: Sequence[str], language: str) -> np.ndarray:
     """As positions in DEFECTS, or -1."""
-    return _defects(texts, language, False, _mostly_finished(texts))
+    return _defects(texts, language, _mostly_finished(texts))
 
 
 def _in_field(number: int, name: str, cells: Sequence[str]) -> Iterator[Finding]:
@@ -127,15 +129,15 @@ def _in_field(number: int, name: str, cells: Sequence[str]) -> Iterator[Finding]
                 yield finding(defect.label, defect.title, defect.why, rows, is_rare or defect in ALWAYS_SURE)
 
 
-def _find(batch: Batch) -> list[Finding]:
-    empty = np.flatnonzero(batch.passages.text_of_row < 0)
+def _find(batch: Batch, by_field: bool = True) -> list[Finding]:
+    empty = np.flatnonzero(batch.table.text_of_row < 0)
     title, why = (
         f"{counted(len(empty), 'text')} with no words",
         "Empty, or only punctuation, and so not scored.",
     )
-    band = WORTH_A_LOOK if all(batch.passages.rows[row].strip() for row in empty.tolist()) else LIKELY
+    band = WORTH_A_LOOK if all(batch.table.rows[row].strip() for row in empty.tolist()) else LIKELY
     findings = [Finding("broken", "empty", title, why, band, empty, 0.1)]
-    if batch.columns.fields and not batch.passages.templated:
+    if batch.columns.fields and by_field:
         fields = enumerate(batch.columns.fields.items(), 1)
         return findings + [one for number, (name, cells) in fields for one in _in_field(number, name, cells)]
     for defect, evidence in zip(DEFECTS, batch.evidence, strict=False):
@@ -151,11 +153,19 @@ def _find(batch: Batch) -> list[Finding]:
 
 BROKEN = Finder(
     "broken",
-    1,
     "Broken",
     "Texts that are empty, cut off, looping, garbled or gibberish, in another language, or an assistant's refusal.",
     "A fluent text that is wrong; a refusal not in English; a cut, where many texts end without a full stop.",
     _find,
     _learn,
     _judge,
+)
+BROKEN_LINES = Finder(
+    "broken lines",
+    "Broken",
+    "Lines that are empty or garbled.",
+    "A line that is cut off.",
+    partial(_find, by_field=False),
+    partial(_learn, sought=[MISDECODED]),
+    partial(_judge, sought=[MISDECODED]),
 )

@@ -47,20 +47,23 @@ def _no_evidence(learnt: Learnt, texts: Texts) -> list[Evidence]:
 
 @dataclass(frozen=True)
 class Finder:
-    """Runs and detectors store each finder's name and version. A change of behaviour takes a new version.
+    """One kind of check. Runs and detectors store its name.
 
     `learn` runs when a model is fitted and `judge` whenever texts are scored, so they serve saved detectors.
     `find` sees a whole batch, and gives findings and notes, or None if it could not check this one.
+    `above` gives those that follow a ranking and a threshold, whenever they are listed.
     """
 
     name: str
-    version: int
     label: str  # its name for a reader
     checks: str  # what it looked for
     misses: str  # what such a check can't see
-    find: Callable[[Batch], Sequence[Finding | Note] | None] = field(repr=False)
+    find: Callable[[Batch], Sequence[Finding | Note] | None] = field(default=lambda batch: [], repr=False)
     learn: Callable[[Sample], Learnt] = field(default=_nothing_learnt, repr=False)
     judge: Callable[[Learnt, Texts], list[Evidence]] = field(default=_no_evidence, repr=False)
+    above: Callable[[np.ndarray, float], list[Finding]] = field(
+        default=lambda scores, threshold: [], repr=False
+    )
 
 
 @dataclass(frozen=True)

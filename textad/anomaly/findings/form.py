@@ -22,6 +22,8 @@ MOST_FINDINGS = 3
 # One odd measure is weak evidence, so a score goes by the second furthest out. It reaches the threshold at
 # this many spreads: fewer where every fitted text is normal, since their tails then hold no odd ones.
 STRONG, STRONG_AGAINST_NORMAL, RISE = 8.0, 3.5, 1.5
+# A few normal texts may well lack a form that one in ten has, such as a headline in capitals.
+FEWEST_NORMAL, NEVER = 100, 1e6
 # By name and side: 1 for much, -1 for little. Each with what follows "3 texts".
 _SIDES = {
     ("length", 1): "much longer than the rest",
@@ -38,14 +40,13 @@ def _sided(texts: Texts) -> np.ndarray:
 
 
 def _learn(sample: Sample) -> Learnt:
-    if sample.templated:
-        return {}
     sided = _sided(sample)
     centre = np.median(sided, axis=0)
     usual = 1 - np.clip(FEWEST_IN_TAIL / len(sided), TAIL_SHARE, WIDEST_TAIL)
     spread = (np.quantile(sided, usual, axis=0, method="lower") - centre) / NormalDist().inv_cdf(usual)
+    against_normal = STRONG_AGAINST_NORMAL if len(sided) >= FEWEST_NORMAL else NEVER
     return {
-        "strong": STRONG_AGAINST_NORMAL if sample.known_normal else STRONG,
+        "strong": against_normal if sample.known_normal else STRONG,
         "centre": centre,
         "spread": np.maximum(spread, LEAST_SPREADS[_COLUMNS]),
         "typical": np.median(sample.traits.form[:, _COLUMNS], axis=0),
@@ -53,8 +54,6 @@ def _learn(sample: Sample) -> Learnt:
 
 
 def _judge(learnt: Learnt, texts: Texts) -> list[Evidence]:
-    if not learnt:
-        return []
     apart = ((_sided(texts) - learnt["centre"]) / learnt["spread"]).astype(np.float32)
     # Many digits and a long number are one oddity.
     separate = np.delete(apart, _NUMBER, axis=1)
@@ -71,7 +70,7 @@ def _judge(learnt: Learnt, texts: Texts) -> list[Evidence]:
 
 
 def _find(batch: Batch) -> list[Finding] | None:
-    if batch.passages.templated or not len(batch.scores):
+    if not len(batch.scores):
         return None
     learnt = batch.learnt or _learn(batch.sample())
     evidence = batch.evidence or judged_in_blocks([partial(_judge, learnt)], batch.texts)[0]
@@ -94,7 +93,6 @@ def _find(batch: Batch) -> list[Finding] | None:
 
 FORM = Finder(
     "form",
-    1,
     "Odd form",
     "Texts far from the usual in length, digits, capitals, punctuation, symbols, word length, links or script.",
     "A form that more than about 5% of the texts have; anything past a text's first 1,000 characters.",

@@ -50,7 +50,7 @@ def _level(by_ground: np.ndarray) -> float | None:
 
 def _learn(sample: Sample) -> Learnt:
     """For each group, a direction in the texts' features and a boundary on it."""
-    if sample.known_normal or sample.templated or len(sample.texts) < FEWEST_TEXTS:
+    if sample.known_normal or len(sample.texts) < FEWEST_TEXTS:
         return {"groups": []}
     random, rarity = np.random.default_rng(sample.seed), rarities(sample)
     given = features(sample, rarity)
@@ -111,12 +111,14 @@ def _finding(group: dict[str, Any], number: int, rows: np.ndarray) -> Finding:
 
 
 def _find(batch: Batch) -> list[Finding] | None:
+    if not len(batch.scores):
+        return None
     groups = list(
         zip((batch.learnt or {}).get("groups", ()), (one.degree for one in batch.evidence), strict=True)
     )
-    if batch.passages.templated or (len(batch.passages.leading) < FEWEST_TEXTS and not groups):
+    if len(batch.table.leading) < FEWEST_TEXTS and not groups:
         return None
-    if batch.is_new and len(batch.passages.leading) >= FEWEST_TEXTS:
+    if batch.is_new and len(batch.table.leading) >= FEWEST_TEXTS:
         # A group that only this batch has is listed, but raises no score: a score never depends on the batch.
         own = _learn(batch.sample())
         (judged,) = judged_in_blocks([partial(_judge, own)], batch.texts)
@@ -133,7 +135,6 @@ def _find(batch: Batch) -> list[Finding] | None:
 
 GROUP = Finder(
     "group",
-    1,
     "Groups",
     "Texts that are alike in subject or in manner and apart from the rest: up to a third of the corpus.",
     "Fewer than 3 texts, or 0.3%; texts that differ only in tone or truth. Whether a group matters is for you to say.",

@@ -9,10 +9,9 @@ from scipy.sparse import csr_array
 
 from textad.anomaly.findings.characters import Characters, Traits
 from textad.anomaly.findings.evidence import Evidence, Learnt
+from textad.anomaly.neighbours.reference import Reference
 from textad.anomaly.preparing.other_columns import OtherColumns
-from textad.anomaly.preparing.passages import Passages
-from textad.anomaly.ranking.blend import sample
-from textad.anomaly.ranking.neighbours import Reference
+from textad.anomaly.preparing.table import TextTable
 from textad.text.content_words import WordFilter
 from textad.threads import in_threads
 
@@ -25,15 +24,14 @@ class Texts:
     """Distinct texts, trimmed as they are compared."""
 
     texts: Sequence[str]
-    vectors: np.ndarray  # of their openings
-    counts: csr_array  # the words of their openings
+    vectors: np.ndarray
+    counts: csr_array
     language: str  # of the fitted texts
-    templated: bool
 
     def block(self, start: int, size: int = TEXTS_PER_BLOCK) -> "Texts":
         some = slice(start, start + size)
         vectors = self.vectors[some].astype(np.float32)
-        return Texts(self.texts[some], vectors, self.counts[some], self.language, self.templated)
+        return Texts(self.texts[some], vectors, self.counts[some], self.language)
 
     @cached_property
     def traits(self) -> Traits:
@@ -52,25 +50,16 @@ class Sample(Texts):
 
     @classmethod
     def of(
-        cls,
-        passages: Passages,
-        read: np.ndarray,
-        vectors: np.ndarray,
-        word_filter: WordFilter,
-        known_normal: bool,
-        seed: int,
+        cls, table: TextTable, vectors: np.ndarray, word_filter: WordFilter, known_normal: bool, seed: int
     ) -> "Sample":
-        """`read` are the passages that have `vectors`."""
-        kept = np.flatnonzero((passages.offsets[read] == 0) & np.isin(read, passages.leading))
-        kept = sample(kept, SAMPLE_SIZE, seed)
-        texts = passages.owners[read[kept]]
+        """`vectors` are those of the table's leading texts."""
+        texts = table.leading[:SAMPLE_SIZE]
         return cls(
-            [passages.distinct[text] for text in texts],
-            vectors[kept].astype(np.float16).astype(np.float32),  # rounded as in scoring
-            passages.counts[read[kept]],
+            [table.texts[text] for text in texts],
+            vectors[:SAMPLE_SIZE].astype(np.float32),
+            table.counts[texts],
             word_filter.language,
-            passages.templated,
-            passages.copies[texts],
+            table.copies[texts],
             word_filter,
             known_normal,
             seed,
@@ -81,7 +70,7 @@ class Sample(Texts):
 class Batch:
     """Scored texts, as one finder sees them. Arrays go by distinct text; `rows` turns those into rows."""
 
-    passages: Passages
+    table: TextTable
     texts: Texts
     scores: np.ndarray  # in spreads above the typical fitted text
     word_filter: WordFilter
@@ -98,13 +87,18 @@ class Batch:
 
     def rows(self, degree: np.ndarray) -> np.ndarray:
         """Those whose text's degree is above 0, highest first."""
-        of_row = np.append(degree.astype(np.float32), 0)[self.passages.text_of_row]
+        of_row = np.append(degree.astype(np.float32), 0)[self.table.text_of_row]
         rows = np.flatnonzero(of_row > 0)
         return rows[np.argsort(-of_row[rows], kind="stable")]
 
     def sample(self) -> Sample:
-        openings = self.passages.starts[:-1]
-        return Sample.of(self.passages, openings, self.texts.vectors, self.word_filter, False, self.seed)
+        return Sample.of(
+            self.table,
+            self.texts.vectors[self.table.leading[:SAMPLE_SIZE]],
+            self.word_filter,
+            False,
+            self.seed,
+        )
 
 
 def judged_in_blocks(

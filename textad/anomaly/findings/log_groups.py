@@ -17,13 +17,11 @@ UNCOMMON_IN_THE_MODEL = 2.0  # the mean score of a new batch's family
 TITLE_CHARACTERS = 50
 
 
-def _find(batch: Batch) -> list[Finding] | None:
+def _find(batch: Batch) -> list[Finding]:
     from scipy.cluster.hierarchy import fcluster, linkage
 
-    passages = batch.passages
-    if not passages.templated:
-        return None
-    lines, leaders = passages.copies, np.unique(passages.group_of_text)
+    table = batch.table
+    lines, leaders = table.copies, np.unique(table.groups)
     leaders = leaders[np.argsort(-lines[leaders], kind="stable")][:MOST_TEMPLATES]
     if len(leaders) < 2:
         return []
@@ -34,8 +32,8 @@ def _find(batch: Batch) -> list[Finding] | None:
     families = [
         family
         for family in sorted(families, key=lambda family: -lines[family[1:]].sum())
-        if lines[family[1:]].sum() >= max(FEWEST_MEMBERS, SMALLEST_SHARE * len(passages.rows))
-        and lines[family].sum() <= LARGEST_SHARE * len(passages.rows)
+        if lines[family[1:]].sum() >= max(FEWEST_MEMBERS, SMALLEST_SHARE * len(table.rows))
+        and lines[family].sum() <= LARGEST_SHARE * len(table.rows)
         and (
             not batch.is_new
             or np.average(batch.scores[family], weights=lines[family]) >= UNCOMMON_IN_THE_MODEL
@@ -43,8 +41,8 @@ def _find(batch: Batch) -> list[Finding] | None:
     ]
     findings = []
     for place, family in enumerate(families[:MOST_FAMILIES], 1):
-        rows = batch.rows(np.isin(passages.group_of_text, family) * lines)
-        title = f"{len(rows):,} lines like “{one_line(passages.rows[rows[0]], TITLE_CHARACTERS)}”"
+        rows = batch.rows(np.isin(table.groups, family) * lines)
+        title = f"{len(rows):,} lines like “{one_line(table.rows[rows[0]], TITLE_CHARACTERS)}”"
         why = f"They say much the same in {len(family):,} wordings, as the messages about one fault often do."
         findings.append(Finding("group", f"lines{place}", title, why, WORTH_A_LOOK, rows, 0.5))
     return findings
@@ -52,7 +50,6 @@ def _find(batch: Batch) -> list[Finding] | None:
 
 LOG_GROUPS = Finder(
     "log groups",
-    1,
     "Related log lines",
     "Different kinds of line that are about the same thing.",
     "Whether a line reports a fault or routine; a fault that repeats one wording; when it happened.",

@@ -10,9 +10,9 @@ from textad.anomaly.findings.bursts import FEWEST_TEXTS, Burst, Search
 from textad.anomaly.findings.finding import LIKELY, WORTH_A_LOOK, Finder, Finding
 from textad.anomaly.findings.inputs import Batch
 from textad.anomaly.findings.telling_words import telling_words
+from textad.anomaly.neighbours.reference import Reference
 from textad.anomaly.notes import OneMoment, Undated
 from textad.anomaly.preparing import terms
-from textad.anomaly.ranking.neighbours import Reference
 from textad.encoders.base import unit
 from textad.notes import Note
 from textad.wording import counted, day_in_words, joined
@@ -38,7 +38,7 @@ def _finding(
 
 def _ranks(batch: Batch, texts: np.ndarray) -> np.ndarray:
     """For `Batch.rows`: highest for the first of `texts` and its duplicates, and 0 for all others."""
-    groups, ranks = batch.passages.group_of_text, np.zeros(len(batch.scores))
+    groups, ranks = batch.table.groups, np.zeros(len(batch.scores))
     ranks[groups[texts][::-1]] = np.arange(1, len(texts) + 1)
     return ranks[groups]
 
@@ -46,13 +46,14 @@ def _ranks(batch: Batch, texts: np.ndarray) -> np.ndarray:
 def _over_time(batch: Batch) -> list[Finding | Note] | None:
     if (dates := batch.columns.dates) is None:
         return None
-    undated, text_of_row = np.isnat(dates.times), batch.passages.text_of_row
+    undated, text_of_row = np.isnat(dates.times), batch.table.text_of_row
     notes: list[Finding | Note] = [Undated(dates.name, dates.missing)] if dates.missing else []
     times, rows = dates.times.astype(np.int64), np.flatnonzero(~undated & (text_of_row >= 0))
     if len(np.unique(times[rows])) < 2:
         return [*notes, OneMoment(dates.name)]
+    rows = rows[np.lexsort((times[rows], text_of_row[rows]))]
     # A row that was saved twice is no second witness. A flood of one message is, so it keeps its rows.
-    groups = batch.passages.group_of_text[text_of_row[rows]]
+    groups = batch.table.groups[text_of_row[rows]]
     twice = pd.DataFrame({"group": groups, "time": times[rows]}).duplicated().to_numpy()
     rows = rows[~twice | (np.bincount(groups)[groups] >= FEWEST_TEXTS)]
     texts, findings = text_of_row[rows], []
@@ -84,8 +85,8 @@ def word_vectors(counts: csr_array, width: int = 256) -> np.ndarray:
 
 
 def _beyond(batch: Batch, reference: Reference) -> Iterator[Finding]:
-    texts = np.unique(batch.passages.group_of_text)
-    known = np.unique(reference.groups, return_index=True)[1]
+    texts = np.unique(batch.table.groups)
+    known = np.unique(reference.groups[reference.normal], return_index=True)[1]
     counts = vstack([batch.texts.counts[texts], reference.counts[known]], format="csr")
     vectors = (
         word_vectors(counts)
@@ -109,7 +110,6 @@ def _in_batch(batch: Batch) -> list[Finding] | None:
 
 NEW_OVER_TIME = Finder(
     "new",
-    1,
     "New over time",
     "Subjects that appear, or become three times as common, in the later texts: more than chance would give.",
     "A handful of texts; a slow drift; a subject that came and went early.",
@@ -117,7 +117,6 @@ NEW_OVER_TIME = Finder(
 )
 NEW_IN_BATCH = Finder(
     "new_in_batch",
-    1,
     "New in this batch",
     "Subjects that are three times as common here as in the reference: more than chance would give.",
     "A handful of texts; a subject that has gone.",

@@ -33,7 +33,7 @@ def pairing(
 
     count, random = len(answers), np.random.default_rng(seed)
     texts = [text[:OPENING_CHARACTERS] for text in (*questions, *answers)]
-    counts = terms.term_counts(texts, word_filter.splitting)
+    counts = terms.term_counts(texts)
     weights = terms.inverse_frequency(counts)
     weights[terms.columns(word_filter.stop_list)] = 0
     words = terms.tfidf(counts, weights)

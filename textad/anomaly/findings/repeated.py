@@ -1,5 +1,6 @@
 """Copies, and blocks that many texts share."""
 
+from functools import partial
 from statistics import mode
 
 import numpy as np
@@ -15,16 +16,16 @@ TITLE_CHARACTERS, QUOTED_CHARACTERS = 50, 300
 
 
 def _priority(rows: np.ndarray, batch: Batch) -> float:
-    return 0.1 + 0.8 * min(len(rows) / len(batch.passages.rows), 0.5)
+    return 0.1 + 0.8 * min(len(rows) / len(batch.table.rows), 0.5)
 
 
 def _usual_form(batch: Batch, block: int, rows: np.ndarray) -> str:
-    texts, blocks = [batch.passages.rows[row] for row in rows], batch.passages.trimming.blocks
+    texts, blocks = [batch.table.rows[row] for row in rows], batch.table.trimming.blocks
     return mode(text[slice(*span)] for text in texts for found, span in blocks.within(text) if found == block)
 
 
 def _blocks(batch: Batch) -> list[Finding]:
-    holders, blocks = batch.passages.trimmed.blocks.T
+    holders, blocks = batch.table.trimmed.blocks.T
     findings = []
     for block in np.unique(blocks).tolist():
         if len(rows := holders[blocks == block]) > 1:
@@ -39,21 +40,21 @@ def _blocks(batch: Batch) -> list[Finding]:
     return findings[:MOST_BLOCKS]
 
 
-def _copies(batch: Batch) -> list[Finding]:
-    passages = batch.passages
-    worded = np.flatnonzero(passages.text_of_row >= 0)
-    if passages.templated:  # lines of one template aren't copies
-        sets, _ = pd.factorize(np.array(passages.rows, object)[worded])
+def _copies(batch: Batch, exact: bool = False) -> list[Finding]:
+    table = batch.table
+    worded = np.flatnonzero(table.text_of_row >= 0)
+    if exact:
+        sets, _ = pd.factorize(np.array(table.rows, object)[worded])
     else:
-        sets = passages.group_of_text[passages.text_of_row[worded]]
+        sets = table.groups[table.text_of_row[worded]]
     sizes = np.bincount(sets)
-    alike = "the same" if passages.templated else "the same, or the same but for a number or a word or two"
+    alike = "the same" if exact else "the same, or the same but for a number or a word or two"
     largest = np.argsort(-sizes, kind="stable")[:MOST_SETS]
-    largest = largest[is_boilerplate(sizes[largest], len(passages.rows))]
+    largest = largest[is_boilerplate(sizes[largest], len(table.rows))]
     findings = []
     for place, chosen in enumerate(largest, 1):
         rows = worded[sets == chosen]
-        text = passages.rows[rows[0]] if passages.templated else passages.distinct[chosen]
+        text = table.rows[rows[0]] if exact else table.texts[chosen]
         title = f"{len(rows):,} copies of “{one_line(text, TITLE_CHARACTERS)}”"
         why = f"They are {alike}. In the comparison they counted as one text."
         findings.append(
@@ -72,9 +73,15 @@ def _find(batch: Batch) -> list[Finding]:
 
 REPEATED = Finder(
     "repeated",
-    1,
     "Repeated",
     "Copies and near-copies, and a passage that many texts share, such as a disclaimer or a system prompt.",
     "The same thing said in other words; a passage under 12 words, or in fewer than 5 or 1% of the texts.",
     _find,
+)
+REPEATED_LINES = Finder(
+    "repeated lines",
+    "Repeated",
+    "Lines that are the same to the letter.",
+    "Lines of one pattern with other values, which aren't copies.",
+    partial(_copies, exact=True),
 )

@@ -29,7 +29,7 @@ def _find(batch: Batch) -> list[Finding | Note] | None:
         [bool(asked.strip() and said.strip()) for asked, said in zip(questions, answers, strict=True)]
     )
     pair_of_row, pairs = pd.factorize(
-        pd.Series([(questions[row], answers[row]) for row in rows], dtype=object)
+        pd.Series([(questions[row], answers[row]) for row in rows], dtype=object), sort=True
     )
     if len(pairs) < FEWEST_PAIRS:
         return [FieldsUnrelated(answer)]
@@ -51,7 +51,6 @@ def _find(batch: Batch) -> list[Finding | Note] | None:
 
 STRAY_ANSWERS = Finder(
     "stray_answers",
-    1,
     "Answers",
     "An answer, the last field or the assistant's turn, that is not about what its question asks.",
     "An answer that is on the subject but wrong; one swapped with that of a like question.",

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from textad.anomaly.cvdd.themes import short_name
 from textad.anomaly.preparing import terms
-from textad.anomaly.ranking.blend import sample
+from textad.anomaly.sampling import sample
 from textad.text.content_words import WordFilter
 
 READ_TEXTS, READ_CHARACTERS = 150, 2_000

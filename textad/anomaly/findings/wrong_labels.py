@@ -67,12 +67,12 @@ def _finding(labels: Labels, rows: np.ndarray, likelier: np.ndarray, is_likely: 
 def _find(batch: Batch) -> list[Finding | Note] | None:
     if (labels := batch.columns.labels) is None:
         return None
-    text_of_row, unpredictable = batch.passages.text_of_row, LabelsUnpredictable(labels.name)
+    text_of_row, unpredictable = batch.table.text_of_row, LabelsUnpredictable(labels.name)
     rows = np.flatnonzero((labels.codes != NO_LABEL) & (text_of_row >= 0))
     if not len(rows):
         return [unpredictable]
     # Duplicates with one label are one case, so that they don't vouch for each other.
-    pairs = np.column_stack([batch.passages.group_of_text[text_of_row[rows]], labels.codes[rows]])
+    pairs = np.column_stack([batch.table.groups[text_of_row[rows]], labels.codes[rows]])
     cases, case_of_row = np.unique(pairs, axis=0, return_inverse=True)
     texts, codes = cases.T
     classes, is_scale = _classes(labels, codes, batch.texts.vectors[texts])
@@ -107,7 +107,6 @@ def _find(batch: Batch) -> list[Finding | Note] | None:
 
 WRONG_LABELS = Finder(
     "wrong_labels",
-    1,
     "Labels",
     "Texts that read like another value of the label column, or like the other end of its scale.",
     "A mistake that many rows share; a value with fewer than 5 texts; a middling rating; irony.",

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csr_array, vstack
 
 from textad.encoders.base import starts_of
-from textad.text.words import SPLITTING, Splitting
+from textad.text.words import term_words
 
 COLUMNS = 2**20
 TEXTS_AT_ONCE = 2_000
@@ -24,8 +24,8 @@ def columns(some_words: Iterable[str]) -> np.ndarray:
     return np.fromiter(map(column, some_words), np.int32)
 
 
-def _count(texts: Sequence[str], splitting: Splitting) -> csr_array:
-    rows = [columns(splitting.words(text)) for text in texts]
+def _count(texts: Sequence[str]) -> csr_array:
+    rows = [columns(term_words(text)) for text in texts]
     indices = np.concatenate([np.zeros(0, np.int32), *rows])
     starts = starts_of([len(row) for row in rows]).astype(np.int32)
     counts = csr_array((np.ones(len(indices), np.float32), indices, starts), shape=(len(texts), COLUMNS))
@@ -33,10 +33,9 @@ def _count(texts: Sequence[str], splitting: Splitting) -> csr_array:
     return counts
 
 
-def term_counts(texts: Sequence[str], splitting: Splitting = SPLITTING) -> csr_array:
+def term_counts(texts: Sequence[str]) -> csr_array:
     parts = [
-        _count(texts[start : start + TEXTS_AT_ONCE], splitting)
-        for start in range(0, max(len(texts), 1), TEXTS_AT_ONCE)
+        _count(texts[start : start + TEXTS_AT_ONCE]) for start in range(0, max(len(texts), 1), TEXTS_AT_ONCE)
     ]
     return vstack(parts, format="csr")
 

@@ -9,6 +9,7 @@ import regex
 
 from textad.anomaly.preparing.blocks import Blocks
 from textad.anomaly.preparing.templates import Templates
+from textad.hashing import hash_values
 from textad.text.words import UNSPACED, Span
 
 SAMPLE_ROWS, SAMPLE_CHARACTERS = 3_000, 2_000_000
@@ -70,7 +71,8 @@ class Trimming:
 
     @classmethod
     def of(cls, rows: Sequence[str], ignore: tuple[str, ...] = ()) -> "Trimming":
-        order = np.random.default_rng(0).permutation(len(rows))[:SAMPLE_ROWS].tolist()
+        # Evenly spaced in the order of a hash, so that duplicates keep their share and row order has no say.
+        order = np.argsort(hash_values(rows))[:: -(-len(rows) // SAMPLE_ROWS) or 1].tolist()
         sample = [rows[row] for row in order if rows[row].strip()]
         if (templates := Templates.of(sample)).patterns:
             return cls(templates=templates, ignore=ignore)

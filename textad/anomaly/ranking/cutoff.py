@@ -26,6 +26,10 @@ def centre_and_spread(scores: np.ndarray) -> tuple[float, float]:
     return centre, max(upper, both_sides if len(scores) < 200 else 0.0, 1e-3)
 
 
+def robust_spread(values: np.ndarray) -> float:
+    return float(max(1.4826 * np.median(np.abs(values - np.median(values))), 0.4 * values.std()))
+
+
 def threshold_from_scores(scores: np.ndarray) -> float:
     centre, spread = centre_and_spread(scores)
     return centre + SPREADS_ABOVE_TYPICAL * spread

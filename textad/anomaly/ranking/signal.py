@@ -1,23 +1,27 @@
-"""A signal: one way for a passage to be far from the normal ones."""
+"""A signal: one way for a text to be far from the normal ones."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 import numpy as np
 
-from textad.anomaly.ranking.neighbours import Comparison
+from textad.anomaly.neighbours.reference import Comparison
+
+VectorKind = Literal["model", "student", "words"]
+
+
+class Weights(NamedTuple):
+    """In the blend, once the signal is divided by its spread, for each kind of vector. 0 leaves it out."""
+
+    model: float
+    student: float
+    words: float  # where there are no vectors to compare
 
 
 @dataclass(frozen=True)
 class Signal:
-    """Saved detectors name it by `name` and `version`, so what a released version measures never changes."""
-
-    name: str
-    version: int
-    measure: Callable[[Comparison], np.ndarray]  # one value a passage; higher is more unusual
-    weight: float  # in the blend, once divided by its spread
-    words_only_weight: float  # where there are no vectors to compare; 0 leaves it out
+    name: str  # under which detectors store its weight
+    measure: Callable[[Comparison], np.ndarray]  # one value a text; higher is more unusual
+    weights: Weights
     smallest_spread: float  # so that a corpus of near-copies doesn't blow it up
-
-    def weight_for(self, words_only: bool) -> float:
-        return self.words_only_weight if words_only else self.weight

@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from textad.anomaly.findings.finding import Finder, Finding
-from textad.anomaly.listing import listed
+from textad.anomaly.findings.merging import merge
 from textad.anomaly.model import Model
 from textad.anomaly.notes import Mixture
 from textad.anomaly.preparing.dates import Dates
@@ -72,7 +72,7 @@ class AnalysedCorpus:
         }
 
     def findings(self, scores: np.ndarray, threshold: float) -> list[Finding]:
-        return listed(self.model, self.scored, scores, threshold)
+        return merge(self.scored.found, self.scored.own_scores(scores), threshold)
 
     @property
     def checks(self) -> list[Finder]:
@@ -95,7 +95,7 @@ class AnalysedCorpus:
 
     @cached_property
     def regions(self) -> list[Region]:
-        return map_regions(self.scored, self.corpus.texts, self.places)
+        return map_regions(self.scored, self.corpus.texts, self.places, self.model.word_filter)
 
     @cached_property
     def centred_vectors(self) -> np.ndarray:

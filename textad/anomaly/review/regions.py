@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from textad.anomaly.ranking.blend import sample
+from textad.anomaly.sampling import sample
 from textad.anomaly.scored import Scored
-from textad.text.words import fold
+from textad.text.content_words import WordFilter
 
 MOST_REGIONS, FEWEST_TEXTS, SAMPLE_SIZE = 14, 20, 2_000
-WORDS_IN_A_NAME = 2
+WORDS_IN_A_NAME, READ_CHARACTERS = 2, 500
 
 
 @dataclass(frozen=True)
@@ -21,12 +21,9 @@ class Region:
     y: float
 
 
-def _words(scored: Scored, row: int, text: str) -> list[str]:
-    spans = scored.word_spans[scored.words_of(row)].tolist()
-    return list(dict.fromkeys(fold(text[start:end]) for start, end in spans))
-
-
-def map_regions(scored: Scored, texts: Sequence[str], places: np.ndarray) -> list[Region]:
+def map_regions(
+    scored: Scored, texts: Sequence[str], places: np.ndarray, word_filter: WordFilter
+) -> list[Region]:
     """Each is named by words that many of its texts have and few others do."""
     from scipy.cluster.vq import kmeans, vq
 
@@ -39,7 +36,7 @@ def map_regions(scored: Scored, texts: Sequence[str], places: np.ndarray) -> lis
     nearest, _ = vq(places[rows], centres)
     holders: list[Counter[str]] = [Counter() for _ in centres]
     for row, region in zip(rows.tolist(), nearest.tolist(), strict=True):
-        holders[region].update(_words(scored, row, texts[row]))
+        holders[region].update(dict(word_filter(texts[row][:READ_CHARACTERS])).keys())
     everywhere = sum(holders, Counter())
     regions = []
     for here, (x, y) in zip(holders, centres.tolist(), strict=True):

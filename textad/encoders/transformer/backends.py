@@ -24,6 +24,7 @@ class Backend(Protocol):
     precision: str
     tokenizer: Tokenizer
     notes: tuple[Note, ...]
+    embeddings: np.ndarray  # the input embedding of each word piece
 
     def states(self, sequences: Sequence[Sequence[int]]) -> list[np.ndarray]:
         """For each sequence of token ids, float32 states of shape (tokens, width). Any thread may call."""
@@ -44,8 +45,7 @@ def _is_bert_family(config: dict[str, Any], folder: Path) -> bool:
 class Int8Backend:
     """Nothing is padded, and no text affects another's rounding. Each thread works on texts of its own.
 
-    `batched` runs texts of equal length together. Without it the arithmetic is that of format 1's detectors
-    and of the lenses' calibration.
+    `batched` runs texts of equal length together. Without it the arithmetic is that of the lenses' calibration.
     """
 
     precision = "int8"
@@ -58,8 +58,8 @@ class Int8Backend:
 
         onnxruntime.disable_telemetry_events()  # Windows' own tracing, which the variable doesn't cover
         weights = bert_graph.load_weights(folder)
-        self._words = weights["embeddings.word_embeddings.weight"]
-        width = self._words.shape[1]
+        self.embeddings = weights["embeddings.word_embeddings.weight"]
+        width = self.embeddings.shape[1]
         if config["hidden_size"] != width or width % config["num_attention_heads"]:
             raise InputError(f"{folder / 'config.json'} doesn't fit the weights. Copy the whole model again.")
         options = onnxruntime.SessionOptions()
@@ -82,7 +82,7 @@ class Int8Backend:
         def embedded(batch: list[int]) -> np.ndarray:
             """Not on the workers, where each step of NumPy's would wait for the interpreter lock."""
             ids = np.array([sequences[index] for index in batch])
-            return self._words[ids] + self._positions[: ids.shape[1]]
+            return self.embeddings[ids] + self._positions[: ids.shape[1]]
 
         def run(embeddings: np.ndarray) -> np.ndarray:
             return self._session.run(None, {"embeddings": embeddings})[0]
@@ -119,6 +119,7 @@ class TorchBackend:
             tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
             self.tokenizer = tokenizer.backend_tokenizer
         self._model = (model.get_encoder() if model.config.is_encoder_decoder else model).eval()
+        self.embeddings = self._model.get_input_embeddings().weight.detach().float().numpy()
         self._padding = tokenizer.pad_token_id or 0
 
     def states(self, sequences: Sequence[Sequence[int]]) -> list[np.ndarray]:

@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array
 from tokenizers import normalizers
 
 from textad.encoders.base import EncodedTexts, starts_of, unit
@@ -12,7 +14,7 @@ from textad.encoders.cache import EncodingCache, Record
 from textad.encoders.transformer.backends import Backend, load_backend
 from textad.encoders.transformer.hub import model_folder
 from textad.encoders.transformer.model_files import deciding_files, read_json
-from textad.encoders.transformer.recipe import POOLINGS, bare_recipe, read_recipe
+from textad.encoders.transformer.recipe import POOLINGS, read_recipe
 from textad.files import file_stamp
 from textad.notes import Note
 from textad.progress import Progress, silent
@@ -21,6 +23,7 @@ from textad.text.content_words import WordFilter
 DEFAULT_TOKENS = 128
 CHARACTERS_PER_TOKEN = 16  # generous: it only spares tokenising what can't be read
 TEXTS_PER_CALL = 128
+REMEMBERED_WORDS = 300_000
 
 
 class TransformerEncoder:
@@ -34,7 +37,6 @@ class TransformerEncoder:
         cache: EncodingCache | None = None,
         progress: Progress = silent,
         *,
-        bare: bool = False,
         precision: str | None = None,
         batched: bool = False,
     ) -> None:
@@ -42,7 +44,7 @@ class TransformerEncoder:
         self._word_filter = word_filter or WordFilter()
         self.cache = cache
         folder = model_folder(name, progress)
-        self._recipe = bare_recipe(folder) if bare else read_recipe(name, folder)
+        self._recipe = read_recipe(name, folder)
         self._files = [(str(file), file_stamp(str(file))) for file in deciding_files(folder)]
         special = self._backend.tokenizer.num_special_tokens_to_add(False)
         self._tokens = min(tokens, read_json(folder / "config.json").get("max_position_embeddings", 512) - 4)
@@ -60,7 +62,7 @@ class TransformerEncoder:
 
     def __getstate__(self) -> dict[str, Any]:
         """A copy loads the model again when it is first used."""
-        return {name: value for name, value in vars(self).items() if name != "_backend"}
+        return {name: value for name, value in vars(self).items() if name not in ("_backend", "_pieces_of")}
 
     @property
     def notes(self) -> tuple[Note, ...]:
@@ -95,6 +97,40 @@ class TransformerEncoder:
         cut = len(own) > self._tokens or bool(text[len(opening) - len(prompt) :].strip())
         in_text = np.array([spans[at] for at in kept] or [(0, 0)]) - len(prompt)
         return [ids[at] for at in kept] or [0], in_text.clip(min=0), cut
+
+    @cached_property
+    def _pieces_of(self) -> dict[str, list[int]]:
+        return {}
+
+    def piece_counts(self, texts: Sequence[str]) -> csr_array:
+        """How often each text has each word piece. Each word is tokenised once, which is several times faster."""
+        split, known = [text.split() for text in texts], self._pieces_of
+        words: dict[str, int] = {}
+        columns = [words.setdefault(word, len(words)) for word in chain.from_iterable(split)]
+        if len(known) > REMEMBERED_WORDS:
+            known = self._pieces_of = {}
+        new = [word for word in words if word not in known]
+        encodings = self._backend.tokenizer.encode_batch_fast(new, add_special_tokens=False)
+        known.update(zip(new, (encoding.ids for encoding in encodings), strict=True))
+        pieces = [known[word] for word in words]
+
+        def counts(columns: list[int], rows: list[list[Any]], width: int) -> csr_array:
+            layout = (
+                np.ones(len(columns), np.float32),
+                np.array(columns, np.int32),
+                starts_of(list(map(len, rows))),
+            )
+            return csr_array(layout, (len(rows), width))
+
+        of_words = counts(list(chain.from_iterable(pieces)), pieces, len(self._backend.embeddings))
+        return (counts(columns, split, len(words)) @ of_words).sorted_indices()
+
+    @cached_property
+    def _mean_embedding(self) -> np.ndarray:
+        return self._backend.embeddings.mean(axis=0)
+
+    def piece_vectors(self, pieces: np.ndarray) -> np.ndarray:
+        return unit(self._backend.embeddings[pieces] - self._mean_embedding)
 
     def _pool(self, states: np.ndarray) -> np.ndarray:
         return unit(POOLINGS[self._recipe.pooling](states))

@@ -78,9 +78,3 @@ def read_recipe(name: str, folder: Path) -> ModelRecipe:
     tokenizer = read_json(folder / "tokenizer_config.json") if modules else {}
     longest = reading.get("max_seq_length") or tokenizer.get("model_max_length")
     return ModelRecipe(_pooling(name, pooling), longest, prompt, bool(reading.get("do_lower_case")))
-
-
-def bare_recipe(folder: Path) -> ModelRecipe:
-    """All that detectors of format 1 knew of a model, and so all that they may be scored with."""
-    pooling = read_json(folder / _USUAL_POOLING_FOLDER / "config.json")
-    return ModelRecipe("cls" if pooling.get("pooling_mode_cls_token") else "mean")

@@ -15,8 +15,8 @@ from textad import limits
 from textad.errors import InputError
 from textad.reading.corpus import Batches, Detected
 from textad.reading.formats.format import Format
+from textad.reading.notes import Oddities
 from textad.reading.options import NO_SEPARATOR, Options
-from textad.reading.remarks import Oddities
 from textad.reading.sources.decoding import TextFile
 from textad.reading.sources.files import File
 from textad.reading.tables.grids import MOST_COLUMNS, Grid, NumberedRow

@@ -16,8 +16,8 @@ from textad.reading.corpus import Batches, Detected
 from textad.reading.formats.format import HEAD_BYTES, Format, Glimpse
 from textad.reading.formats.json_tables import as_record, find_tables, weight
 from textad.reading.messages import CHOICES_LISTED, listed
+from textad.reading.notes import ReadingNote
 from textad.reading.options import Options
-from textad.reading.remarks import ReadingNote
 from textad.reading.sources.decoding import TextFile
 from textad.reading.sources.files import Allowance, File, extension
 from textad.reading.tables.frames import record_frames

@@ -16,8 +16,8 @@ from textad.reading.document import Document
 from textad.reading.formats.format import Format, Glimpse
 from textad.reading.markup import html_text
 from textad.reading.messages import damaged, library_errors
+from textad.reading.notes import NotRead
 from textad.reading.options import Options
-from textad.reading.remarks import NotRead
 from textad.reading.sources.decoding import TextFile
 from textad.reading.sources.files import File, blocks
 from textad.reading.tables.frames import record_frames

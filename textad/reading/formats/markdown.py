@@ -5,7 +5,7 @@ import re
 from textad.reading.document import Document, DocumentBuilder
 from textad.reading.formats.format import Format
 from textad.reading.markup import write_html
-from textad.reading.remarks import ReadingNote
+from textad.reading.notes import ReadingNote
 from textad.reading.sources.decoding import TextFile
 from textad.reading.sources.files import File
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from textad.reading.document import Role
-from textad.reading.remarks import ReadingNote
+from textad.reading.notes import ReadingNote
 
 STYLE_ROLES: dict[str, Role] = {r"heading ?\d|(sub)?title$": "heading", r".*quot|block ?text": "quotation"}
 LONGEST_LINEAGE = 12

@@ -17,7 +17,7 @@ from textad.reading.formats.pdf_furniture import without_furniture
 from textad.reading.formats.pdf_layout import write_pages
 from textad.reading.formats.pdf_lines import Line, page_lines
 from textad.reading.messages import damaged, locked
-from textad.reading.remarks import Oddities, ReadingNote
+from textad.reading.notes import Oddities, ReadingNote
 from textad.reading.sources.files import File, blocks
 
 # PDFium must not be entered from two threads, and the app serves each visitor from a thread.

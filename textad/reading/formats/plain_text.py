@@ -9,8 +9,8 @@ from textad.reading.document import Document
 from textad.reading.formats.delimited import find_dialect, read_table, sample_lines
 from textad.reading.formats.format import Format
 from textad.reading.formats.whatsapp import is_chat, read_chat
+from textad.reading.notes import Oddities
 from textad.reading.options import Options
-from textad.reading.remarks import Oddities
 from textad.reading.sources.decoding import TextFile
 from textad.reading.sources.files import File
 from textad.reading.tables.cell_kinds import TEXT_NAMES
@@ -21,7 +21,7 @@ SENTENCE_ENDS = tuple('.!?"”)。！？')
 
 def _read_document(file: File, encoding: str | None) -> Document:
     text = TextFile(file, encoding)
-    return Document(file.name, text.whole(), encoding=text.encoding, remarks=text.notes)
+    return Document(file.name, text.whole(), encoding=text.encoding, notes=text.notes)
 
 
 def _read_rows(file: File, options: Options) -> Batches:

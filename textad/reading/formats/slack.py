@@ -10,7 +10,7 @@ from typing import Any
 from textad.errors import InputError
 from textad.reading.formats.json_file import json_values
 from textad.reading.messages import stream_errors
-from textad.reading.remarks import ReadingNote
+from textad.reading.notes import ReadingNote
 from textad.reading.sources.files import Allowance, File
 
 DAY_FILE = re.compile(r"(.*/|)([^/]+)/\d{4}-\d\d-\d\d\.json")

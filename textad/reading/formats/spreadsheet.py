@@ -14,8 +14,8 @@ from textad.reading.formats.leading_zeros import restore_leading_zeros, sheet_pa
 from textad.reading.formats.stray_cells import without_gaps
 from textad.reading.formats.workbook_size import check_workbook_size, is_mostly_gaps
 from textad.reading.messages import CHOICES_LISTED, damaged, library_errors, listed, locked
+from textad.reading.notes import ReadingNote
 from textad.reading.options import Options
-from textad.reading.remarks import ReadingNote
 from textad.reading.sources.archives import open_archive
 from textad.reading.sources.files import File
 from textad.reading.tables.cell_kinds import word_count

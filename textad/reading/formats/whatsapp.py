@@ -8,7 +8,7 @@ from itertools import chain, islice
 
 from textad import limits
 from textad.reading.corpus import Batches, Detected
-from textad.reading.remarks import Oddities
+from textad.reading.notes import Oddities
 from textad.reading.sources.decoding import TextFile
 from textad.reading.tables.frames import record_frames
 

@@ -12,7 +12,7 @@ from typing import IO
 from textad import limits
 from textad.errors import InputError
 from textad.reading.messages import listed
-from textad.reading.remarks import ReadingNote
+from textad.reading.notes import ReadingNote
 from textad.reading.sources.files import File
 
 EXAMINED_BYTES = 16 * limits.MEGABYTE  # a streamed file may be larger than the memory

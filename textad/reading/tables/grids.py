@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from textad.errors import InputError
 from textad.reading.messages import listed
-from textad.reading.remarks import Oddities, ReadingNote
+from textad.reading.notes import Oddities, ReadingNote
 from textad.reading.tables.cell_kinds import is_usual_name, word_count
 from textad.reading.tables.cell_text import cell_text
 from textad.reading.tables.frames import batched, frame_of, unique_names

@@ -101,7 +101,7 @@ def advanced_settings(key: str, earlier: CorpusSettings | None = None) -> Corpus
             "Read everything",
             base.read_everything,
             **kept("read_everything"),
-            help="Read long texts to their end, in passages. Slower; finds a stray paragraph anywhere.",
+            help="Of a large corpus the encoder reads a sample and the unusual texts. This has it read all.",
         )
     return CorpusSettings(
         encoder,

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import streamlit as st
 
-from textad.anomaly.highlighting import highlights_to_end
+from textad.anomaly.encoding.highlighting import highlights_to_end
 from textad.anomaly.model import Model
-from textad.anomaly.passes.screen import MOST_TOKENS
+from textad.anomaly.pipeline import Fitted, analyse
+from textad.anomaly.preparing.passages import MOST_TOKENS
 from textad.anomaly.scored import Highlights, Scored
-from textad.anomaly.scoring import score
 from textad.encoders.base import Encoder
 from textad.store.corpus_runs import CorpusRun
 from textad.ui.run_status import stamp
@@ -19,23 +19,27 @@ def _key(result: CorpusRun) -> tuple[str, int]:
 
 
 @st.cache_resource(max_entries=2, show_spinner=False)
-def _encoder(_model: Model, run: tuple[str, int], tokens: int) -> Encoder:
-    return replace(_model, tokens=tokens).load_encoder()
+def _fitted(_model: Model, run: tuple[str, int]) -> Fitted:
+    return Fitted.load(_model)
+
+
+@st.cache_resource(max_entries=2, show_spinner=False)
+def _encoder(_model: Model, run: tuple[str, int]) -> Encoder:
+    return replace(_model, tokens=MOST_TOKENS).load_encoder()
 
 
 @st.cache_resource(max_entries=20, show_spinner="Scoring")
-def _scored(_model: Model, run: tuple[str, int], text: str) -> Scored:
-    return score(_model, _encoder(_model, run, _model.tokens), _model.prepare([text]))
+def _scored(_model: Model, run: tuple[str, int], method: str, text: str) -> Scored:
+    return analyse([text], _fitted(_model, run).for_method(method), findings=False).scored
 
 
 @st.cache_resource(max_entries=100, show_spinner="Reading this text to its end")
 def _to_end(_model: Model, _scored: Scored, run: tuple[str, int], row: int, text: str) -> Highlights:
-    # A detector of format 1 may read less than a passage.
-    return highlights_to_end(_model, _encoder(_model, run, MOST_TOKENS), _scored, row, text)
+    return highlights_to_end(_model, _encoder(_model, run), _scored, row, text)
 
 
-def scored_alone(result: CorpusRun, text: str) -> Scored:
-    return _scored(result.model, _key(result), text)
+def scored_alone(result: CorpusRun, method: str, text: str) -> Scored:
+    return _scored(result.model, _key(result), method, text)
 
 
 def highlights_of(result: CorpusRun, scored: Scored, row: int, text: str) -> Highlights:

@@ -6,7 +6,7 @@ from typing import NoReturn
 import streamlit as st
 
 from textad.anomaly.fitting import check_size
-from textad.anomaly.preparing.passages import prepare
+from textad.anomaly.preparing.table import prepare
 from textad.anomaly.storage import load_model
 from textad.errors import StorageError
 from textad.files import scratch_folder

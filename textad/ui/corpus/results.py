@@ -1,12 +1,13 @@
 """A finished corpus run: the answer, and a tab for each way of looking."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import streamlit as st
 
 from textad.anomaly.notes import CouldNotCheck, EncoderFallback, Mixture
 from textad.anomaly.review.review import Review
-from textad.anomaly.review.settling import settled
+from textad.anomaly.review.validate_view import settled
 from textad.anomaly.review.view import CorpusView
 from textad.store.corpus_review import reviewed
 from textad.store.corpus_runs import CorpusRun, fitted_by, open_corpus_run
@@ -65,6 +66,15 @@ def _notes(result: CorpusRun) -> None:
     literal.notes([*quiet, *[f"Ignored: {', '.join(ignored)}."] * bool(ignored)])
 
 
+def _estimates(page: CorpusPage) -> None:
+    result = page.result
+    if result.model.screen is None or page.review.method == "auto":
+        return
+    literal.notice("For the texts that the encoder did not read, this ranking's values are estimates.")
+    if result.asked_for and st.button("Read them all", icon=":material/menu_book:"):
+        start(result.again(replace(result.asked_for, read_everything=True), result.choice), page.view)
+
+
 def _set_aside(result: CorpusRun) -> None:
     for number, aside in enumerate(result.set_aside):
         key = f"difference-aside-{number}"
@@ -97,6 +107,7 @@ def show_results(run: Run) -> None:
         _notes(result)
         with showing_errors():
             _set_aside(result)
+            _estimates(page)
         show_differences(state, differences(review))
     with state.tabs("tab", list(TABS)), showing_errors():
         TABS[page.view.tab](page)

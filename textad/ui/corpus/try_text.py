@@ -24,7 +24,7 @@ def show(page: CorpusPage) -> None:
     if not typed.strip():
         return
     text = unicodedata.normalize("NFC", encodable(typed))
-    scored = scored_alone(result, text)
+    scored = scored_alone(result, review.method, text)
     with right, st.container(border=True):
         if scored.contexts[0] >= 0:
             value = scored.scores.by(review.method, review.weights)[0]

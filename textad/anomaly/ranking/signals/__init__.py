@@ -1,16 +1,7 @@
-"""The signals of the default ranking. An outdated version stays listed, for the detectors saved with it."""
+"""The signals of the default ranking."""
 
-from textad.anomaly.ranking.signal import Signal
-from textad.anomaly.ranking.signals.average import AVERAGE
-from textad.anomaly.ranking.signals.closest import CLOSEST_FEW
 from textad.anomaly.ranking.signals.habits import HABITS
-from textad.anomaly.ranking.signals.rare_words import RARE_WORDS
-from textad.anomaly.ranking.signals.shared_words import SHARED_WORDS
+from textad.anomaly.ranking.signals.meaning import AVERAGE, CLOSEST
+from textad.anomaly.ranking.signals.words import RARE_WORDS, SHARED_WORDS
 
-SIGNALS = (CLOSEST_FEW, AVERAGE, SHARED_WORDS, RARE_WORDS, HABITS)
-
-
-def current_signals(words_only: bool) -> tuple[Signal, ...]:
-    """The newest version of each signal that counts."""
-    newest = {signal.name: signal for signal in sorted(SIGNALS, key=lambda signal: signal.version)}
-    return tuple(signal for signal in newest.values() if signal.weight_for(words_only))
+SIGNALS = (CLOSEST, AVERAGE, SHARED_WORDS, RARE_WORDS, HABITS)

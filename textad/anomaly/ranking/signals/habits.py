@@ -8,9 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
+from textad.anomaly.neighbours.nearest import Neighbours
+from textad.anomaly.neighbours.reference import NEIGHBOURS, Comparison, Reference
 from textad.anomaly.preparing import terms
-from textad.anomaly.ranking.neighbours import Comparison, Reference
-from textad.anomaly.ranking.signal import Signal
+from textad.anomaly.ranking.signal import Signal, Weights
 
 COMMON_WORDS = 10
 PRIOR_WORDS = 10  # a short text is mostly taken to be like the rest
@@ -41,16 +42,17 @@ class Habits:
 
 
 def _normal_habits(reference: Reference) -> tuple[Habits, np.ndarray]:
-    habits = Habits.of(reference.counts)
-    return habits, habits.profiles(reference.counts)
+    habits = Habits.of(reference.normal_counts)
+    return habits, habits.profiles(reference.normal_counts)
 
 
 def _measure(comparison: Comparison) -> np.ndarray:
     habits, profiles = comparison.reference.derived(_normal_habits)
     # In double precision, or the rounding would depend on the number of threads.
-    best = comparison.best(habits.profiles(comparison.counts).astype(np.float64) @ profiles.T)
+    similarity = habits.profiles(comparison.counts).astype(np.float64) @ profiles.T
+    best = Neighbours.among(similarity, comparison.own, NEIGHBOURS).best
     # The small constant keeps rounding errors from being blown up by the root.
     return np.sqrt(1.0001 - np.nanmean(best.astype(np.float32), axis=1))
 
 
-HABITS = Signal("habits", 1, _measure, weight=0.15, words_only_weight=0.15, smallest_spread=0.01)
+HABITS = Signal("habits", _measure, Weights(0.15, 0.15, 0.15), smallest_spread=0.01)

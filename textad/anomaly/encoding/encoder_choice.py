@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from textad.anomaly.notes import EncoderFallback, MultilingualChosen, WordCoverage
-from textad.anomaly.passes.screen import MOST_TOKENS
+from textad.anomaly.preparing.passages import MOST_TOKENS
 from textad.anomaly.settings import CorpusSettings
 from textad.encoders.base import (
     AUTO_ENCODER,

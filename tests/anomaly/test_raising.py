@@ -1,10 +1,9 @@
 import numpy as np
 import pytest
 
-from textad.anomaly.findings.broken import BROKEN, GIBBERISH, VERY_SHORT
+from textad.anomaly.findings.broken import GIBBERISH, VERY_SHORT
 from textad.anomaly.findings.evidence import Cause, Evidence
-from textad.anomaly.findings.group import GROUP
-from textad.anomaly.findings.judging import Judging, causes
+from textad.anomaly.findings.raising import raise_scores
 
 
 @pytest.mark.parametrize(
@@ -19,9 +18,9 @@ from textad.anomaly.findings.judging import Judging, causes
 def test_a_mild_defect_gives_way_only_to_what_has_a_text_flagged(defect, defect_score, group_score, label):
     applies = np.ones(1)
     evidence = {
-        GROUP: [Evidence(Cause("group"), applies, np.array([group_score]))],
-        BROKEN: [Evidence(defect.cause, applies, defect_score)],
+        "group": [Evidence(Cause("group"), applies, np.array([group_score]))],
+        "broken": [Evidence(defect.cause, applies, defect_score)],
     }
-    scores, (cause,) = Judging({}, centre=1.0, spread=2.0).raised(np.ones(1, np.float32), evidence)
-    assert causes(evidence)[cause].label == label
-    assert scores.tolist() == [1 + 2 * max(group_score, 0)]
+    raised = raise_scores(np.zeros(1, np.float32), evidence)
+    assert raised.causes[raised.cause[0]].label == label
+    assert raised.scores.tolist() == [max(group_score, 0)]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from textad.anomaly.ranking.blend import sample
+from textad.anomaly.sampling import sample
 
 MOST_TEXTS, FEWEST_TEXTS = 1_000, 50
 CORE_SHARE, ROUNDS = 0.6, 6

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from textad.anomaly.neighbours.nearest import Neighbours, NormalVectors
+from textad.anomaly.neighbours.reference import Reference
 from textad.anomaly.preparing import terms
-from textad.anomaly.ranking.neighbours import Reference
 from textad.encoders.base import EncodedTexts, unit
 
 MOST_WORDS = 5
@@ -30,7 +31,12 @@ def _standardised(values: np.ndarray, lengths: np.ndarray) -> np.ndarray:
 
 
 def odd_word_ranks(
-    texts: Sequence[str], encoded: EncodedTexts, reference: Reference, nearest: np.ndarray, inside: np.ndarray
+    texts: Sequence[str],
+    encoded: EncodedTexts,
+    reference: Reference,
+    inside: np.ndarray,
+    normal: NormalVectors | None,
+    near: Neighbours | None,
 ) -> np.ndarray:
     """For each word of `encoded`: 1 for its text's oddest word, 2 for the next, and 0 if it isn't marked.
 
@@ -39,8 +45,8 @@ def odd_word_ranks(
     words = encoded.words(texts)
     rarity = reference.rarity(terms.columns(words), np.repeat(inside, encoded.lengths))
     oddness = RARITY_WEIGHT * _standardised(rarity, encoded.lengths)
-    if reference.vectors is not None:
-        oddness += _standardised(_pull_away(encoded, reference.vectors, nearest), encoded.lengths)
+    if normal and near:
+        oddness += _standardised(_pull_away(encoded, normal.vectors, near.nearest), encoded.lengths)
     ranks = np.zeros(len(words), np.int8)
     for start, end in zip(encoded.starts[:-1].tolist(), encoded.starts[1:].tolist(), strict=True):
         totals: dict[str, float] = {}

@@ -1,1 +1,0 @@
-"""Reading in two passes: the key words of every long text, and then the text itself if they look unusual."""

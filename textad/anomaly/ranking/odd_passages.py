@@ -1,0 +1,37 @@
+"""A passage's score, by which a long text with a foreign part stands out although the whole is usual."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import ndtri
+
+from textad.anomaly.ranking.cutoff import centre_and_spread
+
+WEIGHTS = (0.8, 1.5)  # of its distance to normal texts, and to the rest of its own
+FEWEST_PASSAGES, SMALLEST_SPREAD = 10, 0.02
+# The highest of several values varies less than one does. The allowance spares texts with a signature or a table.
+SPREAD_OF_HIGHEST, ALLOWANCE, PER_DRAW = 0.85, 0.9, 0.6
+
+
+@dataclass(frozen=True)
+class PassageScale:
+    """score = weights . distances - offset - per_draw x (the usual highest of as many normal draws as passages)"""
+
+    weights: tuple[float, float]
+    offset: float
+    per_draw: float
+
+    def __call__(self, distances: np.ndarray, passages_in_text: np.ndarray) -> np.ndarray:
+        by_chance = self.per_draw * ndtri(0.5 ** (1 / passages_in_text))
+        return (distances @ np.array(self.weights) - self.offset - by_chance).astype(np.float32)
+
+    @classmethod
+    def fit(cls, distances: np.ndarray) -> "PassageScale | None":
+        """None if too few texts have several passages."""
+        if len(distances := distances[~np.isnan(distances).any(axis=1)]) < FEWEST_PASSAGES:
+            return None
+        weights = WEIGHTS / np.array([max(centre_and_spread(one)[1], SMALLEST_SPREAD) for one in distances.T])
+        centre, spread = centre_and_spread(distances @ weights)
+        unit = SPREAD_OF_HIGHEST * max(spread, 1.0)
+        first, second = (weights / unit).tolist()
+        return cls((first, second), centre / unit + ALLOWANCE, PER_DRAW)
