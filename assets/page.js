@@ -17,6 +17,23 @@
     location.reload();
   }).observe(app, { attributeFilter: ["data-test-connection-state"] });
 
+  // Plotly lets a map's labels collide. Of two, the smaller theme's gives way, at any width and zoom.
+  const spreadLabels = () => document.querySelectorAll(".js-plotly-plot").forEach((plot) => {
+    const shown = [];
+    for (const label of plot.querySelectorAll(".annotation")) {
+      const box = label.getBoundingClientRect();
+      const hit = shown.some((other) =>
+        box.left < other.right && other.left < box.right && box.top < other.bottom && other.top < box.bottom);
+      label.style.visibility = hit ? "hidden" : "";
+      if (!hit) shown.push(box);
+    }
+  });
+  let waiting;
+  new MutationObserver(() => {
+    clearTimeout(waiting);
+    waiting = setTimeout(spreadLabels, 50);
+  }).observe(app, { childList: true, subtree: true });
+
   if (sessionStorage.getItem(RESTARTED)) {
     sessionStorage.removeItem(RESTARTED);
     const notice = document.body.appendChild(document.createElement("div"));

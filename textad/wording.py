@@ -29,3 +29,7 @@ def distinct_labels(labels: Iterable[str]) -> list[str]:
 
 def day_in_words(day: date) -> str:
     return f"{day.day} {day:%B %Y}"
+
+
+def percent(share: float) -> str:
+    return f"{share:.1%}" if 0 < share < 0.0995 else f"{share:.0%}"

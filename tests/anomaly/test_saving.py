@@ -14,7 +14,7 @@ from sklearn.base import clone
 
 from tests.stores import FIXTURES
 from textad import CorpusDetector, TextadError, read_corpus
-from textad.anomaly import fitting
+from textad.anomaly import fitting, training
 from textad.encoders.base import DEFAULT_ENCODER
 from textad.encoders.transformer.hub import model_folder
 from textad.text import content_words
@@ -51,7 +51,7 @@ def saved(fitted, tmp_path):
 
 
 def test_no_text_is_encoded_twice_also_past_the_samples(texts, monkeypatch):
-    monkeypatch.setattr(fitting, "TRAINING_SIZE", 20)
+    monkeypatch.setattr(training, "TRAINING_SIZE", 20)
     monkeypatch.setattr(fitting, "REFERENCE_SIZE", 40)
     encoder = Hashing()
     CorpusDetector(encoder=encoder, epochs=1).fit(texts)

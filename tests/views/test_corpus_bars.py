@@ -3,7 +3,7 @@ import re
 import numpy as np
 import pytest
 
-from textad.anomaly.cvdd.themes import Theme
+from textad.anomaly.themes.theme import Theme
 from textad.views.corpus_bars import distance_bars, score_histogram
 from textad.views.palette import FLAGGED
 

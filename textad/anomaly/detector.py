@@ -52,7 +52,7 @@ def _as_list(texts: Texts) -> list[str]:
 class CorpusDetector(BaseEstimator):
     """Finds the texts that don't belong in a corpus. Higher scores are more anomalous.
 
-    CVDD (Ruff et al., ACL 2019) gives the contexts; nearest neighbours give the default ranking.
+    CVDD (Ruff et al., ACL 2019) gives the themes' words; nearest neighbours give the themes and the default ranking.
 
     Parameters
     ----------
@@ -60,7 +60,7 @@ class CorpusDetector(BaseEstimator):
         `encode(texts)` gives one vector per text, such as a SentenceTransformer. The default,
         "auto", is MiniLM for English texts and multilingual MiniLM for others.
     method : the ranking: "auto", "cvdd", "neighbours" or "ocsvm".
-    contexts : the number of themes (5).
+    contexts : the number of themes, found by CVDD alone. By default there are as many as the corpus has.
     seed : the same seed gives the same result.
     known_normal : whether `fit` is given clean reference texts rather than the corpus to search.
     false_alarm_rate : with `known_normal`, the share of normal texts that may be flagged (0.01).
@@ -85,8 +85,10 @@ class CorpusDetector(BaseEstimator):
         index the texts had; `join` puts it beside your own table.
     findings_ : what was found, most important first: the dicts that `textad score --findings` writes, each
         with "kind", "title", "why", "band" and "rows" (positions from 0, strongest first).
+    themes_ : largest first, the dicts that `textad score --themes` writes, each with "name", "words", "parent",
+        "distance" and "rows" (most typical first).
     threshold_ : texts that score above it are flagged.
-    top_words_ : each context's name and words.
+    top_words_ : each theme's name and words.
     notes_ : strings worth reading, such as a fallback to another encoder.
 
     Examples
@@ -177,6 +179,7 @@ class CorpusDetector(BaseEstimator):
         self.notes_ = worded(analysis.notes, "python")
         self.results_ = analysis.columns()
         self.findings_ = [finding.record() for finding in analysis.findings()]
+        self.themes_ = [theme.record() for theme in analysis.themes.themes]
         self.scores_ = self.results_["anomaly_score"].to_numpy()
         self.flags_ = self.results_["anomaly_flag"].to_numpy()
         return self
@@ -236,7 +239,7 @@ class CorpusDetector(BaseEstimator):
         false_alarm_rate: float | None = None,
         encoder: EncoderChoice | PathLike[str] | None = None,
     ) -> Self:
-        """A fitted detector, without `scores_`, `flags_`, `results_` and `findings_`.
+        """A fitted detector, without `scores_`, `flags_`, `results_`, `findings_` and `themes_`.
 
         `false_alarm_rate` replaces the saved one. `encoder` is where the detector's encoder has moved to, or
         the object that it was fitted with; any other is refused.

@@ -9,7 +9,6 @@ from typing import cast
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from textad.anomaly.cvdd.themes import Theme, describe
 from textad.anomaly.encoding import budget
 from textad.anomaly.encoding.encoder_choice import choose_encoder
 from textad.anomaly.encoding.estimating import estimate
@@ -17,13 +16,14 @@ from textad.anomaly.encoding.reading import EncodedSample
 from textad.anomaly.findings.finders import finders_for
 from textad.anomaly.findings.inputs import Sample
 from textad.anomaly.model import Model, Scores, Screen
-from textad.anomaly.neighbours.pooling import as_texts, pool
+from textad.anomaly.neighbours.nearest import Neighbours
+from textad.anomaly.neighbours.pooling import pool
 from textad.anomaly.neighbours.reference import Reference
 from textad.anomaly.notes import CollapsedTheme, FewTexts, Mixture, NotEnglish, Templated
 from textad.anomaly.preparing.other_columns import OtherColumns
 from textad.anomaly.preparing.passages import MOST_TOKENS, PASSAGE_LENGTH
 from textad.anomaly.preparing.table import TextTable
-from textad.anomaly.ranking import cutoff, ocsvm
+from textad.anomaly.ranking import cutoff
 from textad.anomaly.ranking.blend import Blend
 from textad.anomaly.ranking.logs import LogRanker
 from textad.anomaly.ranking.measures import PLAIN_NEIGHBOURS, measure, suspects_last
@@ -34,7 +34,10 @@ from textad.anomaly.ranking.signals.meaning import by_meaning
 from textad.anomaly.scored import Scored
 from textad.anomaly.scoring import Listener, score
 from textad.anomaly.settings import CorpusSettings
-from textad.encoders.base import DEFAULT_ENCODER, EncodedTexts, Encoder, EncoderChoice
+from textad.anomaly.themes.communities import Membership, find_communities
+from textad.anomaly.themes.naming import READ_TEXTS, name_sets
+from textad.anomaly.training import ENOUGH_TEXTS, FEWEST_TEXTS, Communities, train
+from textad.encoders.base import DEFAULT_ENCODER, Encoder, EncoderChoice
 from textad.encoders.cache import EncodingCache
 from textad.encoders.identity import digest_of
 from textad.encoders.loading import encode_all
@@ -42,15 +45,12 @@ from textad.encoders.same_encoder import is_object, probe_vectors
 from textad.encoders.student import Student, Teacher
 from textad.errors import InputError
 from textad.notes import Note
-from textad.progress import Progress
 from textad.text.content_words import WordFilter
 from textad.text.languages import main_language
 
-FEWEST_TEXTS, ENOUGH_TEXTS = 5, 30
 REFERENCE_SIZE, REFERENCE_PASSAGES = 10_000, 25_000  # the second bounds the word vectors in memory
-TRAINING_SIZE, SCALING_SIZE = 3_000, 1_500
+SCALING_SIZE = 1_500
 ESTIMATE_PENALTY = 1.0
-HELD_OUT_EVERY = 5
 EXCERPT_CHARACTERS = 300
 
 
@@ -103,11 +103,32 @@ def _reference(
     vectors: np.ndarray | None,
     word_filter: WordFilter,
     known_normal: bool,
-) -> Reference:
+) -> tuple[Reference, Neighbours]:
+    """With the graph of the `texts`, in their given order."""
     every = Reference(
         None if vectors is None else vectors.astype(np.float32), table.counts[texts], texts, word_filter
     )
-    return every if known_normal else every.take(*suspects_last(every))
+    graph = every.graph()
+    return every if known_normal else every.take(*suspects_last(every, graph)), graph
+
+
+def _communities(
+    table: TextTable,
+    vectors: np.ndarray,
+    graph: Neighbours,
+    reference: Reference,
+    encoder: Encoder,
+    seed: int,
+) -> tuple[Membership, Communities]:
+    """`vectors` and `graph` are those of the table's leading texts."""
+    found = find_communities(graph, table.copies[table.leading], seed)
+    places = [np.flatnonzero(found.themes == number) for number in range(len(found.reach))]
+    members = [table.leading[own] for own in places]
+    centres = np.array([vectors[own].mean(axis=0, dtype=np.float32) for own in places])
+    texts = [[table.texts[text] for text in own[:READ_TEXTS]] for own in members]
+    names = name_sets(texts, list(map(len, members)), reference.word_filter, encoder.embed, centres)
+    in_reference = found.themes[np.searchsorted(table.leading, reference.groups)]
+    return replace(found, themes=in_reference), Communities(members, centres, names)
 
 
 def _ranker(table: TextTable, sample: EncodedSample, reference: Reference) -> Ranker:
@@ -144,9 +165,9 @@ def _screen(
     )
     threshold = budget.rereading_threshold(ranker.scores(table, first, signals), corpus_size)
 
-    normal = _reference(
-        table, true.texts, true.vectors, reference.word_filter, not reference.suspects
-    ).normal_vectors
+    normal = _reference(table, true.texts, true.vectors, reference.word_filter, not reference.suspects)[
+        0
+    ].normal_vectors
     assert normal is not None
     near = normal.neighbours(true.vectors, true.texts, PLAIN_NEIGHBOURS)
     signals = {name: values[: len(true.texts)] for name, values in signals.items()} | by_meaning(near)
@@ -165,69 +186,6 @@ def _regression(vectors: np.ndarray, values: np.ndarray) -> np.ndarray:
     return np.vstack([weights, values.mean(axis=0) - centre @ weights]).astype(np.float32)
 
 
-@dataclass(frozen=True)
-class _Trained:
-    """CVDD and the SVM, with their values for the texts that they were trained on."""
-
-    texts: np.ndarray
-    network: dict[str, np.ndarray]
-    losses: list[float]
-    themes: tuple[Theme, ...]
-    distances: np.ndarray
-    held_out: np.ndarray  # which of the texts a threshold may be read from
-    boundary: np.ndarray | None
-    svm_scores: np.ndarray
-
-
-def _training_texts(table: TextTable, sample: EncodedSample) -> tuple[np.ndarray, EncodedTexts]:
-    """CVDD can't train on a text without a word vector."""
-    vectors = pool(table, sample.passages, sample.encoded.vectors)
-    encoded = as_texts(table, sample.passages, sample.encoded, vectors.vectors)
-    worded = np.flatnonzero(encoded.lengths[:TRAINING_SIZE])
-    if len(worded) < min(FEWEST_TEXTS, len(encoded)):
-        raise InputError(
-            f"The encoder knows a word that the cleaning keeps in only {len(worded)} of the texts. "
-            "Choose another encoder, or the standard cleaning."
-        )
-    return vectors.texts[worded], encoded if len(worded) == len(encoded) else encoded.take(worded)
-
-
-def _train(
-    table: TextTable, sample: EncodedSample, reference: Reference, fitting: Fitting, progress: Progress
-) -> _Trained:
-    from textad.anomaly.cvdd.training import train_cvdd
-
-    settings, known_normal = fitting.settings, fitting.reference is not None
-    positions, encoded = _training_texts(table, sample)
-    texts = [table.texts[text] for text in positions]
-    # A false-alarm rate must be measured on texts that CVDD has not seen.
-    held_out = (np.arange(len(texts)) % HELD_OUT_EVERY == 0) & (known_normal and len(texts) >= ENOUGH_TEXTS)
-    network, losses = train_cvdd(
-        encoded.take(np.flatnonzero(~held_out)) if held_out.any() else encoded, settings, progress
-    )
-    distances, attention = network.read(encoded)
-    themes = describe(
-        encoded.words(texts), encoded.starts, attention, distances, reference.word_filter.strict
-    )
-    boundary, svm_scores = None, np.full(len(texts), np.nan, np.float32)
-    if settings.method == "ocsvm":
-        pooled = ocsvm.pool(texts, encoded, settings.pooling, reference.weights)
-        boundary = ocsvm.fit_boundary(pooled)
-        svm_scores = (
-            ocsvm.held_out_scores(pooled) if known_normal else ocsvm.boundary_scores(pooled, boundary)
-        )
-    return _Trained(
-        positions,
-        network.arrays(),
-        losses,
-        themes,
-        distances,
-        held_out | ~held_out.any(),
-        boundary,
-        svm_scores,
-    )
-
-
 def _notes(model: Model, table: TextTable, vectors: np.ndarray) -> list[Note]:
     """`vectors` are the model's, of some of the texts."""
     if isinstance(model.ranker, LogRanker):
@@ -243,7 +201,11 @@ def _notes(model: Model, table: TextTable, vectors: np.ndarray) -> list[Note]:
 
 
 def _calibrate(model: Model, table: TextTable, scored: Scored) -> Model:
-    """Keep the scores that thresholds are read from."""
+    """Keep the scores that thresholds are read from, and the themes' shares."""
+    shares = np.bincount(scored.contexts + 1, minlength=len(model.themes) + 1)[1:] / scored.has_score.sum()
+    themes = tuple(
+        replace(theme, share=share) for theme, share in zip(model.themes, shares.tolist(), strict=True)
+    )
     rows = np.unique(table.text_of_row, return_index=True)[1][-len(table) :][
         model.ranker.calibration_texts(table)
     ]
@@ -257,6 +219,7 @@ def _calibrate(model: Model, table: TextTable, scored: Scored) -> Model:
     kept = slice(0 if model.known_normal else None)  # a copy of a known-normal text is normal
     return replace(
         model,
+        themes=themes,
         calibration=calibration,
         fitted_fingerprints=model.fitted_fingerprints[kept],
         fitted_groups=model.fitted_groups[kept],
@@ -281,13 +244,16 @@ def fit(
 
     # The other rankings have no second reading to mend what a student gets wrong.
     may_teach = isinstance(encoder, Teacher) and settings.method == "auto" and not settings.read_everything
-    passages, opening = budget.sample_to_read(corpus, REFERENCE_SIZE) if may_teach else (np.zeros(0), None)
+    passages, opening = (
+        budget.sample_to_read(corpus, REFERENCE_SIZE, known_normal) if may_teach else (np.zeros(0), None)
+    )
     table = _reference_table(corpus, opening is not None)
     passages = passages if opening else table.passages_of(table.leading)
     with ThreadPoolExecutor(1) as beside_encoding:
         if isinstance(encoder, Teacher):
             # torch takes over a second. Other encoders may import SciPy, which fails beside a half-imported torch.
             beside_encoding.submit(import_module, "textad.anomaly.cvdd.training")
+            beside_encoding.submit(import_module, "sknetwork.clustering")
         sample = EncodedSample(passages, encode_all(encoder, table.wording(passages), progress))
 
     true, student, teacher = pool(table, passages, sample.encoded.vectors), None, cast(Teacher, encoder)
@@ -297,7 +263,13 @@ def fit(
         student = Student.fit(teacher, table.wording(passages), sample.encoded.vectors)
         vectors = estimate(student, teacher, table, table.passages_of(table.leading)).vectors
     progress("Finding what is normal", 0, 1)
-    reference = _reference(table, table.leading, None if word_table else vectors, word_filter, known_normal)
+    reference, graph = _reference(
+        table, table.leading, None if word_table else vectors, word_filter, known_normal
+    )
+    membership, communities = None, None
+    if not settings.by_cvdd_alone:
+        progress("Finding the themes", 0, 1)
+        membership, communities = _communities(table, vectors, graph, reference, encoder, settings.seed)
 
     def fit_ranking() -> tuple[Screen | None, Ranker, np.ndarray]:
         if student and opening:
@@ -306,7 +278,9 @@ def fit(
 
     # Called from several threads at once, OpenBLAS's own threads spin while they wait for each other.
     with threadpool_limits(1, "blas"), ThreadPoolExecutor(1) as beside_training:
-        training = beside_training.submit(_train, table, sample, reference, fitting, progress)
+        training = beside_training.submit(
+            train, table, sample, reference, communities, settings, known_normal, progress
+        )
         screen, ranker, neighbours = fit_ranking()
         ranker = LogRanker.of(ranker, corpus) if table.trimming.templates.patterns else ranker
         to_learn_from = Sample.of(table, vectors, word_filter, known_normal, settings.seed)
@@ -329,6 +303,7 @@ def fit(
         network=trained.network,
         losses=tuple(trained.losses),
         themes=trained.themes,
+        membership=membership,
         reference=reference,
         excerpts=tuple(table.texts[text].strip()[:EXCERPT_CHARACTERS] for text in reference.groups),
         trimming=table.trimming,

@@ -25,7 +25,7 @@ def map_places(scored: Scored, seed: int) -> np.ndarray:
     from sklearn.manifold import TSNE
 
     random = np.random.default_rng(seed)
-    worded = scored.contexts >= 0
+    worded = scored.has_score
     leading = np.flatnonzero(worded & (scored.leaders == np.arange(len(scored))))
     unusual = leading[np.argsort(-scored.scores.auto[leading])[:UNUSUAL_LANDMARKS]]
     chosen = np.union1d(sample(leading, LANDMARKS, seed), unusual)

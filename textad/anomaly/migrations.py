@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from textad.anomaly.cvdd.inference import read_contexts
 from textad.anomaly.model import Model
 from textad.anomaly.neighbours.nearest import Neighbours, NormalVectors
 from textad.anomaly.preparing.table import fingerprints
@@ -41,8 +42,6 @@ def with_true_vectors(model: Model, encoder: Encoder, progress: Progress) -> Mod
 
     Whatever was measured on the old vectors is moved and scaled to the new, so thresholds flag about as many.
     """
-    from textad.anomaly.cvdd.network import CVDD
-
     if not model.skimmed or (old := model.reference.vectors) is None:
         return model
     encoded = encode_all(encoder, model.excerpts[:COMPARED], progress)
@@ -64,7 +63,7 @@ def with_true_vectors(model: Model, encoder: Encoder, progress: Progress) -> Mod
     calibration = replace(
         model.calibration,
         neighbours=model.calibration.neighbours + np.median(after.distance(5) - before.distance(5)),
-        distances=CVDD(**model.network).read(encoded)[0],
+        distances=read_contexts(model.network, encoded)[0],
     )
     return replace(
         model,

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from textad.anomaly.cvdd.themes import Theme
 from textad.anomaly.findings.evidence import Learnt
 from textad.anomaly.neighbours.nearest import NO_GROUP, NormalVectors
 from textad.anomaly.neighbours.reference import Reference
@@ -15,6 +14,8 @@ from textad.anomaly.preparing.trimming import Trimming
 from textad.anomaly.ranking import cutoff
 from textad.anomaly.ranking.ranker import Ranker
 from textad.anomaly.settings import CorpusSettings
+from textad.anomaly.themes.communities import Membership
+from textad.anomaly.themes.theme import Theme
 from textad.encoders import same_encoder
 from textad.encoders.base import Encoder, EncoderChoice
 from textad.encoders.cache import EncodingCache
@@ -72,6 +73,7 @@ class Model:
     network: dict[str, np.ndarray]  # CVDD's weights
     losses: tuple[float, ...]
     themes: tuple[Theme, ...]
+    membership: Membership | None  # None where a text belongs to its nearest context
     reference: Reference  # with the student's vectors, if there is one
     excerpts: tuple[str, ...]  # how each reference text begins; none where those texts aren't at hand
     trimming: Trimming
@@ -171,8 +173,14 @@ class Model:
         if not self.known_normal:
             if false_alarm_rate is not None:
                 raise InputError(cutoff.RATE_NEEDS_REFERENCE)
-            is_auto = scores is self.calibration.auto
-            return self.ranker.threshold(scores) if is_auto else cutoff.threshold_from_scores(scores)
+            usual = self.ranker.threshold(self.calibration.auto)
+            if scores is self.calibration.auto:
+                return usual
+            if method in (None, self.settings.method) and context_weights is None:
+                return cutoff.threshold_from_scores(scores)
+            # A bounded distance may have no tail to cut off, so it flags at least the share that the default does.
+            as_many = float(np.quantile(scores, (self.calibration.auto <= usual).mean()))
+            return min(cutoff.threshold_from_scores(scores), as_many)
         own_rate = self.false_alarm_rate or cutoff.DEFAULT_FALSE_ALARM_RATE
         rate = own_rate if false_alarm_rate is None else false_alarm_rate
         return cutoff.threshold_at_rate(scores, rate)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -14,6 +15,7 @@ from textad.anomaly.model import Model
 from textad.anomaly.preparing.other_columns import OtherColumns
 from textad.anomaly.preparing.table import prepare
 from textad.anomaly.preparing.trimming import Trimming
+from textad.anomaly.review.themes import ThemeList, list_themes
 from textad.anomaly.scored import Scored
 from textad.anomaly.scoring import Listener, score
 from textad.encoders.base import Encoder, EncoderChoice
@@ -71,6 +73,10 @@ class CorpusAnalysis:
         return reasons.result_columns(
             self.fitted.model, self.scored, self.texts, *self._ranked(method, threshold)
         )
+
+    @cached_property
+    def themes(self) -> ThemeList:
+        return list_themes(self.fitted.model, self.scored, self.texts)
 
     def findings(self, method: str | None = None, threshold: float | None = None) -> list[Finding]:
         scores, threshold = self._ranked(method, threshold)

@@ -27,13 +27,13 @@ def _cause(model: Model, scored: Scored, row: int, flagged: bool) -> Cause | Non
 
 def label(model: Model, scored: Scored, row: int, flagged: bool) -> str:
     """What sort of row this is; empty for an ordinary one that isn't flagged."""
-    if scored.contexts[row] < 0:
+    if not scored.has_score[row]:
         return "no words"
     return cause.label if (cause := _cause(model, scored, row, flagged)) else ""
 
 
 def reason(model: Model, scored: Scored, row: int, text: str, flagged: bool) -> str:
-    if scored.contexts[row] < 0:
+    if not scored.has_score[row]:
         return "Not scored: it has no words." if text.strip() else "Not scored: it is empty."
     parts = []
     if cause := _cause(model, scored, row, flagged):

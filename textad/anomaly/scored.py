@@ -1,6 +1,7 @@
 """What scoring found, row by row. Thresholds, weights and filters are cheap functions of this."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -26,7 +27,7 @@ class Highlights:
 @dataclass(frozen=True)
 class Scored:
     scores: Scores
-    contexts: np.ndarray  # -1 for a row with no words
+    contexts: np.ndarray  # the number of its theme; -1 for none
     subject: np.ndarray  # `scores.auto` before any finder raised it
     cause: np.ndarray  # positions in `causes`; -1 for none
     leaders: np.ndarray  # the first row among this row's duplicates
@@ -80,10 +81,9 @@ class Scored:
             **columns,
         )
 
-    def theme_counts(self) -> np.ndarray:
-        """Duplicates count once, as in the model's own shares."""
-        counted = (self.contexts >= 0) & (self.leaders == np.arange(len(self)))
-        return np.bincount(self.contexts[counted], minlength=self.attention.shape[1])
+    @cached_property
+    def has_score(self) -> np.ndarray:
+        return ~np.isnan(self.subject)
 
     def words_of(self, row: int) -> slice:
         return slice(int(self.word_starts[row]), int(self.word_starts[row + 1]))

@@ -6,7 +6,7 @@ from typing import cast
 
 import numpy as np
 
-from textad.anomaly.cvdd.themes import assign
+from textad.anomaly.cvdd.contexts import assign
 from textad.anomaly.encoding.budget import suspect_passages
 from textad.anomaly.encoding.estimating import estimate
 from textad.anomaly.encoding.reading import EncodedSample, ModelReading, read
@@ -19,6 +19,7 @@ from textad.anomaly.preparing.other_columns import OtherColumns
 from textad.anomaly.preparing.table import TextTable
 from textad.anomaly.ranking.measures import Measures, measure
 from textad.anomaly.scored import Scored
+from textad.anomaly.themes.theme import NO_THEME
 from textad.encoders.base import Encoder, positions_of, starts_of
 from textad.encoders.student import Teacher
 from textad.notes import Note
@@ -109,6 +110,12 @@ def rank(
     return replace(ranked, scores=replace(ranked.scores, auto=model.ranker.final(table, ranked.scores.auto)))
 
 
+def _themes(model: Model, ranked: Ranked) -> np.ndarray:
+    if model.membership:
+        return model.membership.assign(ranked.measures.links, ranked.measures.link_distance)
+    return assign(ranked.scores.distances, model.themes).astype(np.int16)
+
+
 def _duplicates(table: TextTable) -> tuple[np.ndarray, np.ndarray]:
     """For each row, the first row of its group and the group's size."""
     groups = table.to_rows(table.groups, -1)
@@ -130,7 +137,7 @@ def _by_row(model: Model, table: TextTable, ranked: Ranked, raised: raising.Rais
         scores=Scores(
             *(to_rows(values, np.nan) for values in vars(replace(scores, auto=raised.scores)).values())
         ),
-        contexts=to_rows(assign(scores.distances, model.themes).astype(np.int16), -1),
+        contexts=to_rows(_themes(model, ranked), NO_THEME),
         subject=to_rows(scores.auto, np.nan),
         cause=to_rows(raised.cause, raising.NO_CAUSE),
         leaders=leaders,

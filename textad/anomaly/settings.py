@@ -19,7 +19,7 @@ PENALTIES = ("contexts", "attention")
 CLEANINGS = ("standard", "paper")
 POOLINGS = ("mean", "tfidf", "max")
 PRESETS = ("default", "paper")
-MOST_CONTEXTS = 30
+DEFAULT_CONTEXTS, MOST_CONTEXTS = 5, 30
 MOST_EPOCHS = 10_000
 LARGEST_SEED = 2**32 - 1
 
@@ -37,7 +37,7 @@ def _ignored(given: object) -> tuple[str, ...]:
 class CorpusSettings:
     encoder: str = AUTO_ENCODER
     method: str = "auto"
-    contexts: int = 5
+    contexts: int | None = None  # None: as many as the corpus has themes
     # The paper's lambda. Its 1 or 10 forces contexts apart faster than they can find themes.
     penalty_weight: float = 0.03
     penalty: str = "contexts"
@@ -62,7 +62,8 @@ class CorpusSettings:
                 raise InputError(
                     f"{name} can't be {getattr(self, name)!r}. Choose from: {', '.join(allowed)}."
                 )
-        self._whole_number("contexts", 1, MOST_CONTEXTS)
+        if self.contexts is not None:
+            self._whole_number("contexts", 1, MOST_CONTEXTS)
         self._whole_number("seed", 0, LARGEST_SEED)
         if self.epochs is not None:
             self._whole_number("epochs", 1, MOST_EPOCHS)
@@ -75,6 +76,12 @@ class CorpusSettings:
         object.__setattr__(self, "ignore", _ignored(self.ignore))
         if not self.encoder:
             raise InputError("No encoder was given. Name a model, a word-vector file, or 'corpus'.")
+
+    @property
+    def by_cvdd_alone(self) -> bool:
+        """Whether CVDD finds its own contexts, as in the paper: to rank by them, to a number, or by its own loss."""
+        its_loss = self.penalty != "contexts" or self.alpha_schedule == "zero"
+        return self.contexts is not None or self.method == "cvdd" or its_loss
 
     def _whole_number(self, name: str, lowest: int, highest: int) -> None:
         value = getattr(self, name)

@@ -21,7 +21,6 @@ from scipy.sparse import csr_array
 import textad.encoders.devices  # noqa: F401 (its notes must be known to be restored)
 from textad import notes
 from textad.anomaly import migrations
-from textad.anomaly.cvdd.themes import Theme
 from textad.anomaly.findings.evidence import Cause
 from textad.anomaly.findings.finders import FINDERS, finders_for
 from textad.anomaly.findings.finding import Finding, Found
@@ -40,6 +39,8 @@ from textad.anomaly.ranking.ranker import Ranker
 from textad.anomaly.ranking.signals import SIGNALS
 from textad.anomaly.scored import Scored
 from textad.anomaly.settings import CorpusSettings
+from textad.anomaly.themes.communities import Membership
+from textad.anomaly.themes.theme import Theme
 from textad.encoders.same_encoder import PROBES
 from textad.encoders.student import Student
 from textad.encoders.vectors.word_vectors import WordTable
@@ -160,6 +161,7 @@ def save_model(model: Model, path: Path) -> None:
         "network": model.network,
         "calibration": vars(model.calibration),
         "lines": vars(model.ranker),
+        "membership": vars(model.membership) if model.membership else {},
         **(
             {"screen": vars(screen), "student": vars(screen.student), "normal": vars(screen.normal)}
             if screen
@@ -186,7 +188,7 @@ def _check_screen(screen: Screen, width: int, contexts: int) -> bool:
 def _check(model: Model) -> None:
     """A file from elsewhere must fail here, not deep inside sparse-matrix code."""
     contexts, width = model.network["contexts"].shape
-    vectors, ranker, screen = model.reference.vectors, model.ranker, model.screen
+    vectors, ranker, screen, members = model.reference.vectors, model.ranker, model.screen, model.membership
     usable = {signal.name for signal in SIGNALS if vectors is not None or signal.weights.words}
     agree = (
         model.network["w1"].shape == (width, len(model.network["w2"])),
@@ -205,6 +207,9 @@ def _check(model: Model) -> None:
         ),
         len(model.fitted_groups) == len(model.fitted_fingerprints),
         len(model.calibration.auto) > 0 and model.tokens > 0 and model.passage_length >= 100,
+        members is None
+        or (members.themes.shape, members.reach.shape) == ((len(model.reference),), (contexts,)),
+        members is None or -1 <= members.themes.min() <= members.themes.max() < contexts,
         model.opening is None or model.opening > 0,
         not isinstance(ranker, LogRanker)
         or (ranker.fingerprints.shape == ranker.lines.shape and ranker.lines.min() > 0),
@@ -259,6 +264,7 @@ def load_model(path: Path, name: str | None = None) -> Model:
             network={part: arrays[f"network.{part}"] for part in ("w1", "w2", "contexts")},
             losses=tuple(details["losses"]),
             themes=msgspec.convert(details["themes"], tuple[Theme, ...]),
+            membership=Membership(**members) if (members := _under("membership.", arrays)) else None,
             reference=_reference(_under("reference.", arrays), word_filter, details["suspects"]),
             excerpts=tuple(details.get("excerpts", ())),
             trimming=Trimming(blocks, templates, settings.ignore),

@@ -21,7 +21,7 @@ class Tally:
     unscored: int = 0
     cut: int = 0
     notes: list[Note | str] = field(default_factory=list)
-    themes: Counter[int] = field(default_factory=Counter)
+    themes: Counter[str] = field(default_factory=Counter)
 
     def add(self, other: "Tally") -> None:
         self.rows += other.rows
@@ -38,10 +38,10 @@ class Tally:
         added, scored = analysis.columns(method, threshold), analysis.scored
         self.rows += len(added)
         self.flagged += int(added["anomaly_flag"].sum())
-        self.unscored += int((scored.contexts < 0).sum())
+        self.unscored += int((~scored.has_score).sum())
         self.cut += int(scored.cut.sum())
         self.notes += [*corpus.notes, *analysis.fitted.encoder.notes, *scored.found.notes]
-        self.themes.update(dict(enumerate(scored.theme_counts().tolist())))
+        self.themes.update(added["anomaly_context"][scored.has_score].value_counts().to_dict())
         return reasons.beside(corpus.table, added)
 
 

@@ -30,6 +30,10 @@ def score(
     model: Annotated[Path | None, Option(help="A saved detector. The corpus is then streamed.")] = None,
     save_model: Annotated[Path | None, Option(help="Save the detector to this file.")] = None,
     findings: Annotated[Path | None, Option(help="Write the list of findings to this .json file.")] = None,
+    themes: Annotated[Path | None, Option(help="Write the list of themes to this .json file.")] = None,
+    summary: Annotated[
+        Path | None, Option(help="Write a summary, then the detail, to this .html file.")
+    ] = None,
     ignore: Annotated[
         list[str] | None, Option(metavar="WORD", help="A word or phrase to leave out; repeat for several.")
     ] = None,
@@ -46,7 +50,7 @@ def score(
     encoder: Annotated[
         str | None, Option(help="A hub name, model folder, word vectors, or 'corpus'. Default: by language.")
     ] = None,
-    contexts: Annotated[int | None, Option(help="The number of themes (default 5).")] = None,
+    contexts: Annotated[int | None, Option(help="So many themes, by CVDD alone. Default: as found.")] = None,
     seed: Annotated[int | None, Option(help="The same seed gives the same result (default 0).")] = None,
     threshold: Annotated[
         float | None, Option(help="Flag scores above this. Default: from the scores.")
@@ -103,9 +107,10 @@ def score(
     if scheduler and not model:
         raise InputError("--scheduler needs --model. Fit on a sample with --save-model first.")
     columns = ColumnChoice(time_column, label_column, date_order)
-    if scheduler and (findings or columns != ColumnChoice()):
+    if scheduler and (findings or themes or summary or columns != ColumnChoice()):
         raise InputError(
-            "Findings compare all the texts at once, so --findings, --time-column and --label-column "
+            "Findings compare all the texts at once, so --findings, --themes, --summary, --time-column and "
+            "--label-column "
             "can't be used with --scheduler. "
             "Each row's anomaly_reason still says what the detector found."
         )
@@ -120,8 +125,9 @@ def score(
         check_output(out, corpus, reference, model, save_model)
     if save_model:
         check_output(save_model, corpus, reference)
-    if findings:
-        check_output(findings, corpus, reference, model, save_model, out)
+    lists = [path for path in (findings, themes, summary) if path]
+    for number, path in enumerate(lists):
+        check_output(path, corpus, reference, model, save_model, out, *lists[:number])
 
     reading = {"encoding": encoding, "separator": separator, "header": header, "sheet": sheet, "split": split}
     job = ScoringJob(
@@ -130,6 +136,8 @@ def score(
         reading | {"text_column": text_column},
         save_model,
         findings,
+        themes,
+        summary,
         threshold,
         false_alarm_rate,
         columns,

@@ -7,11 +7,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from textad.anomaly.findings.finding import Finding
 from textad.anomaly.fitting import Fitting
 from textad.anomaly.model import Model
 from textad.anomaly.pipeline import CorpusAnalysis, Fitted, Listener, analyse
 from textad.anomaly.preparing.other_columns import ColumnChoice, OtherColumns
+from textad.anomaly.review.analysed import AnalysedCorpus
+from textad.anomaly.review.review import Review
+from textad.anomaly.review.view import CorpusView
 from textad.anomaly.settings import CorpusSettings
 from textad.anomaly.storage import load_model, save_model
 from textad.batch.streaming import CHUNK_ROWS, Scorer, Tally
@@ -21,9 +26,11 @@ from textad.encoders.cache import EncodingCache
 from textad.encoders.loading import portable_name
 from textad.errors import InputError
 from textad.export import write_table
-from textad.files import write_json
+from textad.files import write_bytes, write_json
 from textad.notes import Note, worded
 from textad.reading import Corpus, iter_corpus, read_corpus
+from textad.surrogates import encodable
+from textad.views.corpus_report import corpus_report
 from textad.views.detected import how_read
 from textad.wording import counted
 
@@ -37,6 +44,8 @@ class ScoringJob:
     reading: dict[str, Any]
     model_out: Path | None
     findings_out: Path | None
+    themes_out: Path | None
+    summary_out: Path | None
     threshold: float | None
     false_alarm_rate: float | None
     columns: ColumnChoice
@@ -49,11 +58,22 @@ class ScoringJob:
         if self.model_out:
             save_model(model, self.model_out)
 
-    def _write(self, corpus: Corpus, analysis: CorpusAnalysis, method: str, tally: Tally) -> list[Finding]:
+    def _write(
+        self, corpus: Corpus, analysis: CorpusAnalysis, method: str, tally: Tally, compared_with: str
+    ) -> list[Finding]:
         write_table(tally.table(corpus, analysis, method, self.threshold), self.out)
         findings = analysis.findings(method, self.threshold)
         if self.findings_out:
             write_json(self.findings_out, [finding.record() for finding in findings])
+        if self.themes_out:
+            write_json(self.themes_out, [theme.record() for theme in analysis.themes.themes])
+        if self.summary_out:
+            model, nowhere = analysis.fitted.model, np.zeros((len(corpus.texts), 2))
+            result = AnalysedCorpus(corpus, model, analysis.scored, nowhere, compared_with, self.columns, ())
+            view = CorpusView(
+                rank="" if method == model.settings.method else method, threshold=self.threshold
+            )
+            write_bytes(self.summary_out, encodable(corpus_report(Review(result, view))).encode())
         return findings
 
     def _report_findings(self, findings: list[Finding]) -> None:
@@ -71,8 +91,10 @@ class ScoringJob:
     def _report_shares(self, tally: Tally, model: Model) -> None:
         if total := tally.themes.total():
             say("How the themes' shares moved, from the reference to these texts:")
-            for number, theme in enumerate(model.themes):
-                say(f"  {theme.share:4.0%} to {tally.themes[number] / total:4.0%}  {theme.name}")
+            for name in dict.fromkeys([*(theme.name for theme in model.themes), *tally.themes]):
+                before = sum(theme.share for theme in model.themes if theme.name == name)
+                before = before if name else max(1 - sum(theme.share for theme in model.themes), 0)
+                say(f"  {before:4.0%} to {tally.themes[name] / total:4.0%}  {name or '(no theme)'}")
 
     def _read_reference(self, path: Path) -> Corpus:
         """The corpus's options apply where they fit; a reference may well be another kind of file."""
@@ -106,7 +128,9 @@ class ScoringJob:
                 columns=columns,
             )
             self._save(analysis.fitted.model)
-            findings = self._write(corpus, analysis, settings.method, tally)
+            findings = self._write(
+                corpus, analysis, settings.method, tally, reference.name if reference else ""
+            )
         model = analysis.fitted.model
         tally.notes += [note for note in model.notes if note not in said]
         if reference:
@@ -127,12 +151,12 @@ class ScoringJob:
             bars("Counting the rows", rows, 0)
         return rows
 
-    def _score_whole(self, fitted: Fitted, method: str, tally: Tally, bars: Bars) -> list[Finding]:
+    def _score_whole(self, fitted: Fitted, name: str, method: str, tally: Tally, bars: Bars) -> list[Finding]:
         corpus = read_corpus(self.source, **self.reading)
         say(how_read(corpus))
         columns = OtherColumns.of(corpus, self.columns)
         analysis = analyse(corpus.texts, fitted, listener=Listener(bars), columns=columns)
-        return self._write(corpus, analysis, method, tally)
+        return self._write(corpus, analysis, method, tally, name)
 
     def _stream(self, scorer: Scorer, tally: Tally, bars: Bars) -> None:
         total = self._count_rows(bars)
@@ -174,8 +198,8 @@ class ScoringJob:
             else:
                 fitted = Fitted(model, fitted.encoder).for_method(method)
                 # Findings compare all the texts at once.
-                if self.findings_out or self.columns != ColumnChoice():
-                    self._report_findings(self._score_whole(fitted, method, tally, bars))
+                if self.findings_out or self.themes_out or self.summary_out or self.columns != ColumnChoice():
+                    self._report_findings(self._score_whole(fitted, path.name, method, tally, bars))
                 else:
                     self._stream(Scorer(fitted, method, threshold), tally, bars)
         self._report_shares(tally, model)

@@ -6,13 +6,14 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from textad.anomaly.cvdd.themes import describe
-from textad.anomaly.fitting import FEWEST_TEXTS, Fitting
+from textad.anomaly.cvdd.contexts import describe
+from textad.anomaly.fitting import Fitting
 from textad.anomaly.pipeline import Listener, analyse
 from textad.anomaly.preparing import terms
 from textad.anomaly.ranking import ocsvm
 from textad.anomaly.sampling import sample
 from textad.anomaly.settings import MOST_CONTEXTS, CorpusSettings, preset
+from textad.anomaly.training import FEWEST_TEXTS
 from textad.encoders.base import CORPUS_ENCODER, DEFAULT_ENCODER, TEXTS_PER_STEP, Encoder
 from textad.encoders.cache import EncodingCache
 from textad.encoders.loading import encode_all, load_encoder

@@ -14,12 +14,14 @@ from safetensors.numpy import load_file
 from textad.anomaly.model import Model
 from textad.anomaly.preparing.other_columns import ColumnChoice
 from textad.anomaly.review.analysed import AnalysedCorpus, SetAside, kept_rows
+from textad.anomaly.review.themes import context_names
 from textad.anomaly.settings import CorpusSettings
 from textad.anomaly.storage import load_model, load_scored, save_model
 from textad.errors import StorageError
 from textad.files import file_stamp, scratch_folder
 from textad.reading import Corpus, Upload, cell_text, cells, load_corpus, save_corpus
 from textad.store.request import CORPUS, Request, id_of
+from textad.store.review import THEME
 from textad.store.run import Run
 from textad.store.workspace import Workspace
 
@@ -85,11 +87,16 @@ def detector_of(run: Run) -> Path:
 
 
 def detector_bytes(run: Run) -> bytes:
-    """Its detector as it is saved today, with no passage of the fitted texts."""
+    """Its detector as it is saved today: with the review's names for its themes, and no passage of any text."""
     from textad.anomaly.pipeline import Fitted
 
-    if not (model := load_model(path := detector_of(run))).excerpts:
+    model, named = load_model(path := detector_of(run)), run.data_set.review.values(THEME)
+    if not (model.excerpts or named):
         return path.read_bytes()
+    if named:
+        names = context_names(model, open_corpus_run(run).scored, named)
+        themes = (replace(theme, name=name) for theme, name in zip(model.themes, names, strict=True))
+        model = replace(model, themes=tuple(themes))
     with scratch_folder() as folder:
         save_model(Fitted.load(model).model if model.skimmed else model, folder / DETECTOR)
         return (folder / DETECTOR).read_bytes()

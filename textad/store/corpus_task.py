@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 from safetensors.numpy import save
 
-from textad.anomaly.fitting import ENOUGH_TEXTS, Fitting
+from textad.anomaly.fitting import Fitting
 from textad.anomaly.layout import map_places
 from textad.anomaly.pipeline import Fitted, Listener, analyse
 from textad.anomaly.preparing.other_columns import ColumnChoice, OtherColumns
@@ -15,6 +15,7 @@ from textad.anomaly.ranking.provisional import provisional_scores
 from textad.anomaly.review.analysed import kept_rows
 from textad.anomaly.settings import CorpusSettings
 from textad.anomaly.storage import load_model, save_model, save_scored
+from textad.anomaly.training import ENOUGH_TEXTS
 from textad.files import write_json
 from textad.reading import Corpus, load_corpus
 from textad.store.corpus_runs import DETECTOR, EXCERPTS, FINDINGS, MAP, REFERENCE, SET_ASIDE, load_set_aside

@@ -1,6 +1,6 @@
 """The actions of a review, in words."""
 
-from textad.store.review import MARK, NAME, NOTE, TRUTH, Action
+from textad.store.review import MARK, NAME, NOTE, THEME, TRUTH, Action
 from textad.wording import counted, one_line
 
 _NOUNS = {MARK: "mark", NOTE: "note", TRUTH: "truth file", NAME: "name"}
@@ -23,6 +23,13 @@ def _marking(action: Action) -> str:
     return f"Marked {what} as {mark}" if mark else f"Took the mark off {what}"
 
 
+def _theme_change(change: str, old: str, new: list[str]) -> str:
+    old, names = f"“{one_line(old, 50)}”", " and ".join(f"“{one_line(name, 50)}”" for name in new if name)
+    if change == "rename":
+        return f"Renamed {old} to {names}" if names else f"Took your name off {old}"
+    return f"{'Merged' if change == 'merge' else 'Split'} {old} into {names}"
+
+
 def action_in_words(action: Action) -> str:
     details, value = action.details, action.details.get("value")
     if details.get("imported"):
@@ -30,6 +37,8 @@ def action_in_words(action: Action) -> str:
         return taken + f", in place of {details['replaces']:,} from an older run" * bool(details["replaces"])
     if action.field == MARK:
         return _marking(action)
+    if action.field == THEME:
+        return _theme_change(**details)
     if action.field == NAME:
         return f"Gave the name “{one_line(value, 60)}”" if value else "Took a name off"
     if action.field in (NOTE, TRUTH):

@@ -6,10 +6,10 @@ from html import escape
 
 import numpy as np
 
-from textad.anomaly.cvdd.themes import Theme
-from textad.views.palette import ACCENT, FLAGGED, series_colour
+from textad.anomaly.themes.theme import Theme
+from textad.views.palette import ACCENT, FLAGGED
 
-BINS, MOST_TICKS = 60, 8
+BINS, MOST_TICKS, MOST_BARS = 60, 8, 6
 
 
 def _round_values(low: float, high: float) -> np.ndarray:
@@ -59,14 +59,15 @@ def score_histogram(scores: np.ndarray, threshold: float) -> str:
     )
 
 
-def distance_bars(distances: np.ndarray, themes: Sequence[Theme]) -> str:
-    """One text's distance to every context, against the typical text's."""
+def distance_bars(distances: np.ndarray, themes: Sequence[Theme], names: Sequence[str]) -> str:
+    """One text's distance to its nearest contexts, against the typical text's."""
     longest = 1.05 * max(*distances.tolist(), *(theme.centre for theme in themes), 1e-3)
     rows = "".join(
-        f'<span dir="auto">{escape(theme.name)}</span><span class="ta-track">'
-        f'<span style="width:{distance / longest:.1%};background:{series_colour(number)}"></span>'
+        f'<span dir="auto">{escape(names[number])}</span><span class="ta-track">'
+        f'<span style="width:{distance / longest:.1%};background:{ACCENT}"></span>'
         f'<b style="left:{theme.centre / longest:.1%}" title="typical text: {theme.centre:.2f}">◆</b>'
         f"</span><span>{distance:.2f}</span>"
         for number, (theme, distance) in enumerate(zip(themes, distances.tolist(), strict=True))
+        if distance <= np.sort(distances)[:MOST_BARS].max()
     )
     return f'<div class="ta-bars">{rows}</div><div class="ta-small">◆ is the typical text.</div>'

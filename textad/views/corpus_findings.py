@@ -6,7 +6,8 @@ from textad.anomaly.findings.finding import LIKELY, Finding
 from textad.anomaly.review.analysed import AnalysedCorpus
 from textad.anomaly.review.review import Review
 from textad.views.corpus_html import chip_row, label_line, row_text
-from textad.views.corpus_times import finding_over_time
+from textad.views.corpus_times import share_over_time
+from textad.wording import one_line
 
 EXAMPLES, EXAMPLE_CHARACTERS = 3, 200
 
@@ -17,20 +18,35 @@ def _examples(review: Review, finding: Finding) -> list[int]:
     return rows[:: max(len(rows) // EXAMPLES, 1)][:EXAMPLES].tolist()
 
 
-def finding_card(review: Review, finding: Finding) -> str:
-    result = review.result
+def _chips(review: Review, finding: Finding) -> str:
     labels = [("flagged", f"⚑ {finding.band}") if finding.band == LIKELY else ("", finding.band)]
     if marked := int(review.marked_rows[finding.rows].sum()):
         labels.append(("marked", f"{marked:,} marked"))
+    return chip_row(labels)
+
+
+def finding_line(review: Review, finding: Finding) -> str:
+    """With its strongest text."""
+    example = escape(one_line(review.result.corpus.texts[finding.rows[0]], EXAMPLE_CHARACTERS)) or "(empty)"
+    return (
+        f'<div class="ta-finding ta-line"><h3 dir="auto">{escape(finding.title)}</h3>{_chips(review, finding)}'
+        f'<div dir="auto">{example}</div></div>'
+    )
+
+
+def finding_card(review: Review, finding: Finding, with_examples: bool = True) -> str:
+    result = review.result
     examples = "".join(
         f'<div class="ta-example"><span>Row {row + 1:,}</span><div>{row_text(result, row, (), EXAMPLE_CHARACTERS)}'
         f"{label_line(review, row) if 'likelier' in finding.details else ''}</div></div>"
-        for row in _examples(review, finding)
+        for row in _examples(review, finding) * with_examples
     )
-    trend = finding_over_time(result.dates, finding) if result.dates and "since" in finding.details else ""
+    trend = (
+        share_over_time(result.periods, finding.rows) if result.periods and "since" in finding.details else ""
+    )
     return (
         f'<div class="ta-finding"><div class="ta-heading"><h3 dir="auto">{escape(finding.title)}</h3>'
-        f'{chip_row(labels)}</div><div class="ta-reason">{escape(finding.why)}</div>{trend}{examples}</div>'
+        f'{_chips(review, finding)}</div><div class="ta-reason">{escape(finding.why)}</div>{trend}{examples}</div>'
     )
 
 

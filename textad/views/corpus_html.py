@@ -17,6 +17,7 @@ from textad.views.palette import series_colour, translucent
 from textad.wording import one_line
 
 LONGEST_SHOWN, MOST_COLUMNS, MOST_PARTS = 100_000, 30, 8
+_ON_THE_PAGE = {"group": "of another kind"}
 
 
 def _decorated(text: str, spans: Iterable[tuple[int, int, str]], first: int, last: int) -> str:
@@ -89,6 +90,12 @@ def nearest_html(model: Model, scored: Scored, row: int, count: int, limit: int)
     )
 
 
+def html_table(head: Iterable[str], rows: Iterable[Iterable[object]]) -> str:
+    lines = ["".join(f"<th>{escape(cell)}</th>" for cell in head)]
+    lines += ["".join(f'<td dir="auto">{escape(str(cell))}</td>' for cell in row) for row in rows]
+    return f"<table>{''.join(f'<tr>{line}</tr>' for line in lines)}</table>"
+
+
 def chip_row(labels: Iterable[tuple[str, str]]) -> str:
     """From pairs of a style and a text."""
     spans = "".join(f'<span class="ta-chip {style}">{escape(text)}</span>' for style, text in labels)
@@ -112,15 +119,15 @@ def other_cells(result: AnalysedCorpus, row: int, positions: Sequence[int]) -> s
 def chips(review: Review, row: int) -> str:
     scored = review.result.scored
     labels = [("", f"Row {row + 1:,}")]
-    if scored.contexts[row] >= 0:
+    if scored.has_score[row]:
         flagged = bool(review.flagged[row])
         labels.append(("flagged" * flagged, f"{'⚑ ' * flagged}score {review.scores[row]:z.2f}"))
     if label := review.label(row):
-        labels.append(("", label))
+        labels.append(("", _ON_THE_PAGE.get(label, label)))
     if scored.copies[row] > 1:
         labels.append(("", f"{scored.copies[row]:,} duplicates"))
-    if scored.contexts[row] >= 0 and not review.flagged[row]:
-        labels.append(("", f"theme {review.result.model.themes[scored.contexts[row]].name}"))
+    if (theme := review.themes.of_row[row]) >= 0 and not review.flagged[row]:
+        labels.append(("", f"theme: {review.themes.themes[theme].name}"))
     if row in review.marks:
         labels.append(("marked", f"marked: {review.marks[row]}"))
     return chip_row(labels)
@@ -128,7 +135,7 @@ def chips(review: Review, row: int) -> str:
 
 def text_card(review: Review, row: int, explained: bool = True, columns: Sequence[int] = ()) -> str:
     result = review.result
-    explained = explained and result.scored.contexts[row] >= 0
+    explained = explained and result.scored.has_score[row]
     odd = result.scored.highlights(row).odd_spans if explained else []
     body = row_text(result, row, odd, 320) + label_line(review, row)
     nearest = nearest_html(result.model, result.scored, row, 1, 140) if explained else ""

@@ -56,6 +56,27 @@ def _by_name(review: Review, rows: np.ndarray, codes: np.ndarray, names: Sequenc
     return traces
 
 
+def _by_theme(review: Review, rows: np.ndarray) -> list[go.Scattergl]:
+    """The colours repeat, so each theme's name stands on the map."""
+    themes = review.themes.of_row[rows]
+    colours = np.where(themes < 0, -1, themes % len(SERIES))
+    return [
+        _points(review, rows[colours == at], "", color=MUTED if at < 0 else series_colour(at))
+        for at in np.unique(colours).tolist()
+    ]
+
+
+def _theme_labels(review: Review, length: int, size: int) -> list[dict[str, Any]]:
+    """Largest first. Each stands at the text nearest to its theme's middle, not in a gap between its parts."""
+    labels = []
+    for theme in review.themes.themes:
+        places = review.result.places[theme.rows[:: len(theme.rows) // MOST_FLAGGED + 1]]
+        x, y = places[np.abs(places - np.median(places, axis=0)).sum(axis=1).argmin()].tolist()
+        label = {"x": x, "y": y, "text": plain(theme.name, length), "showarrow": False, "opacity": 0.88}
+        labels.append(label | _ON_WHITE | {"font": {"color": "#1D2530", "size": size}})
+    return labels
+
+
 def _traces(review: Review, rows: np.ndarray) -> list[go.Scattergl]:
     result, colour = review.result, review.view.colour
     if review.finding:
@@ -65,7 +86,7 @@ def _traces(review: Review, rows: np.ndarray) -> list[go.Scattergl]:
             _points(review, rows[found], plain(review.finding.title, 60), color=FLAGGED, size=11),
         ]
     if colour == "theme":
-        return _by_name(review, rows, result.scored.contexts, [theme.name for theme in result.model.themes])
+        return _by_theme(review, rows)
     numbers = review.scores
     if colour != "score":
         column = result.column(colour)
@@ -98,13 +119,16 @@ def _tools() -> list[dict[str, Any]]:
     ]
 
 
+def small_map(review: Review, rows: np.ndarray) -> go.Figure:
+    hidden = {"visible": False, "fixedrange": True}
+    drawn = figure(
+        _by_theme(review, rows), 400, xaxis=hidden, yaxis=hidden, annotations=_theme_labels(review, 22, 11)
+    )
+    return drawn.for_each_trace(lambda trace: trace.update(marker_size=0.7 * np.asarray(trace.marker.size)))
+
+
 def corpus_map(review: Review, rows: np.ndarray) -> go.Figure:
     """Flagged texts are crosses."""
-    labels = [
-        {"x": region.x, "y": region.y, "text": plain(region.name, 30), "showarrow": False, "opacity": 0.88}
-        | _ON_WHITE
-        for region in review.result.regions
-    ]
     drawn = [
         {"type": "path", "path": f"M{'L'.join(f'{x},{y}' for x, y in corners)}Z", "line": {"color": FLAGGED}}
         for corners in review.view.outlines
@@ -117,7 +141,7 @@ def corpus_map(review: Review, rows: np.ndarray) -> go.Figure:
         yaxis=hidden,
         dragmode="lasso",
         margin={"l": 4, "r": 4, "t": 44, "b": 4},
-        annotations=labels,
+        annotations=_theme_labels(review, 30, 13),
         selections=drawn,
         updatemenus=_tools(),
         **legend_below(),

@@ -10,74 +10,57 @@ from textad.app_files import ASSETS
 from textad.notes import worded
 from textad.version import __version__
 from textad.views.corpus_findings import checks_html, finding_card
-from textad.views.corpus_html import text_card
+from textad.views.corpus_html import html_table, text_card
 from textad.views.corpus_settings import rankings
+from textad.views.corpus_summary import corpus_summary
+from textad.views.corpus_themes import theme_table
 
 MOST_TEXTS, UNFLAGGED_TEXTS = 500, 10
 _PAGE_STYLE = """
 body{font:15px/1.5 system-ui,sans-serif;color:#1d2530;max-width:52rem;margin:2rem auto;padding:0 1rem}
 .ta-card,.ta-finding{border-top:1px solid #ddd;padding:.7rem 0;break-inside:avoid}
 td,th{text-align:left;padding:.25rem 1rem .25rem 0;vertical-align:top}*{print-color-adjust:exact}
+.ta-summary{break-after:page;margin-bottom:3rem}.ta-summary :is(h2,p,ul){margin:.6rem 0}
+@media print{body{font-size:12px;margin:0 auto}}
 """
 
 
-def _table(head: list[str], rows: list[list[object]]) -> str:
-    lines = ["".join(f"<th>{escape(cell)}</th>" for cell in head)]
-    lines += ["".join(f"<td>{escape(str(cell))}</td>" for cell in row) for row in rows]
-    return f"<table>{''.join(f'<tr>{line}</tr>' for line in lines)}</table>"
-
-
-def _themes(review: Review) -> str:
-    result = review.result
-    head = ["Theme", "Share", "Top words", *["Share in the reference"] * bool(result.compared_with)]
-    rows: list[list[object]] = [
-        [
-            theme.name,
-            f"{share:.0%}",
-            ", ".join(theme.words),
-            *[f"{theme.share:.0%}"] * bool(result.compared_with),
-        ]
-        for theme, share in zip(result.model.themes, result.theme_shares, strict=True)
-    ]
-    return _table(head, rows)
-
-
-def corpus_report(review: Review, run_id: str) -> str:
+def corpus_report(review: Review, run_id: str = "") -> str:
     result = review.result
     name = escape(result.corpus.name + f", compared with {result.compared_with}" * bool(result.compared_with))
-    flagged = review.order(review.flagged)
+    flagged, themes = review.order(review.flagged), theme_table(review)
     listed = (
         flagged[:MOST_TEXTS] if len(flagged) else review.order(np.isfinite(review.scores))[:UNFLAGGED_TEXTS]
     )
     marked = [row for row in review.order(review.marked_rows) if row not in listed][:MOST_TEXTS]
     settings = {
         "textad": __version__,
-        "run": run_id,
-        "ranked by": rankings(result)[review.view.rank or review.method],
+        "run": run_id or "not stored",
+        "ranked by": rankings(review)[review.view.rank or review.method],
         "theme weights": ", ".join(f"{weight:g}" for weight in review.view.weights) or "all alike",
         "threshold": f"{review.threshold:.4f}",
         **asdict(result.model.settings),
+        "contexts": len(result.model.themes),
         "ignore": ", ".join(result.model.settings.ignore) or "nothing",
         "time column": result.choice.time or "none",
         "label column": result.choice.label or "none",
     }
     sections = [
-        f"<p>{name}</p><h1>{escape(review.answer)}</h1>",
-        *(f"<p>{escape(note)}</p>" for note in worded(result.notes, "page")),
-        *(f"<p>Set aside, and not analysed: {escape(aside.title)}.</p>" for aside in result.set_aside),
+        corpus_summary(review),
         "<h2>Findings</h2>",
         *(
             [finding_card(review, finding) for finding in review.findings]
             or ["<p>These checks found nothing.</p>"]
         ),
         checks_html(result),
-        f"<h2>What the normal texts are about</h2>{_themes(review)}",
+        *(f"<p>{escape(note)}</p>" for note in worded(result.notes, "page")),
+        f"<h2>All themes</h2>{html_table(themes.columns, themes.to_numpy().tolist())}",
         "<h2>Flagged texts</h2>" if len(flagged) else "<h2>The most unusual texts</h2>",
         f"<p>The first {MOST_TEXTS}; the table export has all.</p>" * (len(flagged) > MOST_TEXTS),
         *(text_card(review, row, columns=review.view.report_columns) for row in listed),
         "<h2>Other marked texts</h2>" * bool(marked),
         *(text_card(review, row, columns=review.view.report_columns) for row in marked),
-        f"<h2>Settings</h2>{_table([], [[key.replace('_', ' '), value] for key, value in settings.items()])}",
+        f"<h2>Settings</h2>{html_table([], [[key.replace('_', ' '), value] for key, value in settings.items()])}",
     ]
     style = (ASSETS / "texts.css").read_text(encoding="utf-8") + _PAGE_STYLE
     return (

@@ -1,33 +1,33 @@
 """A view in words: whatever differs from the default, and how to clear it."""
 
-from textad.anomaly.review.analysed import AnalysedCorpus
 from textad.anomaly.review.review import Review
 from textad.anomaly.review.validate_view import methods_of
-from textad.anomaly.review.view import ALL_THEMES, cleared
+from textad.anomaly.review.view import cleared
 from textad.view import Difference
+from textad.views.corpus_themes import NO_THEME_NAME
 from textad.wording import day_in_words, one_line
 
 _METHODS = {
     "auto": "Best guess",
     "neighbours": "Distance to the nearest texts",
-    "cvdd": "Distance to all themes (CVDD)",
+    "cvdd": "Distance to all themes",
     "ocsvm": "One-class SVM",
 }
 
 
-def rankings(result: AnalysedCorpus) -> dict[str, str]:
-    themes = enumerate(result.model.themes)
-    return {method: _METHODS[method] for method in methods_of(result)} | {
-        str(number): f"Distance to theme {theme.name}" for number, theme in themes
+def rankings(review: Review) -> dict[str, str]:
+    return {method: _METHODS[method] for method in methods_of(review.result)} | {
+        str(number): f"Distance to theme {name}" for number, name in enumerate(review.context_names)
     }
 
 
 def ranking_differences(review: Review) -> list[Difference]:
     view, found = review.view, []
     if view.rank:
-        found.append(Difference(f"Ranked by: {rankings(review.result)[view.rank]}", cleared("rank")))
+        found.append(Difference(f"Ranked by: {rankings(review)[view.rank]}", cleared("rank")))
     if view.weights:
-        weights = ", ".join(f"{weight:g}" for weight in view.weights)
+        moved = zip(review.context_names, view.weights, strict=True)
+        weights = one_line("; ".join(f"{name} × {weight:g}" for name, weight in moved if weight != 1), 120)
         found.append(Difference(f"Theme weights: {weights}", cleared("weights")))
     if view.threshold is not None:
         text = f"Threshold {view.threshold:zg} (default {review.default_threshold:z.3g})"
@@ -62,8 +62,9 @@ def filter_differences(review: Review) -> list[Difference]:
         found.append(Difference("More like the real problems", cleared("alike")))
     if view.search.strip():
         found.append(Difference(f"Search: “{one_line(view.search, 60)}”", cleared("search")))
-    if view.theme != ALL_THEMES:
-        found.append(Difference(f"Theme {review.result.model.themes[view.theme].name}", cleared("theme")))
+    if review.theme is not None:
+        names = [*(f"Theme: {theme.name}" for theme in review.themes.themes), NO_THEME_NAME]
+        found.append(Difference(names[review.theme], cleared("theme")))
     if view.dates:
         found.append(Difference(" to ".join(map(day_in_words, dict.fromkeys(view.dates))), cleared("dates")))
     if view.only_flagged:
@@ -81,4 +82,5 @@ def differences(review: Review) -> list[Difference]:
     view = review.view
     ordering = [Difference("Most normal first", cleared("normal_first"))] * view.normal_first
     ordering += [Difference("Re-ranked by marks", cleared("learn"))] * view.learn
+    ordering += [Difference(f"{view.theme_count} themes", cleared("theme_count"))] * bool(view.theme_count)
     return [*ranking_differences(review), *filter_differences(review), *ordering]

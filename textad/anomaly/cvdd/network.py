@@ -10,6 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from textad.anomaly.cvdd.inference import read_contexts
 from textad.encoders.base import EncodedTexts
 
 ATTENTION_WIDTH = 150
@@ -29,13 +30,15 @@ class CVDD(nn.Module):
             nn.Parameter(torch.tensor(value, dtype=torch.float32)) for value in (w1, w2, contexts)
         )
 
-    def forward(self, texts: EncodedTexts) -> Reading:
+    def forward(self, texts: EncodedTexts, own: Tensor | None = None) -> Reading:
+        """With `own`, each text is read only by the head of that number."""
         table = torch.from_numpy(texts.table).float()
         rows, starts = torch.from_numpy(texts.rows), torch.from_numpy(texts.starts)
-        count, heads = len(texts), len(self.contexts)
+        count, heads = len(texts), len(self.contexts) if own is None else 1
         owners = torch.repeat_interleave(starts.diff())
 
         logits = (torch.tanh(table @ self.w1) @ self.w2).index_select(0, rows)
+        logits = logits if own is None else logits.gather(1, own[owners, None])
         peaks = torch.zeros(count, heads).scatter_reduce(
             0, owners[:, None].expand(-1, heads), logits.detach(), "amax", include_self=False
         )
@@ -46,7 +49,8 @@ class CVDD(nn.Module):
             functional.embedding_bag(rows, table, starts[:-1], mode="sum", per_sample_weights=weights)
             for weights in attention.T.contiguous()
         ]
-        distances = (1 - functional.cosine_similarity(torch.stack(pooled, 1), self.contexts, dim=2)) / 2
+        contexts = self.contexts if own is None else self.contexts[own, None]
+        distances = (1 - functional.cosine_similarity(torch.stack(pooled, 1), contexts, dim=2)) / 2
         return Reading(distances, attention, owners)
 
     def loss(
@@ -63,10 +67,7 @@ class CVDD(nn.Module):
         return fit + penalty_weight * (overlap - torch.eye(heads)).square().sum((1, 2)).mean()
 
     def read(self, texts: EncodedTexts) -> tuple[np.ndarray, np.ndarray]:
-        """Distances (texts, r) and attention (words, r). A text with no words is at distance 0.5."""
-        with torch.no_grad():
-            distances, attention, _ = zip(*map(self, texts.steps()), strict=True)
-        return torch.cat(distances).numpy(), torch.cat(attention).numpy()
+        return read_contexts(self.arrays(), texts)
 
     def arrays(self) -> dict[str, np.ndarray]:
         return {name: value.detach().numpy().copy() for name, value in self.named_parameters()}

@@ -13,7 +13,7 @@ from scipy.sparse import csr_array
 from torch.optim.adam import adam
 
 from textad.anomaly.cvdd.network import ATTENTION_WIDTH, CVDD
-from textad.anomaly.settings import CorpusSettings
+from textad.anomaly.settings import DEFAULT_CONTEXTS, CorpusSettings
 from textad.encoders.base import EncodedTexts, unit
 from textad.progress import Progress, silent
 
@@ -69,16 +69,18 @@ def _centroids(vectors: np.ndarray, count: int, random: np.random.Generator) -> 
     return centroids
 
 
-def untrained(texts: EncodedTexts, contexts: int, seed: int) -> CVDD:
+def untrained(texts: EncodedTexts, contexts: int, seed: int, centres: np.ndarray | None = None) -> CVDD:
     random = np.random.default_rng(seed)
 
     def uniform(inputs: int, outputs: int) -> np.ndarray:
         return random.uniform(-1, 1, (inputs, outputs)) / math.sqrt(inputs)
 
-    means = np.concatenate([mean_word_vectors(some) for some in texts.steps()])
-    centroids = unit(_centroids(unit(means), contexts, random))
+    if centres is None:
+        centres = _centroids(
+            unit(np.concatenate([mean_word_vectors(some) for some in texts.steps()])), contexts, random
+        )
     return CVDD(
-        uniform(texts.stored.shape[1], ATTENTION_WIDTH), uniform(ATTENTION_WIDTH, contexts), centroids
+        uniform(texts.stored.shape[1], ATTENTION_WIDTH), uniform(ATTENTION_WIDTH, len(centres)), unit(centres)
     )
 
 
@@ -120,19 +122,31 @@ def _one_thread() -> Iterator[None]:
 
 
 def train_cvdd(
-    texts: EncodedTexts, settings: CorpusSettings, progress: Progress = silent
+    texts: EncodedTexts,
+    settings: CorpusSettings,
+    progress: Progress = silent,
+    themes: tuple[np.ndarray, np.ndarray] | None = None,
 ) -> tuple[CVDD, list[float]]:
-    """The trained network and its loss at each step. Every text must have a word."""
-    model = untrained(texts, min(settings.contexts, len(texts)), settings.seed)
+    """The trained network and its loss at each step. Every text must have a word.
+
+    `themes` are their centres and each text's number, or -1. A context then starts from its theme, and learns
+    from that theme's texts alone: left to choose, the contexts drift away from their themes.
+    """
+    centres, own = themes or (None, np.zeros(len(texts), int))
+    model = untrained(texts, min(settings.contexts or DEFAULT_CONTEXTS, len(texts)), settings.seed, centres)
+    usable = np.flatnonzero(own >= 0) if (own >= 0).any() else np.arange(len(texts))
     rates = learning_rates(len(texts), settings)
     steps = len(rates)
     parameters: list[torch.Tensor] = list(model.parameters())
     adam_step = _adam_step(parameters)
     losses: list[float] = []
     with _one_thread():
-        for step, batch in zip(range(steps), _batches(len(texts), settings.seed), strict=False):
-            alpha = alpha_at(settings.alpha_schedule, step / steps)
-            loss = model.loss(texts.take(batch), alpha, settings.penalty_weight, settings.penalty)
+        for step, batch in zip(range(steps), _batches(len(usable), settings.seed), strict=False):
+            some, alpha = texts.take(usable[batch]), alpha_at(settings.alpha_schedule, step / steps)
+            if themes:
+                loss = model(some, torch.from_numpy(own[usable[batch]].clip(0))).distances.mean()
+            else:
+                loss = model.loss(some, alpha, settings.penalty_weight, settings.penalty)
             model.zero_grad()
             loss.backward()
             torch.nn.utils.clip_grad_norm_(parameters, GRADIENT_CLIP)

@@ -6,20 +6,22 @@ from textad.anomaly.preparing.table import TextTable
 
 # About ten seconds on two cores: 4,500 short queries, or 700 posts. Each passage also costs a fixed amount.
 SAMPLE_CHARACTERS, PER_PASSAGE = 450_000, 30
+MORE_IF_KNOWN_NORMAL = 4  # every later text is judged by how near the nearest of these is
 FEWEST_PASSAGES = 2  # of a sampled text: one alone can't show how far a text's passages lie apart
 # The tenth is what the cut-off takes to be the most that can be foreign. The few hundred more cost only seconds.
 SHARE_READ_AGAIN, MORE_READ_AGAIN = 0.1, 300
 
 
-def sample_to_read(table: TextTable, most_texts: int) -> tuple[np.ndarray, int | None]:
+def sample_to_read(table: TextTable, most_texts: int, known_normal: bool) -> tuple[np.ndarray, int | None]:
     """The passages, and how many of its first ones make a text's vector; None if all are read."""
+    affordable = SAMPLE_CHARACTERS * (MORE_IF_KNOWN_NORMAL if known_normal else 1)
     passages = table.passages_of(table.leading[:most_texts])
     costs, places = table.lengths(passages) + PER_PASSAGE, table.places(passages)
-    if costs.sum() <= SAMPLE_CHARACTERS and len(table.leading) <= most_texts:
+    if costs.sum() <= affordable and len(table.leading) <= most_texts:
         return passages, None
-    depth = max(int((np.bincount(places, costs).cumsum() <= SAMPLE_CHARACTERS).sum()), FEWEST_PASSAGES)
+    depth = max(int((np.bincount(places, costs).cumsum() <= affordable).sum()), FEWEST_PASSAGES)
     passages, costs = passages[places < depth], costs[places < depth]
-    last = table.owners[passages[costs.cumsum() <= SAMPLE_CHARACTERS][-1]]
+    last = table.owners[passages[costs.cumsum() <= affordable][-1]]
     return passages[table.owners[passages] <= last], depth - 1
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from textad.anomaly.cvdd.inference import read_contexts
 from textad.anomaly.encoding.odd_words import odd_word_ranks
 from textad.anomaly.model import Model
 from textad.anomaly.neighbours.pooling import TextVectors, as_texts, in_blocks, pool
@@ -68,11 +69,9 @@ def read(
     progress: Progress = silent,
 ) -> ModelReading:
     """Encode the passages, and give their texts' vectors, CVDD's distances and attention, and their odd words."""
-    from textad.anomaly.cvdd.network import CVDD
-
     if not len(passages):
         return _nothing(model)
-    network, groups, normal = CVDD(**model.network), model.groups_of(table.fingerprints), model.normal
+    groups, normal = model.groups_of(table.fingerprints), model.normal
     inside = np.isin(groups, model.reference.groups[model.reference.normal])
 
     def encode(some: np.ndarray) -> tuple[np.ndarray, EncodedTexts]:
@@ -85,7 +84,7 @@ def read(
             as_texts(table, some, encoded, vectors.vectors),
             [table.texts[at] for at in vectors.texts],
         )
-        distances, attention = network.read(encoded)
+        distances, attention = read_contexts(model.network, encoded)
         unread = np.diff(table.starts)[vectors.texts] > np.unique(table.owners[some], return_counts=True)[1]
         columns = {"distances": distances, "cut": encoded.cut | unread, "lengths": encoded.lengths}
         columns["ocsvm"] = np.full(len(texts), np.nan, np.float32)

@@ -135,9 +135,9 @@ def _find(batch: Batch) -> list[Finding] | None:
 
 GROUP = Finder(
     "group",
-    "Groups",
+    "Texts of another kind",
     "Texts that are alike in subject or in manner and apart from the rest: up to a third of the corpus.",
-    "Fewer than 3 texts, or 0.3%; texts that differ only in tone or truth. Whether a group matters is for you to say.",
+    "Fewer than 3 texts, or 0.3%; texts that differ only in tone or truth. Whether they matter is for you to say.",
     _find,
     _learn,
     _judge,

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.sparse import csr_array
 
-from textad.anomaly.cvdd.themes import short_name
 from textad.anomaly.preparing import terms
 from textad.anomaly.sampling import sample
+from textad.anomaly.themes.theme import short_name
 from textad.text.content_words import WordFilter
 
 READ_TEXTS, READ_CHARACTERS = 150, 2_000

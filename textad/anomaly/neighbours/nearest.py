@@ -1,5 +1,6 @@
 """Picking the highest of many similarities."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -46,6 +47,10 @@ class Neighbours:
         best, positions = highest(similarity, count)
         best[:, 0] = np.nan_to_num(best[:, 0])
         return cls(best, positions, mean)
+
+    @classmethod
+    def joined(cls, parts: Iterable["Neighbours"]) -> "Neighbours":
+        return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
 
     @property
     def nearest(self) -> np.ndarray:

@@ -41,7 +41,10 @@ def pool(
     normal: NormalVectors | None = None,
     opening: int | None = None,
 ) -> TextVectors:
-    """A text's vector is the mean of its passages', or of the first few. `normal` gives their distances."""
+    """A text's vector is a mean of its passages', or of the first few. `normal` gives their distances.
+
+    The second passage counts half and the third a third, since a text's opening says most of its subject.
+    """
     texts, firsts, owners, sizes = np.unique(
         table.owners[passages], return_index=True, return_inverse=True, return_counts=True
     )
@@ -58,7 +61,8 @@ def pool(
             own, rest = vectors[some], unit(whole[owners[some]] - lengths[some, None] * vectors[some])
             near = normal.first(PASSAGE_REFERENCE).neighbours(own, groups[texts[owners[some]]])
             distances[some] = np.c_[near.closest(), 1 - (own * rest).sum(axis=1)]
-    pooled = whole if opening is None else sums(lengths * (table.places(passages) < opening))
+    places = table.places(passages)
+    pooled = sums(lengths / (1 + places).astype(np.float32) * (opening is None or places < opening))
     return TextVectors(texts, unit(pooled).astype(np.float16), passages, distances)
 
 

@@ -11,6 +11,7 @@ from scipy.sparse import csr_array
 from textad.anomaly.neighbours.nearest import Neighbours, NormalVectors, same_group
 from textad.anomaly.preparing import terms
 from textad.text.content_words import WordFilter
+from textad.threads import in_threads
 
 NEIGHBOURS, LINKS = 10, 15  # among the normal texts; and in the graph, among all
 BLOCK = 500  # texts compared at once: bounds memory at BLOCK x reference size
@@ -84,6 +85,12 @@ class Reference:
         for start in range(0, max(len(groups), 1), BLOCK):
             block = slice(start, start + BLOCK)
             yield Comparison(self, None if vectors is None else vectors[block], counts[block], groups[block])
+
+    def graph(self) -> Neighbours:
+        """Each of its own texts' nearest others."""
+        return Neighbours.joined(
+            in_threads(lambda some: some.links, self.compare(self.vectors, self.counts, self.groups))
+        )
 
 
 def _product(rows: csr_array, postings: csr_array) -> np.ndarray:

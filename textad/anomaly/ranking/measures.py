@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
+from textad.anomaly.neighbours.nearest import Neighbours
 from textad.anomaly.neighbours.reference import NEIGHBOURS, Comparison, Reference
 from textad.anomaly.ranking.signals import SIGNALS
 from textad.progress import Progress, silent
@@ -20,7 +21,8 @@ class Measures:
     signals: dict[str, np.ndarray]  # by name, each (texts,)
     neighbours: np.ndarray  # (texts,): mean cosine distance to the 5 nearest normal texts
     nearest: np.ndarray  # as Neighbours.nearest
-    links: np.ndarray  # (texts, LINKS): the graph, as positions in the reference
+    links: np.ndarray  # (texts, LINKS): the graph, as positions in the reference; -1 for none
+    link_distance: np.ndarray  # (texts,): as `neighbours`, with the suspects too
 
 
 def measure(
@@ -34,15 +36,27 @@ def measure(
 
     def measured(block: Comparison) -> tuple[np.ndarray, ...]:
         values = (signal.measure(block).astype(np.float32) for signal in signals)
-        return block.normal.distance(PLAIN_NEIGHBOURS), block.normal.nearest, block.links.positions, *values
+        normal, links = block.normal, block.links
+        linked = np.where(links.best > 0, links.positions, -1)
+        return (
+            normal.distance(PLAIN_NEIGHBOURS),
+            normal.nearest,
+            linked,
+            links.distance(PLAIN_NEIGHBOURS),
+            *values,
+        )
 
     parts, done = [], 0
     for part in in_threads(measured, reference.compare(vectors, counts, groups)):
         parts.append(part)
         progress("Comparing the texts", done := done + len(part[0]), len(groups))
-    neighbours, nearest, links, *values = map(np.concatenate, zip(*parts, strict=True))
+    neighbours, nearest, links, distance, *values = map(np.concatenate, zip(*parts, strict=True))
     return Measures(
-        {one.name: value for one, value in zip(signals, values, strict=True)}, neighbours, nearest, links
+        {one.name: value for one, value in zip(signals, values, strict=True)},
+        neighbours,
+        nearest,
+        links,
+        distance,
     )
 
 
@@ -50,12 +64,9 @@ def _standardised(values: np.ndarray) -> np.ndarray:
     return (values - values.mean()) / (values.std() + 1e-9)
 
 
-def suspects_last(texts: Reference) -> tuple[np.ndarray, int]:
+def suspects_last(texts: Reference, graph: Neighbours) -> tuple[np.ndarray, int]:
     """An order that ends with the most isolated tenth, and their number. Left in, they could hide each other."""
-    blocks = texts.compare(texts.vectors, texts.counts, texts.groups)
-    suspicion = _standardised(
-        np.concatenate(list(in_threads(lambda some: some.normal.distance(NEIGHBOURS), blocks)))
-    )
+    suspicion = _standardised(graph.distance(NEIGHBOURS))
     if texts.vectors is not None:
         # A tight cluster far from the centre is mostly foreign among long texts, but a small theme among short ones.
         length = min(float(np.median(texts.counts.sum(axis=1))) / LONG_TEXT_WORDS, 1.0)

@@ -11,6 +11,8 @@ WEIGHTS = (0.8, 1.5)  # of its distance to normal texts, and to the rest of its 
 FEWEST_PASSAGES, SMALLEST_SPREAD = 10, 0.02
 # The highest of several values varies less than one does. The allowance spares texts with a signature or a table.
 SPREAD_OF_HIGHEST, ALLOWANCE, PER_DRAW = 0.85, 0.9, 0.6
+# Below this the score falls away steeply: a mild digression must not lift a usual text over a foreign one.
+CLEARLY_ODD, STEEPNESS = 2.0, 3.0
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,8 @@ class PassageScale:
 
     def __call__(self, distances: np.ndarray, passages_in_text: np.ndarray) -> np.ndarray:
         by_chance = self.per_draw * ndtri(0.5 ** (1 / passages_in_text))
-        return (distances @ np.array(self.weights) - self.offset - by_chance).astype(np.float32)
+        scores = distances @ np.array(self.weights) - self.offset - by_chance
+        return np.minimum(scores, CLEARLY_ODD + STEEPNESS * (scores - CLEARLY_ODD)).astype(np.float32)
 
     @classmethod
     def fit(cls, distances: np.ndarray) -> "PassageScale | None":

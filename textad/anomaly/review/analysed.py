@@ -1,6 +1,6 @@
 """A scored corpus, with what every review of it needs worked out once."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -16,7 +16,8 @@ from textad.anomaly.preparing.other_columns import ColumnChoice, dates_in, label
 from textad.anomaly.ranking.cutoff import DEFAULT_FALSE_ALARM_RATE
 from textad.anomaly.review import feedback
 from textad.anomaly.review.columns import Column, contains, lowered
-from textad.anomaly.review.regions import Region, map_regions
+from textad.anomaly.review.periods import Periods
+from textad.anomaly.review.themes import ThemeList, list_themes
 from textad.anomaly.scored import Scored
 from textad.notes import Note
 from textad.reading import Corpus
@@ -94,17 +95,25 @@ class AnalysedCorpus:
         ]
 
     @cached_property
-    def regions(self) -> list[Region]:
-        return map_regions(self.scored, self.corpus.texts, self.places, self.model.word_filter)
+    def periods(self) -> Periods | None:
+        return Periods.of(self.dates, self.scored.has_score) if self.dates else None
+
+    @cached_property
+    def _theme_lists(self) -> list[tuple[Mapping[int, str], int | None, ThemeList]]:
+        return []
+
+    def themes(self, named: Mapping[int, str], count: int | None = None) -> ThemeList:
+        """The last few are remembered, since a page asks at every click."""
+        for their_names, their_count, themes in list(self._theme_lists):
+            if their_count == count and (their_names is named or not (their_names or named)):
+                return themes
+        themes = list_themes(self.model, self.scored, self.corpus.texts, named, count)
+        self._theme_lists[:] = [(named, count, themes), *self._theme_lists[:REMEMBERED]]
+        return themes
 
     @cached_property
     def centred_vectors(self) -> np.ndarray:
         return feedback.centred(self.scored.vectors)
-
-    @cached_property
-    def theme_shares(self) -> np.ndarray:
-        counts = self.scored.theme_counts()
-        return counts / max(counts.sum(), 1)
 
     @cached_property
     def other_columns(self) -> dict[int, str]:

@@ -8,11 +8,13 @@ import numpy as np
 import pandas as pd
 
 from textad.anomaly import reasons
-from textad.anomaly.findings.finding import LIKELY, Finding
+from textad.anomaly.findings.finding import Finding
 from textad.anomaly.review import feedback
 from textad.anomaly.review.analysed import AnalysedCorpus
 from textad.anomaly.review.outlines import inside
-from textad.anomaly.review.view import ALL_THEMES, UNMARKED, CorpusView, ExportedRows
+from textad.anomaly.review.themes import ThemeList, context_names
+from textad.anomaly.review.view import ALL_THEMES, NO_THEME_TEXTS, UNMARKED, CorpusView, ExportedRows
+from textad.anomaly.themes.theme import NO_THEME
 from textad.wording import counted
 
 
@@ -22,6 +24,23 @@ class Review:
     view: CorpusView = field(default_factory=CorpusView)  # settled for `result`
     marks: Mapping[int, str] = field(default_factory=dict)
     labels: Mapping[str, Mapping[int, str]] = field(default_factory=dict)  # those accepted, by column
+    theme_names: Mapping[int, str] = field(default_factory=dict)  # those that a person gave, by row
+
+    @cached_property
+    def themes(self) -> ThemeList:
+        return self.result.themes(self.theme_names, self.view.theme_count)
+
+    @cached_property
+    def context_names(self) -> list[str]:
+        """Of the themes as the model has them, each with its attention and its distances."""
+        return context_names(self.result.model, self.result.scored, self.theme_names)
+
+    @cached_property
+    def theme(self) -> int | None:
+        """The number of the one being read; NO_THEME for the texts that fit none."""
+        if self.view.theme == ALL_THEMES:
+            return None
+        return NO_THEME if self.view.theme == NO_THEME_TEXTS else int(self.themes.of_row[self.view.theme])
 
     @property
     def accepted(self) -> Mapping[int, str]:
@@ -65,8 +84,7 @@ class Review:
         if rows == 1:
             return "The text stands out"
         # What is new or mislabelled raises no score, and must not hide behind a small count.
-        more = sum(one.band == LIKELY and bool(self.flagged[one.rows].mean() < 0.5) for one in self.findings)
-        beside = f"; {counted(more, 'more finding')}" * bool(more)
+        beside = f"; {counted(len(self.findings), 'finding')} to check" * bool(self.findings)
         return f"{count:,} of {rows:,} texts {'stands' if count == 1 else 'stand'} out{beside}"
 
     def label(self, row: int) -> str:
@@ -118,8 +136,8 @@ class Review:
         passing += [result.column(at).containing(query) for at, query in view.contains]
         if view.search.strip():
             passing.append(result.containing(view.search.strip()))
-        if view.theme != ALL_THEMES:
-            passing.append(result.scored.contexts == view.theme)
+        if self.theme is not None:
+            passing.append((self.themes.of_row == self.theme) & result.scored.has_score)
         if view.dates and result.dates:
             first, last = np.array(view.dates, "datetime64[D]")
             passing.append((result.dates.days >= first) & (result.dates.days <= last))
@@ -179,6 +197,7 @@ class Review:
         added = reasons.result_columns(
             result.model, result.scored, result.corpus.texts, self.scores, self.threshold
         )
+        added["anomaly_context"] = self.themes.names
         for aside in result.set_aside:
             added.loc[list(aside.rows), "anomaly_reason"] = f"Not scored. Set aside: {aside.title}."
         if self.marks:

@@ -5,7 +5,15 @@ from datetime import date
 
 from textad.anomaly.review.analysed import AnalysedCorpus
 from textad.anomaly.review.review import Review
-from textad.anomaly.review.view import ALL_THEMES, HEAVIEST_THEME, ODD_WORDS, RATES, CorpusView
+from textad.anomaly.review.view import (
+    ALL_THEMES,
+    HEAVIEST_THEME,
+    MOST_LISTED_THEMES,
+    NO_THEME_TEXTS,
+    ODD_WORDS,
+    RATES,
+    CorpusView,
+)
 from textad.anomaly.settings import METHODS
 
 
@@ -66,7 +74,9 @@ def settled(view: CorpusView, result: AnalysedCorpus) -> CorpusView:
         finding=view.finding if Review(result, view).finding else "",
         dates=_dates(view, result),
         report_columns=tuple(at for at in dict.fromkeys(view.report_columns) if at in result.other_columns),
-        theme=view.theme if view.theme in themes else ALL_THEMES,
+        theme=view.theme if view.theme in rows or view.theme == NO_THEME_TEXTS else ALL_THEMES,
+        theme_count=view.theme_count if view.theme_count in range(1, MOST_LISTED_THEMES + 1) else None,
+        open_theme=view.open_theme if view.open_theme is not None and view.open_theme in rows else None,
         highlight=view.highlight if view.highlight in themes else ODD_WORDS,
         picked=tuple(row for row in view.picked if row in rows),
         row=view.row if view.row is not None and view.row in rows else None,

@@ -6,10 +6,12 @@ from typing import Any, Literal, Self
 
 from textad.view import PRIVATE, TableFormat, View
 
-Tab = Literal["Findings", "Texts", "Themes", "Map", "Try a text", "Export", "Settings"]
+Tab = Literal["Overview", "Texts", "Themes", "Map", "Try a text", "Export", "Settings"]
 ExportedRows = Literal["all", "flagged", "shown", "cleaned"]
 Point = tuple[float, float]
 ALL_THEMES = ODD_WORDS = -1
+NO_THEME_TEXTS = -2
+MOST_LISTED_THEMES = 200
 UNMARKED = "unmarked"
 RATES = (0.001, 0.002, 0.005, 0.01, 0.02, 0.03, 0.05, 0.1, 0.2)
 HEAVIEST_THEME = 2.0
@@ -36,7 +38,7 @@ _REORDERING = {*FILTERS, "rank", "weights", "normal_first", "learn"}
 class CorpusView(View):
     """Columns and their values go by position, so that nothing of the table is in the URL."""
 
-    tab: Tab = "Findings"
+    tab: Tab = "Overview"
     all_findings: bool = False
 
     rank: str = ""  # a method or a theme's number; "" is the run's own method
@@ -47,7 +49,7 @@ class CorpusView(View):
     finding: str = ""  # the key of the one being read
     alike: bool = False  # only texts like those marked as real problems
     search: str = field(default="", metadata=PRIVATE)
-    theme: int = ALL_THEMES
+    theme: int = ALL_THEMES  # given by one of its rows, which stays in it when themes are merged or renamed
     only_flagged: bool = False
     mark: Literal["", "unmarked", "real problem", "fine"] = ""
     dates: tuple[date, date] | None = None  # the first and the last day
@@ -57,6 +59,10 @@ class CorpusView(View):
     contains: tuple[tuple[int, str], ...] = field(default=(), metadata=PRIVATE)
     outlines: tuple[tuple[Point, ...], ...] = ()  # drawn on the map
     picked: tuple[int, ...] = ()  # rows clicked on the map
+
+    theme_count: int | None = None  # None is as many as were found
+    theme_order: Literal["size", "distance", "parent"] = "size"
+    open_theme: int | None = None  # one of its rows
 
     normal_first: bool = False
     learn: bool = False
@@ -85,3 +91,8 @@ class CorpusView(View):
 
 def cleared(*names: str) -> dict[str, Any]:
     return {name: getattr(CorpusView, name) for name in names}
+
+
+def only(**changes: Any) -> dict[str, Any]:
+    """The changes, with no other filter or order."""
+    return cleared(*FILTERS, "normal_first", "learn") | changes

@@ -30,6 +30,8 @@ def words_to_ignore(key: str, held: Sequence[str], offered: Iterable[str] = ()) 
 
 def advanced_settings(key: str, earlier: CorpusSettings | None = None) -> CorpusSettings:
     ignore = words_to_ignore(key, earlier.ignore if earlier else ())
+    general = st.columns(3, vertical_alignment="bottom")
+    st.subheader("For those who know the CVDD paper", anchor=False)
     first, second, third = st.columns(3)
     name = first.selectbox(
         "Preset",
@@ -48,19 +50,21 @@ def advanced_settings(key: str, earlier: CorpusSettings | None = None) -> Corpus
             st.selectbox(label, options, options.index(getattr(base, setting)), **kept(setting) | more)
         )
 
-    with second:
+    with general[0]:
         encoder = encoder_choice(
             f"encoder {key}", default=earlier.encoder if earlier else None, by_language=True
         )
-    contexts = third.number_input(
+    contexts = general[1].number_input(
         "Number of themes",
         1,
         choices.MOST_CONTEXTS,
         base.contexts,
-        help="CVDD's contexts, r.",
+        1,
+        placeholder="As many as the texts have",
+        help="Given a number, the themes are found as in the paper, which calls them contexts.",
         **kept("contexts"),
     )
-    with first:
+    with third:
         method = choice(
             "Default ranking",
             "method",
@@ -78,7 +82,7 @@ def advanced_settings(key: str, earlier: CorpusSettings | None = None) -> Corpus
             base.penalty_weight,
             0.01,
             "%g",
-            help="How hard themes are pushed apart.",
+            help="How hard themes are pushed apart, where their number is given.",
             **kept("penalty_weight"),
         )
         penalty = choice(
@@ -97,6 +101,7 @@ def advanced_settings(key: str, earlier: CorpusSettings | None = None) -> Corpus
             help="0 trains for at most 300 steps, whatever the size of the corpus.",
             **kept("epochs"),
         )
+    with general[2]:
         everything = st.toggle(
             "Read everything",
             base.read_everything,

@@ -21,11 +21,11 @@ def explanation(
 ) -> None:
     """`marked` gives the text as HTML, with some words marked."""
     model, context = page.result.model, page.view.highlight
-    if scored.contexts[row] < 0:
+    if not scored.has_score[row]:
         literal.line(text[:2000])
         st.caption("This text has no score: it has no words, or was set aside.")
         return
-    labels = {number: f"Attention of theme {theme.name}" for number, theme in enumerate(model.themes)}
+    labels = {number: f"Attention of theme {name}" for number, name in enumerate(page.review.context_names)}
     page.state.choice("Highlight", "highlight", {ODD_WORDS: "The words that make it unusual"} | labels)
     remark = f"Only the first {LONGEST_SHOWN:,} characters are shown." * (len(text) > LONGEST_SHOWN)
     with st.container():  # so that the spinner moves nothing that follows
@@ -40,8 +40,8 @@ def explanation(
         literal.notice(remark, "info")
     if nearest := nearest_html(model, scored, row, 3, 200):
         st.html(f'<div class="ta-strong">Nearest normal texts</div>{nearest}')
-    bars = distance_bars(scored.scores.distances[row], model.themes)
-    st.html(f'<div class="ta-strong">Distance to each theme</div>{bars}')
+    bars = distance_bars(scored.scores.distances[row], model.themes, page.review.context_names)
+    st.html(f'<div class="ta-strong">Distance to the nearest themes</div>{bars}')
 
 
 def closer_look(page: CorpusPage, first: int) -> None:

@@ -47,7 +47,7 @@ def show(page: CorpusPage) -> None:
     with report:
         st.subheader("Report", anchor=False)
         st.write(
-            "One HTML file to print or send: the findings, the flagged texts with their reasons, and your marks."
+            "One HTML file to print or send: a page of summary, then the findings, themes and flagged texts."
         )
         if result.other_columns:
             page.state.several(

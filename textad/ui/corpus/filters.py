@@ -7,9 +7,10 @@ from typing import Any
 import streamlit as st
 
 from textad.anomaly.review.feedback import FINE, PROBLEM
-from textad.anomaly.review.view import ALL_THEMES, UNMARKED
+from textad.anomaly.review.view import ALL_THEMES, NO_THEME_TEXTS, UNMARKED
 from textad.ui import literal
 from textad.ui.corpus.page import CorpusPage
+from textad.views.corpus_themes import NO_THEME_NAME
 
 MOST_CHOICES, FEW_NUMBERS = 300, 12
 _HIDDEN: dict[str, Any] = {"label_visibility": "collapsed"}
@@ -59,8 +60,10 @@ def filters(page: CorpusPage) -> None:
         **_HIDDEN,
     )
     with theme:
-        names = {number: f"Theme {theme.name}" for number, theme in enumerate(result.model.themes)}
-        state.choice("Theme", "theme", {ALL_THEMES: "All themes"} | names, **_HIDDEN)
+        themes, number = page.review.themes, page.review.theme
+        names = {int(theme.rows[0]): theme.name for theme in themes.themes} | {NO_THEME_TEXTS: NO_THEME_NAME}
+        chosen = ALL_THEMES if number is None else list(names)[number]
+        state.choice("Theme", "theme", {ALL_THEMES: "All themes"} | names, chosen, **_HIDDEN)
     with more.popover("Filters", icon=":material/filter_list:", width="stretch", key="filters"):
         state.toggle("Only flagged texts", "only_flagged")
         state.choice("Mark", "mark", {"": "any"} | {mark: mark for mark in (UNMARKED, PROBLEM, FINE)})

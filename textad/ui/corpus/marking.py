@@ -1,4 +1,4 @@
-"""The buttons that mark texts and accept labels, and the question before many marks are replaced."""
+"""The buttons that mark texts, accept labels and set texts aside, and the question before many marks are replaced."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
+from textad.anomaly.review.analysed import SetAside
 from textad.anomaly.review.feedback import FINE, PROBLEM
 from textad.store.corpus_review import accept_labels, mark_rows, mark_with_duplicates, reviewed
 from textad.ui import literal
 from textad.ui.browser import once
 from textad.ui.corpus.page import CorpusPage
 from textad.ui.navigation import showing_errors
+from textad.ui.run_status import start
 from textad.wording import counted
 
 _ICONS = {PROBLEM: ":material/report:", FINE: ":material/check:"}
@@ -97,6 +99,19 @@ def label_buttons(page: CorpusPage, row: int) -> None:
         copies = [copy for copy in page.review.duplicates_of([row]) if copy in likelier]
         if len(copies) > 1:
             accept_button(page, copies, f"copies {row}", f"Accept for all {len(copies):,} copies")
+
+
+def set_aside_button(page: CorpusPage, title: str, rows: np.ndarray, key: str) -> None:
+    result = page.result
+    if st.button(
+        "Set aside and look again",
+        key=f"aside {key}",
+        icon=":material/filter_alt_off:",
+        size="small",
+        disabled=len(rows) == result.analysed.sum(),
+        help="Analyses the other texts as a new run. These keep their marks, and stay in exports.",
+    ):
+        start(result.without([*result.set_aside, SetAside(title, tuple(sorted(rows.tolist())))]))
 
 
 def ask_first(page: CorpusPage) -> bool:

@@ -1,9 +1,10 @@
 """What every part of a corpus's results page is drawn from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 from textad.anomaly.review.review import Review
-from textad.anomaly.review.view import CorpusView
+from textad.anomaly.review.view import FILTERS, CorpusView, cleared
 from textad.store.corpus_review import reviewed
 from textad.store.corpus_runs import CorpusRun
 from textad.ui.view_state import ViewState
@@ -18,6 +19,11 @@ class CorpusPage:
     @property
     def view(self) -> CorpusView:
         return self.review.view
+
+    @cached_property
+    def overview(self) -> Review:
+        """With no filter."""
+        return replace(self.review, view=replace(self.view, **cleared(*FILTERS, "colour")))
 
     def review_now(self) -> Review:
         """For a download: another tab may have changed the review since this page was drawn."""

@@ -84,14 +84,17 @@ def ranking_controls(page: CorpusPage) -> None:
             page.state.choice(
                 "Rank by",
                 "rank",
-                rankings(page.result),
+                rankings(page.review),
                 view.rank or model.settings.method,
-                help="The best guess weighs meaning, words and strong findings. Themes are CVDD's contexts.",
+                help="The best guess weighs meaning, words and strong findings. The paper calls themes contexts.",
             )
-            with st.popover("Theme weights", icon=":material/tune:", key="theme-weights"):
+            weights = st.popover(
+                "Theme weights", icon=":material/tune:", key="theme-weights", on_change="rerun"
+            )
+            with weights:
                 st.caption("Moving one ranks by the weighted distance to the themes. 0 switches a theme off.")
-                for number, theme in enumerate(model.themes):
-                    literal.line(theme.name, "small")
+                for number, name in enumerate(page.review.context_names if weights.open else ()):
+                    literal.line(name, "small")
                     _weight_slider(page, number)
         if model.known_normal:
             _rate_slider(page)

@@ -1,14 +1,17 @@
 """The ranked texts, a page at a time."""
 
 import math
+import time
 
 import numpy as np
 import streamlit as st
 
 from textad.anomaly.review.feedback import PROBLEM
 from textad.ui import literal
+from textad.ui.browser import run_script
 from textad.ui.corpus.closer_look import closer_look
 from textad.ui.corpus.filters import filters
+from textad.ui.corpus.findings import finding_in_full
 from textad.ui.corpus.marking import bulk_mark_buttons, label_buttons, mark_buttons
 from textad.ui.corpus.page import CorpusPage
 from textad.ui.corpus.ranking_controls import ranking_controls
@@ -17,6 +20,11 @@ from textad.wording import counted
 
 PAGE_SIZE = 10
 NO_MATCH = "No text matches. Clear the search or a filter, above the tabs."
+
+
+def _turn(page: CorpusPage, number: int) -> None:
+    page.state.change(page=number, row=None)
+    st.session_state["page turned"] = time.time()
 
 
 def cards(page: CorpusPage) -> None:
@@ -29,7 +37,7 @@ def cards(page: CorpusPage) -> None:
     number = min(max(page.view.page, 0), pages - 1)
     on_page = rows[number * PAGE_SIZE : (number + 1) * PAGE_SIZE].tolist()
     listed, detail = st.columns([3, 2], gap="medium")
-    with listed:
+    with listed.container(key="text-list"):
         # Buttons are keyed by row, so a click that arrives late can't mark the text that has moved up.
         for row in on_page:
             with st.container(border=True, gap="xsmall"):
@@ -47,8 +55,10 @@ def cards(page: CorpusPage) -> None:
                     )
         with st.container(horizontal=True, vertical_alignment="center"):
             for label, target in (("Previous", number - 1), ("Next", number + 1)):
-                state.button(label, {"page": target, "row": None}, disabled=not 0 <= target < pages)
+                st.button(label, on_click=_turn, args=(page, target), disabled=not 0 <= target < pages)
             st.caption(f"Page {number + 1:,} of {pages:,}")
+        if turn := st.session_state.pop("page turned", None):
+            run_script("scroll.js", turn=turn)
     with detail:
         closer_look(page, on_page[0])
 
@@ -64,6 +74,9 @@ def count_and_bulk_marks(page: CorpusPage) -> None:
 
 def show(page: CorpusPage) -> None:
     state, view, review = page.state, page.view, page.review
+    with st.container():
+        if review.finding:
+            finding_in_full(page, review.finding)
     ranking_controls(page)
     filters(page)
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from textad.anomaly.notes import CouldNotCheck, EncoderFallback, Mixture
+from textad.anomaly.notes import EncoderFallback
 from textad.anomaly.review.review import Review
 from textad.anomaly.review.validate_view import settled
 from textad.anomaly.review.view import CorpusView
@@ -13,7 +13,7 @@ from textad.store.corpus_review import reviewed
 from textad.store.corpus_runs import CorpusRun, fitted_by, open_corpus_run
 from textad.store.run import Run
 from textad.ui import literal
-from textad.ui.corpus import export, findings, reading_list, refit, text_map, themes, try_text
+from textad.ui.corpus import export, overview, reading_list, refit, text_map, themes, try_text
 from textad.ui.corpus.marking import ask_first
 from textad.ui.corpus.page import CorpusPage
 from textad.ui.differences import show_differences
@@ -22,10 +22,10 @@ from textad.ui.navigation import showing_errors
 from textad.ui.run_status import header, redo_button, stamp, start
 from textad.ui.view_state import ViewState, held_view
 from textad.views.corpus_settings import differences, ranking_differences
+from textad.views.corpus_summary import MISLEADING_WITHOUT
 
-_PROMINENT = (EncoderFallback, Mixture, CouldNotCheck)
 TABS = {
-    "Findings": findings.show,
+    "Overview": overview.show,
     "Texts": reading_list.show,
     "Themes": themes.show,
     "Map": text_map.show,
@@ -57,12 +57,12 @@ def summary(run: Run) -> str:
 def _notes(result: CorpusRun) -> None:
     """What could pass for an all-clear stands out."""
     for note in result.notes:
-        if isinstance(note, _PROMINENT):
+        if isinstance(note, MISLEADING_WITHOUT):
             literal.notice(note.worded("page"), "warning" if isinstance(note, EncoderFallback) else "info")
         if isinstance(note, EncoderFallback) and result.asked_for:
             redo_button(result.run, "Try the download again")
     ignored = result.model.settings.ignore
-    quiet = [note for note in result.notes if not isinstance(note, _PROMINENT)]
+    quiet = [note for note in result.notes if not isinstance(note, MISLEADING_WITHOUT)]
     literal.notes([*quiet, *[f"Ignored: {', '.join(ignored)}."] * bool(ignored)])
 
 

@@ -13,4 +13,4 @@ def open_sample_corpus() -> None:
     upload = Upload(
         "Sample support tickets (model-written).csv", (ASSETS / "sample_tickets.csv").read_bytes()
     )
-    start(corpus_request(read_corpus(upload), CorpusSettings(encoder=operator_encoders()[0], contexts=4)))
+    start(corpus_request(read_corpus(upload), CorpusSettings(encoder=operator_encoders()[0])))

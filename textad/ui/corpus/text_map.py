@@ -46,6 +46,7 @@ def _chart(page: CorpusPage, rows: np.ndarray) -> _Chart:
         scores,
         view.colour,
         view.finding,
+        [(theme.name, len(theme.rows)) for theme in review.themes.themes],
     )
     selection = (view.outlines, view.picked)
     chart: _Chart | None = st.session_state.get("map")

@@ -26,7 +26,7 @@ def show(page: CorpusPage) -> None:
     text = unicodedata.normalize("NFC", encodable(typed))
     scored = scored_alone(result, review.method, text)
     with right, st.container(border=True):
-        if scored.contexts[0] >= 0:
+        if scored.has_score[0]:
             value = scored.scores.by(review.method, review.weights)[0]
             flagged = bool(value > review.threshold)
             verdict = f"It stands out ({label(result.model, scored, 0, True)})" if flagged else "It fits in"

@@ -1,0 +1,5 @@
+({ turn }) => {
+  if (window.textadTurn === turn) return;
+  window.textadTurn = turn;
+  document.querySelector(".st-key-text-list")?.scrollIntoView();
+}
