@@ -1,4 +1,4 @@
-"""The default ranking against PyOD's, the cut-off, the marked words and the gain from marks.
+"""The default ranking against PyOD's, the cut-off and the marked words.
 
 python -m benchmarks.corpus_accuracy DATA
 """
@@ -15,14 +15,13 @@ from benchmarks.corpora import Mixture, arguments, mixtures, small_mixtures, unt
 from textad.anomaly import pipeline
 from textad.anomaly.fitting import Fitting
 from textad.anomaly.model import Model
-from textad.anomaly.review import feedback
 from textad.anomaly.scored import Scored
 from textad.anomaly.scoring import score
 from textad.anomaly.settings import CorpusSettings
 from textad.encoders.base import CORPUS_ENCODER, Encoder
 from textad.encoders.cache import EncodingCache
 
-MARKS, NEXT, EXPLAINED = 20, 50, 20
+EXPLAINED = 20
 
 
 _pyod_vectors: dict[str, np.ndarray] = {}
@@ -78,17 +77,6 @@ def removal_drops(model: Model, encoder: Encoder, scored: Scored, texts: list[st
     return float(drops[::2].mean()), float(drops[1::2].mean())
 
 
-def precision_after_marks(scored: Scored, foreign: np.ndarray) -> tuple[float, float]:
-    """Of the next 50 texts after the top 20 are marked from the labels: without and with re-ranking."""
-    order = np.argsort(-scored.subject)
-    read, unread = order[:MARKS], order[MARKS:]
-    marks = {int(row): feedback.PROBLEM if foreign[row] else feedback.FINE for row in read}
-    adjusted = feedback.adjust(scored.subject, feedback.centred(scored.vectors), marks)
-    return float(foreign[unread[:NEXT]].mean()), float(
-        foreign[unread[np.argsort(-adjusted[unread])[:NEXT]]].mean()
-    )
-
-
 def measure(mixture: Mixture, folder: Path, cache: EncodingCache, raised: bool) -> dict[str, object]:
     """`raised`: whether the scores take in the other finders."""
     model, encoder, scored = analyse(mixture.texts, cache, CorpusSettings())
@@ -114,7 +102,6 @@ def measure(mixture: Mixture, folder: Path, cache: EncodingCache, raised: bool) 
                 strict=True,
             )
         ),
-        **dict(zip(("next 50", "re-ranked"), precision_after_marks(scored, mixture.foreign), strict=True)),
     }
 
 

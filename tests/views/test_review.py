@@ -4,9 +4,9 @@ from html.parser import HTMLParser
 import numpy as np
 import pytest
 
-from textad.anomaly.review.feedback import FINE, PROBLEM
 from textad.anomaly.review.outlines import inside, outline
 from textad.anomaly.review.review import Review
+from textad.anomaly.review.tags import FINE, PROBLEM
 from textad.anomaly.review.validate_view import settled
 from textad.anomaly.review.view import CorpusView
 from textad.anomaly.settings import CorpusSettings

@@ -14,8 +14,10 @@ from sklearn.utils.validation import check_is_fitted
 
 from textad.anomaly import reasons
 from textad.anomaly.fitting import Fitting
+from textad.anomaly.model import Model
 from textad.anomaly.pipeline import Fitted, analyse
 from textad.anomaly.preparing.other_columns import ColumnChoice, OtherColumns
+from textad.anomaly.search.search import Prior, Search, SearchIndex
 from textad.anomaly.settings import preset
 from textad.anomaly.storage import load_model, save_model
 from textad.encoders.base import AUTO_ENCODER, Encoder, EncoderChoice
@@ -153,6 +155,8 @@ class CorpusDetector(BaseEstimator):
         self.top_words_ = {theme.name: list(theme.words) for theme in fitted.model.themes}
         self.notes_ = worded(fitted.model.notes, "python")
         self._model = fitted.model
+        self._searches: dict[str, Search] = {}
+        self._index: SearchIndex | None = None
         self._encoder: Encoder | None = fitted.encoder
         self._encoder_object = _object(self.encoder)
 
@@ -180,6 +184,7 @@ class CorpusDetector(BaseEstimator):
         self.results_ = analysis.columns()
         self.findings_ = [finding.record() for finding in analysis.findings()]
         self.themes_ = [theme.record() for theme in analysis.themes.themes]
+        self._searchable = rows, analysis.scored.vectors, analysis.scored.subject
         self.scores_ = self.results_["anomaly_score"].to_numpy()
         self.flags_ = self.results_["anomaly_flag"].to_numpy()
         return self
@@ -188,7 +193,7 @@ class CorpusDetector(BaseEstimator):
         check_is_fitted(self, "threshold_")
         if self._encoder is None:
             self._encoder = self._model.load_encoder(given=self._encoder_object)
-        return Fitted(self._model, self._encoder)
+        return Fitted(self._tagged(), self._encoder)
 
     def explain(self, texts: Texts) -> pd.DataFrame:
         """A row per text: anomaly_score, anomaly_flag, anomaly_context and anomaly_reason."""
@@ -200,6 +205,27 @@ class CorpusDetector(BaseEstimator):
         fitted = self._fitted()
         analysis = analyse(_as_list(texts), fitted, columns=self._other_columns(texts))
         return [finding.record() for finding in analysis.findings(threshold=self.threshold_)]
+
+    def search(self, description: str | None = None, *, name: str | None = None) -> Search:
+        """Look among the fitted texts for what is described or, with no description, what you go on to mark.
+
+        A search with a `name` is a tag: once it has three matches, `explain` guesses it and `save` keeps it.
+        """
+        fitted = self._fitted()
+        if not hasattr(self, "_searchable"):
+            raise InputError("A loaded detector has no texts of its own to search. Fit one on them.")
+        if not isinstance(description, str | None):
+            raise InputError(f"The description is {type(description).__name__}, not text. Give a few words.")
+        self._index = self._index or SearchIndex.of(*self._searchable)
+        embed = fitted.encoder.embed if fitted.model.word_table is None else None
+        search = Search(self._index, Prior.of(self._index, _as_list([description or ""])[0], embed))
+        if name:
+            self._searches[encodable(name)] = search
+        return search
+
+    def _tagged(self) -> Model:
+        learnt = Search.learnt(self._searches)
+        return replace(self._model, tags=(learnt,)) if learnt else self._model
 
     def join(self, table: pd.DataFrame) -> pd.DataFrame:
         """A copy of `table`, with its own index and the `results_` columns. Its rows are the fitted texts, in order."""
@@ -229,7 +255,7 @@ class CorpusDetector(BaseEstimator):
     def save(self, path: str | PathLike[str]) -> None:
         """Write the file that `load`, the app and `textad score --model` read."""
         check_is_fitted(self, "threshold_")
-        save_model(self._model, Path(path))
+        save_model(self._tagged(), Path(path))
 
     @classmethod
     def load(

@@ -13,6 +13,7 @@ from textad.anomaly.preparing.table import TextTable, prepare
 from textad.anomaly.preparing.trimming import Trimming
 from textad.anomaly.ranking import cutoff
 from textad.anomaly.ranking.ranker import Ranker
+from textad.anomaly.search.tags import LearntTags
 from textad.anomaly.settings import CorpusSettings
 from textad.anomaly.themes.communities import Membership
 from textad.anomaly.themes.theme import Theme
@@ -86,6 +87,7 @@ class Model:
     fitted_groups: np.ndarray
     calibration: Scores  # of fitted texts, each scored without itself
     notes: tuple[Note, ...]
+    tags: tuple[LearntTags, ...] = ()  # one for each corpus that was searched
     skimmed: bool = False  # an old one whose vectors `migrations` has yet to replace
 
     @property

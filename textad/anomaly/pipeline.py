@@ -18,6 +18,7 @@ from textad.anomaly.preparing.trimming import Trimming
 from textad.anomaly.review.themes import ThemeList, list_themes
 from textad.anomaly.scored import Scored
 from textad.anomaly.scoring import Listener, score
+from textad.anomaly.search.tags import guessed_values, tag_column
 from textad.encoders.base import Encoder, EncoderChoice
 from textad.encoders.cache import EncodingCache
 from textad.notes import Note
@@ -69,10 +70,12 @@ class CorpusAnalysis:
         return scores, model.threshold(method) if threshold is None else threshold
 
     def columns(self, method: str | None = None, threshold: float | None = None) -> pd.DataFrame:
-        """The four `anomaly_*` columns, by default with the model's own method and cut-off."""
-        return reasons.result_columns(
-            self.fitted.model, self.scored, self.texts, *self._ranked(method, threshold)
-        )
+        """The four `anomaly_*` columns, by default with the model's own method and cut-off, and its tags."""
+        model, scored = self.fitted.model, self.scored
+        columns = reasons.result_columns(model, scored, self.texts, *self._ranked(method, threshold))
+        for name, values in guessed_values(model.tags, self.texts, scored.vectors, scored.subject).items():
+            columns[tag_column(name)] = values
+        return columns
 
     @cached_property
     def themes(self) -> ThemeList:

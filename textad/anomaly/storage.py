@@ -38,6 +38,8 @@ from textad.anomaly.ranking.logs import LogRanker
 from textad.anomaly.ranking.ranker import Ranker
 from textad.anomaly.ranking.signals import SIGNALS
 from textad.anomaly.scored import Scored
+from textad.anomaly.search.features import Direction, Scaling
+from textad.anomaly.search.tags import LearntTags, guessed_values
 from textad.anomaly.settings import CorpusSettings
 from textad.anomaly.themes.communities import Membership
 from textad.anomaly.themes.theme import Theme
@@ -123,6 +125,7 @@ def _ranker_details(ranker: Ranker) -> dict[str, Any]:
 def save_model(model: Model, path: Path) -> None:
     """People pass the file on, so it gets no passage of the fitted texts."""
     screen, reference = model.screen, model.reference
+    learnt_tags = [tags for tags in model.tags if tags.directions]
     details = {
         "version": __version__,
         "settings": asdict(model.settings),
@@ -135,8 +138,10 @@ def save_model(model: Model, path: Path) -> None:
         "probes": {text: vector.tolist() for text, vector in model.probes.items() if text in PROBES},
         "ranker": _ranker_details(model.ranker),
         "screen": screen and {"ranker": _ranker_details(screen.ranker), "threshold": screen.threshold},
+        "tags": [{name: one.offset for name, one in tags.directions.items()} for tags in learnt_tags],
         "suspects": reference.suspects,
         "blocks": asdict(model.trimming.blocks),
+        "addressees": model.trimming.addressees,
         "templates": asdict(model.trimming.templates),
         "learnt": {
             finder: {name: value for name, value in learnt.items() if not isinstance(value, np.ndarray)}
@@ -169,6 +174,9 @@ def save_model(model: Model, path: Path) -> None:
         ),
         **{f"finders.{finder}": learnt for finder, learnt in model.learnt.items()},
     }
+    for number, tags in enumerate(learnt_tags):
+        parts[f"tags.{number}.scaling"] = vars(tags.scaling)
+        parts |= {f"tags.{number}.{at}": vars(one) for at, one in enumerate(tags.directions.values())}
     for prefix, part in parts.items():
         arrays |= _prefixed(prefix, part)
     _write(path, "detector", arrays)
@@ -219,6 +227,7 @@ def _check(model: Model) -> None:
         raise ValueError("the parts don't fit together")
     probe = Texts(["a text"], np.zeros((1, width)), terms.term_counts(["a text"]), "en")
     judge(finders_for(ranker), model.learnt, probe)
+    guessed_values(model.tags, probe.texts, probe.vectors, np.zeros(1))
     if model.false_alarm_rate is not None:
         check_rate(model.false_alarm_rate)
 
@@ -239,6 +248,14 @@ def _screen(details: dict[str, Any], arrays: dict[str, np.ndarray]) -> Screen:
         NormalVectors(**_under("normal.", arrays)),
         arrays["screen.estimates"],
     )
+
+
+def _tags(offsets: dict[str, float], arrays: dict[str, np.ndarray]) -> LearntTags:
+    directions = {
+        name: Direction(**_under(f"{at}.", arrays), offset=float(offset))
+        for at, (name, offset) in enumerate(dict(offsets).items())
+    }
+    return LearntTags(Scaling(**_under("scaling.", arrays)), directions)
 
 
 def load_model(path: Path, name: str | None = None) -> Model:
@@ -267,7 +284,7 @@ def load_model(path: Path, name: str | None = None) -> Model:
             membership=Membership(**members) if (members := _under("membership.", arrays)) else None,
             reference=_reference(_under("reference.", arrays), word_filter, details["suspects"]),
             excerpts=tuple(details.get("excerpts", ())),
-            trimming=Trimming(blocks, templates, settings.ignore),
+            trimming=Trimming(blocks, templates, settings.ignore, bool(details["addressees"])),
             ranker=LogRanker(ranker.blend, ranker.passages, **lines)
             if (lines := _under("lines.", arrays))
             else ranker,
@@ -280,6 +297,7 @@ def load_model(path: Path, name: str | None = None) -> Model:
             fitted_groups=arrays["fitted_groups"],
             calibration=Scores(**_under("calibration.", arrays)),
             notes=notes.restored(details["notes"]),
+            tags=tuple(_tags(one, _under(f"tags.{at}.", arrays)) for at, one in enumerate(details["tags"])),
         )
         _check(model)
         return migrations.with_todays_words(model, details)

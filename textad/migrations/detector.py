@@ -94,6 +94,8 @@ def _from_2(details: dict[str, Any], arrays: Arrays) -> dict[str, Any]:
             },
             "learnt": {"broken lines": learnt["broken"]} if patterns else learnt,
             "suspects": 0,
+            "addressees": False,
+            "tags": [],
             "blocks": {"pieces": [list(map(text_hash, one)) for one in details["blocks"].get("pieces", ())]},
             "templates": {
                 "patterns": [text_hash("\n".join(one)) for one in patterns],

@@ -10,6 +10,7 @@ from textad.anomaly.review.view import CorpusView
 from textad.errors import InputError
 from textad.store.corpus_runs import CorpusRun
 from textad.store.review import MARK, THEME, Changes, Values, label_column, label_field
+from textad.store.tag_review import read_tags
 from textad.surrogates import encodable
 
 
@@ -21,7 +22,9 @@ def reviewed(result: CorpusRun, view: CorpusView | None = None) -> Review:
         for field, values in fields.items()
         if values and (column := label_column(field)) is not None
     }
-    return Review(result, view or CorpusView(), fields.get(MARK, {}), labels, fields.get(THEME, {}))
+    return Review(
+        result, view or CorpusView(), fields.get(MARK, {}), labels, fields.get(THEME, {}), read_tags(fields)
+    )
 
 
 def mark_rows(result: CorpusRun, rows: Sequence[int], mark: str | None, overwrite: bool = True) -> None:

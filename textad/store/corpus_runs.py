@@ -15,6 +15,7 @@ from textad.anomaly.model import Model
 from textad.anomaly.preparing.other_columns import ColumnChoice
 from textad.anomaly.review.analysed import AnalysedCorpus, SetAside, kept_rows
 from textad.anomaly.review.themes import context_names
+from textad.anomaly.search.search import FEWEST_MATCHES, Search
 from textad.anomaly.settings import CorpusSettings
 from textad.anomaly.storage import load_model, load_scored, save_model
 from textad.errors import StorageError
@@ -23,6 +24,7 @@ from textad.reading import Corpus, Upload, cell_text, cells, load_corpus, save_c
 from textad.store.request import CORPUS, Request, id_of
 from textad.store.review import THEME
 from textad.store.run import Run
+from textad.store.tag_review import read_tags
 from textad.store.workspace import Workspace
 
 REFERENCE, DETECTOR, SET_ASIDE = "reference.parquet", "detector.textad", "set_aside.json"
@@ -86,15 +88,20 @@ def detector_of(run: Run) -> Path:
     return run.input(DETECTOR) or run.folder / DETECTOR
 
 
-def detector_bytes(run: Run) -> bytes:
-    """Its detector as it is saved today: with the review's names for its themes, and no passage of any text."""
+def detector_bytes(run: Run, result: "CorpusRun | None" = None) -> bytes:
+    """Its detector as it is saved today: with the review's tags and names of themes, and no passage of any text."""
     from textad.anomaly.pipeline import Fitted
 
-    model, named = load_model(path := detector_of(run)), run.data_set.review.values(THEME)
-    if not (model.excerpts or named):
+    fields = run.data_set.review.fields()
+    model, named = load_model(path := detector_of(run)), fields.get(THEME, {})
+    tags = [tag for tag in read_tags(fields) if sum(tag.marks.values()) >= FEWEST_MATCHES]
+    if not (model.excerpts or named or tags):
         return path.read_bytes()
+    result = result or open_corpus_run(run)
+    if learnt := Search.learnt({tag.name: result.search(tag) for tag in tags}):
+        model = replace(model, tags=(*(one.without(learnt.directions) for one in model.tags), learnt))
     if named:
-        names = context_names(model, open_corpus_run(run).scored, named)
+        names = context_names(model, result.scored, named)
         themes = (replace(theme, name=name) for theme, name in zip(model.themes, names, strict=True))
         model = replace(model, themes=tuple(themes))
     with scratch_folder() as folder:

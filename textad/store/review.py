@@ -17,7 +17,7 @@ from typing import Any
 from textad.errors import StorageError
 from textad.store.lock import changing
 
-MARK, NOTE, TRUTH, NAME, THEME = "mark", "note", "true borders", "name", "theme"
+MARK, NOTE, TRUTH, NAME, THEME, TAG = "mark", "note", "true borders", "name", "theme", "tag"
 Key = Any  # a row's number from 0, a document's key, or a run's id
 Values = Mapping[Key, str]
 Changes = Mapping[Key, str | None]  # None takes a value off

@@ -56,12 +56,16 @@ def show_history(run: Run) -> None:
             _switch(run, log, action, "history")
 
 
-def undo_bar(run: Run) -> None:
+def undo_bar(run: Run, with_answers: bool = True) -> None:
     """At the foot of the window, so that it shows wherever the button was. It outlasts a reload."""
     log, last = run.data_set.review, None
     with suppress(StorageError):
         last = log.last_touched()
-    if last is None or st.session_state.get(f"dismissed {run.id}") == last:
+    if (
+        last is None
+        or ("answered" in last.details and not with_answers)
+        or st.session_state.get(f"dismissed {run.id}") == last
+    ):
         return
     acted = 0 if last.details.get("imported") else last.time
     if time.time() - max(acted, st.session_state.get(f"last acted {run.id}", 0)) > RECENT_SECONDS:

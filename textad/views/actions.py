@@ -35,6 +35,9 @@ def action_in_words(action: Action) -> str:
     if details.get("imported"):
         taken = f"Took over {counted(action.size, _NOUNS.get(action.field, 'label'))} from a run of an earlier version"
         return taken + f", in place of {details['replaces']:,} from an older run" * bool(details["replaces"])
+    if "tags" in details:
+        names = [f"“{one_line(name, 60)}”" for name in details["tags"]]
+        return f"{details['words']} {names[0]}" + f" and {len(names) - 1:,} more" * (len(names) > 1)
     if action.field == MARK:
         return _marking(action)
     if action.field == THEME:

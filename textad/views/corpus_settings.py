@@ -58,8 +58,11 @@ def filter_differences(review: Review) -> list[Difference]:
     view, found = review.view, []
     if review.finding:
         found.append(Difference(f"Finding: {review.finding.title}", cleared("finding")))
-    if view.alike:
-        found.append(Difference("More like the real problems", cleared("alike")))
+    found += [
+        Difference(f"Tagged: {tag.name}", cleared("tagged"))
+        for tag in review.tags
+        if tag.number == view.tagged
+    ]
     if view.search.strip():
         found.append(Difference(f"Search: “{one_line(view.search, 60)}”", cleared("search")))
     if review.theme is not None:
@@ -81,6 +84,5 @@ def filter_differences(review: Review) -> list[Difference]:
 def differences(review: Review) -> list[Difference]:
     view = review.view
     ordering = [Difference("Most normal first", cleared("normal_first"))] * view.normal_first
-    ordering += [Difference("Re-ranked by marks", cleared("learn"))] * view.learn
     ordering += [Difference(f"{view.theme_count} themes", cleared("theme_count"))] * bool(view.theme_count)
     return [*ranking_differences(review), *filter_differences(review), *ordering]

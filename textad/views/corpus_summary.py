@@ -6,8 +6,10 @@ from html import escape
 from textad.anomaly.findings.finding import LIKELY
 from textad.anomaly.notes import CouldNotCheck, EncoderFallback, Mixture
 from textad.anomaly.review.review import Review
+from textad.anomaly.review.tags import REAL_PROBLEM
 from textad.views.corpus_html import html_table
 from textad.views.corpus_themes import change_of, theme_table
+from textad.views.tag_tables import tag_counts
 from textad.wording import counted, day_in_words, joined, one_line
 
 MAIN_THEMES, CHANGED_THEMES, MAIN_FINDINGS = 8, 2, 4
@@ -67,8 +69,11 @@ def _review(review: Review) -> str:
     done += [
         f"{counted(count, 'label')} corrected" for count in [sum(map(len, review.labels.values()))] if count
     ]
+    for _, (name, yes, guessed, _) in tag_counts(review).iterrows():
+        is_told = guessed or (yes and name != review.tags[REAL_PROBLEM].name)
+        done += [f"“{name}”: {yes:,} marked" + f" and {guessed:,} guessed" * bool(guessed)] * bool(is_told)
     unread = int((review.flagged & ~review.marked_rows).sum())
-    said = f"{joined(done)}." if done else "No text has been marked yet."
+    said = f"{'; '.join(done)}." if done else "No text has been marked yet."
     said += f" Flagged and not yet marked: {unread:,}." * bool(unread)
     return f"<h2>The review so far</h2><p>{escape(said)}</p>"
 

@@ -1,4 +1,6 @@
-"""What is left out of texts before they are compared: shared blocks, a template's values, ignored words."""
+"""What is left out of texts before they are compared: shared blocks, a template's values, ignored words
+and the @handles that open a post.
+"""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -13,6 +15,8 @@ from textad.hashing import hash_values
 from textad.text.words import UNSPACED, Span
 
 SAMPLE_ROWS, SAMPLE_CHARACTERS = 3_000, 2_000_000
+MOSTLY_ADDRESSED = 0.3
+_ADDRESSEES = regex.compile(r"(?:\W{0,3}@\w+)+")
 _ROW = 2**32  # a place is row * _ROW + offset, so that one sorted array serves all rows
 _WORD_CHARACTER = regex.compile(r"[\p{L}\p{N}]")
 _SPACED_LETTER = rf"[[\p{{L}}\p{{N}}]--[{UNSPACED}]]"
@@ -68,6 +72,7 @@ class Trimming:
     blocks: Blocks = field(default_factory=Blocks)
     templates: Templates = field(default_factory=Templates)
     ignore: tuple[str, ...] = ()
+    addressees: bool = False  # left in, they would sort the texts by whom they are written to
 
     @classmethod
     def of(cls, rows: Sequence[str], ignore: tuple[str, ...] = ()) -> "Trimming":
@@ -77,7 +82,9 @@ class Trimming:
         if (templates := Templates.of(sample)).patterns:
             return cls(templates=templates, ignore=ignore)
         affordable = np.searchsorted(np.cumsum([len(text) for text in sample]), SAMPLE_CHARACTERS)
-        return cls(Blocks.of(list(dict.fromkeys(sample[: max(int(affordable), 100)]))), ignore=ignore)
+        blocks = Blocks.of(list(dict.fromkeys(sample[: max(int(affordable), 100)])))
+        addressed = sum(bool(_ADDRESSEES.match(text)) for text in sample) > MOSTLY_ADDRESSED * len(sample)
+        return cls(blocks, ignore=ignore, addressees=addressed)
 
     @cached_property
     def _ignored(self) -> regex.Pattern[str]:
@@ -93,6 +100,7 @@ class Trimming:
             blocks += [(row, block) for block in dict(found)]
             cuts = [span for _, span in found] + self.templates.values(text)
             cuts += [match.span() for match in self._ignored.finditer(text)] if self.ignore else []
+            cuts += [match.span()] if self.addressees and (match := _ADDRESSEES.match(text)) else []
             stretches = _kept(text, cuts) if cuts else []
             # A text that has nothing else is compared as it stands.
             if any(_WORD_CHARACTER.search(stretch) for _, stretch in stretches):

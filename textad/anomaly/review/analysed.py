@@ -14,11 +14,14 @@ from textad.anomaly.preparing.dates import Dates
 from textad.anomaly.preparing.labels import Labels
 from textad.anomaly.preparing.other_columns import ColumnChoice, dates_in, labels_in
 from textad.anomaly.ranking.cutoff import DEFAULT_FALSE_ALARM_RATE
-from textad.anomaly.review import feedback
 from textad.anomaly.review.columns import Column, contains, lowered
 from textad.anomaly.review.periods import Periods
+from textad.anomaly.review.tags import Tag
 from textad.anomaly.review.themes import ThemeList, list_themes
 from textad.anomaly.scored import Scored
+from textad.anomaly.search.search import Prior, Search, SearchIndex
+from textad.anomaly.search.tags import guessed_values
+from textad.encoders.base import Encoder
 from textad.notes import Note
 from textad.reading import Corpus
 
@@ -112,8 +115,28 @@ class AnalysedCorpus:
         return themes
 
     @cached_property
-    def centred_vectors(self) -> np.ndarray:
-        return feedback.centred(self.scored.vectors)
+    def search_index(self) -> SearchIndex:
+        return SearchIndex.of(self.corpus.texts, self.scored.vectors, self.scored.subject)
+
+    @cached_property
+    def _encoder(self) -> Encoder:
+        return self.model.load_encoder()
+
+    @cached_property
+    def _prior(self) -> Callable[[str, tuple[int, ...]], Prior]:
+        def prior(description: str, like: tuple[int, ...]) -> Prior:
+            by_meaning = description and self.model.word_table is None
+            return Prior.of(self.search_index, description, self._encoder.embed if by_meaning else None, like)
+
+        return lru_cache(REMEMBERED)(prior)
+
+    def search(self, tag: Tag) -> Search:
+        return Search(self.search_index, self._prior(tag.description, tag.like), tag.marks, tag.draw)
+
+    @cached_property
+    def carried_tags(self) -> dict[str, np.ndarray]:
+        """Its detector's guesses, as `guessed_values` gives them."""
+        return guessed_values(self.model.tags, self.corpus.texts, self.scored.vectors, self.scored.subject)
 
     @cached_property
     def other_columns(self) -> dict[int, str]:

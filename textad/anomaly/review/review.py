@@ -9,11 +9,12 @@ import pandas as pd
 
 from textad.anomaly import reasons
 from textad.anomaly.findings.finding import Finding
-from textad.anomaly.review import feedback
 from textad.anomaly.review.analysed import AnalysedCorpus
 from textad.anomaly.review.outlines import inside
+from textad.anomaly.review.tags import PROBLEM, REAL_PROBLEM, Tag
 from textad.anomaly.review.themes import ThemeList, context_names
 from textad.anomaly.review.view import ALL_THEMES, NO_THEME_TEXTS, UNMARKED, CorpusView, ExportedRows
+from textad.anomaly.search.tags import GUESSED_YES, YES, tag_column
 from textad.anomaly.themes.theme import NO_THEME
 from textad.wording import counted
 
@@ -25,6 +26,15 @@ class Review:
     marks: Mapping[int, str] = field(default_factory=dict)
     labels: Mapping[str, Mapping[int, str]] = field(default_factory=dict)  # those accepted, by column
     theme_names: Mapping[int, str] = field(default_factory=dict)  # those that a person gave, by row
+    tags: Sequence[Tag] = (Tag(REAL_PROBLEM, PROBLEM.capitalize()),)
+
+    @cached_property
+    def tag_values(self) -> dict[str, np.ndarray]:
+        """By each tag's name, what is said of each row. The review's word stands over the detector's."""
+        values = {tag.name: tag.values(self.result.scored.has_score) for tag in self.tags}
+        for name, carried in self.result.carried_tags.items():
+            values[name] = np.where(values[name] == "", carried, values[name]) if name in values else carried
+        return values
 
     @cached_property
     def themes(self) -> ThemeList:
@@ -124,10 +134,6 @@ class Review:
         return self._mask([row for row, given in self.marks.items() if given == mark])
 
     @cached_property
-    def _likeness(self) -> np.ndarray:
-        return feedback.likeness(self.scores, self.result.centred_vectors, self.marks)
-
-    @cached_property
     def filtered(self) -> np.ndarray:
         """The rows that pass the search and the filters."""
         view, result = self.view, self.result
@@ -145,8 +151,8 @@ class Review:
             passing.append(self.flagged)
         if view.mark:
             passing.append(self.marked(view.mark))
-        if view.alike:
-            passing.append(feedback.clearly_alike(self._likeness, ~self.marked_rows))
+        if tagged := [tag.name for tag in self.tags if tag.number == view.tagged]:
+            passing.append(np.isin(self.tag_values[tagged[0]], [YES, GUESSED_YES]))
         return np.logical_and.reduce([result.analysed, *passing])
 
     @cached_property
@@ -176,10 +182,6 @@ class Review:
         return self.once_each(rows[np.argsort(-(self.scores if keys is None else keys)[rows], kind="stable")])
 
     def _keys(self) -> np.ndarray:
-        if self.view.alike:
-            return self._likeness
-        if self.view.learn and self.marks:
-            return feedback.adjust(self.scores, self.result.centred_vectors, self.marks)
         if self.finding:
             keys = np.zeros(len(self.scores))
             keys[self.finding.rows] = -np.arange(len(self.finding.rows))
@@ -188,9 +190,8 @@ class Review:
 
     @cached_property
     def listed(self) -> np.ndarray:
-        """The reading list. Where the marks re-rank it, the marked rows follow the unread ones."""
-        rows = self.order(self.shown, -self._keys() if self.view.normal_first else self._keys())
-        return rows[np.argsort(self.marked_rows[rows], kind="stable")] if self.view.learn else rows
+        """The reading list."""
+        return self.order(self.shown, -self._keys() if self.view.normal_first else self._keys())
 
     def _result_columns(self) -> pd.DataFrame:
         result = self.result
@@ -202,6 +203,11 @@ class Review:
             added.loc[list(aside.rows), "anomaly_reason"] = f"Not scored. Set aside: {aside.title}."
         if self.marks:
             added["anomaly_mark"] = [self.marks.get(row, "") for row in added.index]
+        always_there = self.tags[REAL_PROBLEM]
+        for name, values in self.tag_values.items():
+            # Unless it has guesses, that one would only repeat anomaly_mark.
+            if name != always_there.name or always_there.guessed is not None or name in result.carried_tags:
+                added[tag_column(name)] = values
         return added
 
     def _beside_the_input(self, added: pd.DataFrame) -> pd.DataFrame:
@@ -222,5 +228,5 @@ class Review:
             return self._beside_the_input(self._result_columns())
         if which == "cleaned":
             table = self._beside_the_input(pd.DataFrame(index=range(len(self.scores))))
-            return table[~self.marked(feedback.PROBLEM)].reset_index(drop=True)
+            return table[~self.marked(PROBLEM)].reset_index(drop=True)
         return self.table_of(np.flatnonzero(self.flagged if which == "flagged" else self.shown))

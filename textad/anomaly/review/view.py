@@ -6,7 +6,7 @@ from typing import Any, Literal, Self
 
 from textad.view import PRIVATE, TableFormat, View
 
-Tab = Literal["Overview", "Texts", "Themes", "Map", "Try a text", "Export", "Settings"]
+Tab = Literal["Overview", "Look for", "Texts", "Themes", "Map", "Try a text", "Export", "Settings"]
 ExportedRows = Literal["all", "flagged", "shown", "cleaned"]
 Point = tuple[float, float]
 ALL_THEMES = ODD_WORDS = -1
@@ -18,7 +18,7 @@ HEAVIEST_THEME = 2.0
 
 FILTERS = (
     "finding",
-    "alike",
+    "tagged",
     "search",
     "theme",
     "only_flagged",
@@ -31,7 +31,7 @@ FILTERS = (
     "outlines",
     "picked",
 )
-_REORDERING = {*FILTERS, "rank", "weights", "normal_first", "learn"}
+_REORDERING = {*FILTERS, "rank", "weights", "normal_first"}
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ class CorpusView(View):
     rate: float | None = None  # of false alarms, which sets the threshold for a known-normal reference
 
     finding: str = ""  # the key of the one being read
-    alike: bool = False  # only texts like those marked as real problems
+    tagged: int | None = None  # only the texts that have this tag
     search: str = field(default="", metadata=PRIVATE)
     theme: int = ALL_THEMES  # given by one of its rows, which stays in it when themes are merged or renamed
     only_flagged: bool = False
@@ -60,12 +60,13 @@ class CorpusView(View):
     outlines: tuple[tuple[Point, ...], ...] = ()  # drawn on the map
     picked: tuple[int, ...] = ()  # rows clicked on the map
 
+    tag: int = 0  # the number of the one being looked for
+    tags_by: int = -2  # counted in all; -1 by time, or by a column
     theme_count: int | None = None  # None is as many as were found
     theme_order: Literal["size", "distance", "parent"] = "size"
     open_theme: int | None = None  # one of its rows
 
     normal_first: bool = False
-    learn: bool = False
     page: int = 0
     row: int | None = None  # the one looked at closely
     highlight: int = ODD_WORDS  # or a theme's attention
@@ -95,4 +96,4 @@ def cleared(*names: str) -> dict[str, Any]:
 
 def only(**changes: Any) -> dict[str, Any]:
     """The changes, with no other filter or order."""
-    return cleared(*FILTERS, "normal_first", "learn") | changes
+    return cleared(*FILTERS, "normal_first") | changes

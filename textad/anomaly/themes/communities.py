@@ -10,7 +10,8 @@ from textad.anomaly.ranking.cutoff import centre_and_spread
 from textad.anomaly.ranking.measures import PLAIN_NEIGHBOURS
 from textad.anomaly.themes.theme import NO_THEME
 
-RESOLUTION = 1.0
+TEXTS_PER_RESOLUTION, FINEST_RESOLUTION = 1_000, 2.0  # at 1, a large corpus's themes are too broad to act on
+LEAST_COHESION = 0.6  # of that of a typical text
 TEXTS_PER_LINK = 6  # a small corpus has fewer links a text, or all would be one community
 FEWEST_TEXTS, MOST_THEMES = 3, 100
 LEAST_VOTE = 0.3
@@ -58,7 +59,8 @@ def _leiden(links: np.ndarray, seed: int) -> np.ndarray:
     edges.eliminate_zeros()
     if not edges.nnz:
         return np.zeros(len(own), int)
-    return Leiden(RESOLUTION, random_state=seed, return_probs=False, return_aggregate=False).fit_predict(
+    resolution = float(np.clip(len(own) / TEXTS_PER_RESOLUTION, 1, FINEST_RESOLUTION))
+    return Leiden(resolution, random_state=seed, return_probs=False, return_aggregate=False).fit_predict(
         edges
     )
 
@@ -71,7 +73,9 @@ def find_communities(graph: Neighbours, copies: np.ndarray, seed: int) -> Member
     sizes, rows = np.bincount(labels), np.bincount(labels, copies)
     usual = np.array([np.median(distances[labels == label]) for label in range(len(sizes))])
     # Texts that are near nothing end up together too, in a community that is about nothing.
-    is_theme = (rows >= FEWEST_TEXTS) & (usual <= centre + SPREADS_OF_REACH * spread)
+    cohesion = 1 - distances - graph.mean
+    is_close = np.bincount(labels, cohesion) >= sizes * LEAST_COHESION * np.median(cohesion)
+    is_theme = (rows >= FEWEST_TEXTS) & (is_close | (usual <= centre + SPREADS_OF_REACH * spread))
     kept = np.argsort(-rows * is_theme, kind="stable")[: np.clip(is_theme.sum(), 1, MOST_THEMES)]
     numbers = np.full(len(sizes), NO_THEME, np.int16)
     numbers[kept] = np.arange(len(kept))

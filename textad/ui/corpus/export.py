@@ -22,7 +22,7 @@ def _table(page: CorpusPage, stem: str) -> None:
     review, which = page.review, page.view.export
     st.subheader("Table", anchor=False)
     contents = (
-        "With every original column, plus score, flag, theme, reason and mark.",
+        "With every original column, plus score, flag, theme, reason, mark and tags.",
         f"The same, for the {counted(int(review.flagged.sum()), 'row')} above the threshold.",
         f"The same, for the {counted(int(review.shown.sum()), 'row')} on the Texts tab.",
         "The original columns, without the rows that you marked as real problems.",
@@ -71,8 +71,9 @@ def show(page: CorpusPage) -> None:
         )
         if st.button("Score a new batch", icon=":material/upload:"):
             compare_with_run(result.run)
-        download("Download the detector", f"{stem}.textad", lambda: detector_bytes(result.run))
+        download("Download the detector", f"{stem}.textad", lambda: detector_bytes(result.run, result))
         st.caption(
             "To score batches on another computer or from the command line. "
+            "It carries your tags and themes. "
             "It holds no passage of your texts, but their vectors and some single words."
         )

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from textad.anomaly.review.feedback import FINE, PROBLEM
+from textad.anomaly.review.tags import FINE, PROBLEM
 from textad.anomaly.review.view import ALL_THEMES, NO_THEME_TEXTS, UNMARKED
 from textad.ui import literal
 from textad.ui.corpus.page import CorpusPage

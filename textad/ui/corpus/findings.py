@@ -4,6 +4,7 @@ import streamlit as st
 
 from textad.anomaly.findings.finding import Finding
 from textad.anomaly.review.view import only
+from textad.ui.corpus.looking import more_like_button
 from textad.ui.corpus.marking import accept_button, bulk_mark_buttons, set_aside_button
 from textad.ui.corpus.page import CorpusPage
 from textad.ui.downloads import file_stem, table_download
@@ -17,6 +18,7 @@ def _actions(page: CorpusPage, finding: Finding) -> None:
     bulk_mark_buttons(page, finding.rows, key, "All: ")
     if "likelier" in finding.details:
         accept_button(page, finding.rows.tolist(), key, "Accept all suggestions")
+    more_like_button(page, "Find more like these", finding.title, finding.rows.tolist(), key)
     table_download(
         "Export",
         f"{file_stem(page.result.corpus.name)}-{key}",

@@ -8,7 +8,7 @@ import numpy as np
 import streamlit as st
 
 from textad.anomaly.review.analysed import SetAside
-from textad.anomaly.review.feedback import FINE, PROBLEM
+from textad.anomaly.review.tags import FINE, PROBLEM
 from textad.store.corpus_review import accept_labels, mark_rows, mark_with_duplicates, reviewed
 from textad.ui import literal
 from textad.ui.browser import once

@@ -5,6 +5,7 @@ import streamlit as st
 from textad.anomaly.review.view import NO_THEME_TEXTS, only
 from textad.ui import literal
 from textad.ui.corpus.findings import finding_row
+from textad.ui.corpus.looking import search_box
 from textad.ui.corpus.page import CorpusPage
 from textad.views.corpus_findings import checks_html
 from textad.views.corpus_map import mapped_rows, small_map
@@ -66,6 +67,7 @@ def _map(page: CorpusPage) -> None:
 
 
 def show(page: CorpusPage) -> None:
+    search_box(page)
     for column, part in zip(st.columns([9, 7, 8], gap="medium"), (_findings, _themes, _map), strict=True):
         with column.container(gap="xsmall"):
             part(page)

@@ -6,12 +6,12 @@ import time
 import numpy as np
 import streamlit as st
 
-from textad.anomaly.review.feedback import PROBLEM
 from textad.ui import literal
 from textad.ui.browser import run_script
 from textad.ui.corpus.closer_look import closer_look
 from textad.ui.corpus.filters import filters
 from textad.ui.corpus.findings import finding_in_full
+from textad.ui.corpus.looking import more_like_button
 from textad.ui.corpus.marking import bulk_mark_buttons, label_buttons, mark_buttons
 from textad.ui.corpus.page import CorpusPage
 from textad.ui.corpus.ranking_controls import ranking_controls
@@ -45,6 +45,7 @@ def cards(page: CorpusPage) -> None:
                 with st.container(horizontal=True, gap="xsmall"):
                     mark_buttons(page, row)
                     label_buttons(page, row)
+                    more_like_button(page, "More like this", f"row {row + 1:,}", [row], str(row))
                     state.button(
                         "Look closer",
                         {"row": row},
@@ -85,18 +86,6 @@ def show(page: CorpusPage) -> None:
             "normal_first",
             {False: "Most unusual", True: "Most normal"},
             label_visibility="collapsed",
-        )
-        state.toggle(
-            "Re-rank by my marks",
-            "learn",
-            disabled=not (review.marks or view.learn),
-            help="Unread texts like your real problems move up, and those like the fine ones move down.",
-        )
-        state.toggle(
-            "More like these",
-            "alike",
-            disabled=not (PROBLEM in review.marks.values() or view.alike),
-            help="Only unmarked texts that resemble those you marked as real problems. Each mark refines the choice.",
         )
         count_and_bulk_marks(page)
     if not view.normal_first and not review.flagged.any() and (review.shown == page.result.analysed).all():

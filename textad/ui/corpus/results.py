@@ -13,7 +13,7 @@ from textad.store.corpus_review import reviewed
 from textad.store.corpus_runs import CorpusRun, fitted_by, open_corpus_run
 from textad.store.run import Run
 from textad.ui import literal
-from textad.ui.corpus import export, overview, reading_list, refit, text_map, themes, try_text
+from textad.ui.corpus import export, overview, reading_list, refit, search, text_map, themes, try_text
 from textad.ui.corpus.marking import ask_first
 from textad.ui.corpus.page import CorpusPage
 from textad.ui.differences import show_differences
@@ -26,6 +26,7 @@ from textad.views.corpus_summary import MISLEADING_WITHOUT
 
 TABS = {
     "Overview": overview.show,
+    "Look for": search.show,
     "Texts": reading_list.show,
     "Themes": themes.show,
     "Map": text_map.show,
@@ -112,4 +113,4 @@ def show_results(run: Run) -> None:
     with state.tabs("tab", list(TABS)), showing_errors():
         TABS[page.view.tab](page)
     if not ask_first(page):
-        undo_bar(run)
+        undo_bar(run, with_answers=page.view.tab != "Look for")  # a search has its own Undo

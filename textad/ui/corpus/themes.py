@@ -12,6 +12,7 @@ from textad.store.corpus_review import merge_themes, rename_theme, split_theme
 from textad.store.corpus_runs import CorpusRun
 from textad.ui import literal
 from textad.ui.corpus.advanced import words_to_ignore
+from textad.ui.corpus.looking import more_like_button
 from textad.ui.corpus.marking import set_aside_button
 from textad.ui.corpus.page import CorpusPage
 from textad.ui.downloads import file_stem, table_download
@@ -111,6 +112,7 @@ def _editing(page: CorpusPage, number: int) -> None:
         st.button(
             "Split it in two", f"once split {key}", on_click=split, icon=":material/call_split:", size="small"
         )
+        more_like_button(page, "Find more like these", f"“{theme.name}”", theme.rows.tolist(), key)
         set_aside_button(page, f"{counted(len(theme.rows), 'text')} on “{theme.name}”", theme.rows, key)
 
 
