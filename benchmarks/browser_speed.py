@@ -32,7 +32,7 @@ WATCH = """selector => {
         observer.observe(document.body, {subtree: true, childList: true, characterData: true});
     });
 }"""
-CARDS, ANSWER, FINDINGS = ".ta-card", ".ta-answer", ".ta-checks"
+CARDS, ANSWER, FINDINGS = ".ta-card", ".ta-answer", ".ta-theme"
 
 
 def report(page: Page, name: str, watched: str, action: Callable[[int], object]) -> None:
@@ -112,7 +112,8 @@ def large(page: Page, server: ui.Server, data: Path, folder: Path) -> None:
     report(
         page, "mark", CARDS, lambda turn: page.get_by_role("button", name="Real problem").nth(turn).click()
     )
-    report(page, "re-rank by marks", CARDS, lambda turn: page.get_by_text("Re-rank by my marks").click())
+    ui.tab(page, "Look for")
+    report(page, "an answer in a search", ".ta-whole", lambda turn: page.keyboard.press("yn"[turn % 2]))
     ui.tab(page, "Map")
     page.wait_for_timeout(2000)
 

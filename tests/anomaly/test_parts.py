@@ -12,7 +12,6 @@ from textad.anomaly.preparing.passages import split_passages
 from textad.anomaly.preparing.table import prepare
 from textad.anomaly.ranking import cutoff, ocsvm
 from textad.anomaly.ranking.measures import measure
-from textad.anomaly.review import feedback
 from textad.encoders.base import unit
 from textad.encoders.vectors.encoder import StaticEncoder
 from textad.encoders.vectors.word_vectors import WordTable
@@ -44,13 +43,6 @@ def test_the_cut_off_comes_from_the_scores():
     assert 100 <= (mixed > cutoff.threshold_from_scores(mixed)).sum() <= 115
     assert cutoff.threshold_at_rate(np.arange(1.0, 100), 0.05) == 95
     assert cutoff.threshold_at_rate(np.arange(10.0), 0.001) == 9
-
-
-def test_marks_move_like_texts_and_leave_others():
-    vectors = np.eye(3, dtype=np.float32)[[0, 0, 1, 1, 2]]
-    scores = np.array([3, 1, 3, 2, 1.5], np.float32)
-    adjusted = feedback.adjust(scores, vectors, {0: feedback.PROBLEM, 2: feedback.FINE})
-    assert adjusted[1] > adjusted[4] > adjusted[3] and adjusted[4] == 1.5
 
 
 def test_svm_pooling_and_scores():

@@ -66,7 +66,7 @@ def test_a_whole_review(serve, page, sample, sample_path, tmp_path):
     lowered = ui.answer(page).inner_text()
     page.reload()
     assert ui.finish(page) == lowered
-    ui.choose(page, "Highlight", "Attention of theme 1")
+    ui.choose(page, "Highlight", "Attention of theme")
     expect(page.locator(".ta-whole mark.ta-attention").first).to_be_visible()
 
     ui.enter(page, page.get_by_placeholder("Search the texts"), "FOOTBALL")
@@ -81,8 +81,6 @@ def test_a_whole_review(serve, page, sample, sample_path, tmp_path):
     ui.click(page, "Open")
     ui.tab(page, "Texts")
     expect(page.get_by_text("2 marked")).to_be_visible()
-    ui.pick(page, "Re-rank by my marks")
-    expect(page.locator(".ta-card").filter(has_text="marked")).to_have_count(0)
 
     ui.tab(page, "Map")
     area = page.locator(".js-plotly-plot .nsewdrag")
@@ -116,8 +114,7 @@ def test_a_whole_review(serve, page, sample, sample_path, tmp_path):
     ui.click(page, "Find unusual texts")
     assert ui.finish(page) == "1 of 3 texts stands out"
     expect(page.locator(".ta-over")).to_have_text("week2.txt, compared with sample_tickets.csv")
-    ui.tab(page, "Themes")
-    expect(page.get_by_text("How the themes' shares moved")).to_be_visible()
+    expect(page.locator(".ta-theme").first).to_contain_text("→")
 
 
 def test_bad_input_cancel_and_a_killed_server(serve, page):
@@ -203,7 +200,7 @@ def test_markup_stays_text_and_fetches_nothing(serve, page, sample):
     ui.choose(page, "Filter by column", markup)
     page.keyboard.press("Escape")
     page.locator(".ta-over").click()
-    for name in ("Findings", "Themes", "Map"):
+    for name in ("Overview", "Themes", "Look for", "Map"):
         ui.tab(page, name)
     ui.choose(page, "Colour by", "Column")
     expect(page.locator(".legendtext")).to_contain_text("![x](missing.png) **bold** :red[hi]")
@@ -252,7 +249,7 @@ def test_an_opened_text_is_highlighted_past_what_was_read_for_its_score(app, pag
     ui.finish(page)
     ui.tab(page, "Texts")
     ui.enter(page, page.get_by_placeholder("Search the texts"), long[:40])
-    ui.choose(page, "Highlight", "Attention of theme 1")
+    ui.choose(page, "Highlight", "Attention of theme")
     whole = page.locator(".ta-whole")
     expect(whole).to_have_text(long)
     unmarked_end = whole.inner_html().rpartition("</mark>")[2]

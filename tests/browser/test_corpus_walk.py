@@ -15,7 +15,7 @@ from textad.anomaly.review.view import CorpusView
 from textad.anomaly.settings import CorpusSettings
 from textad.store.corpus_runs import corpus_request, open_corpus_run
 
-RANKINGS = {"auto": "Best guess", "neighbours": "the nearest texts", "cvdd": "all themes", 1: "to theme 2"}
+RANKINGS = {"auto": "Best guess", "neighbours": "the nearest texts", "cvdd": "all themes", 1: None}
 NO_FILTERS = {
     "search": "",
     "theme": None,
@@ -29,7 +29,8 @@ NO_FILTERS = {
 class Walk:
     def __init__(self, page, result, seed):
         self.page, self.result, self.random = page, result, random.Random(seed)
-        self.tab, self.marks = "Findings", {}
+        self.tab, self.marks = "Overview", {}
+        self.names = [theme.name for theme in result.model.themes]
         self.reset()
 
     def reset(self):
@@ -44,7 +45,8 @@ class Walk:
     def ranking(self):
         weights = np.eye(5)[self.rank] if self.rank == 1 else self.weights
         method = "cvdd" if self.rank == 1 else self.rank
-        default = self.result.model.threshold(method, weights)
+        view = CorpusView(rank=str(self.rank), weights=tuple(self.weights) if self.rank == "cvdd" else ())
+        default = Review(self.result, view).default_threshold
         return self.result.scored.scores.by(
             method, weights
         ), default if self.threshold is None else self.threshold
@@ -84,9 +86,9 @@ class Walk:
         count, shown = int((scores > threshold).sum()), self.shown()
         expect(page.get_by_role("tab", selected=True)).to_have_text(self.tab)
         ui.shows(ui.answer(page), f"{count} of {len(scores)} texts" if count else "No")
-        if self.tab == "Findings":
+        if self.tab == "Overview":
             expect(page.locator(".ta-finding h3")).to_have_text(
-                [one.title for one in self.findings().values()][:8]
+                [one.title for one in self.findings().values()][:5]
             )
         if self.tab == "Texts":
             ui.shows(
@@ -111,11 +113,11 @@ class Walk:
             ui.tab(self.page, tab)
 
     def step_tab(self):
-        self.open(self.random.choice(["Findings", "Themes", "Map", "Export", "Settings", "Try a text"]))
+        self.open(self.random.choice(["Overview", "Themes", "Map", "Export", "Settings", "Try a text"]))
 
     def step_finding(self):
-        self.open("Findings")
-        if keys := list(self.findings())[:8]:
+        self.open("Overview")
+        if keys := list(self.findings())[:5]:
             key = self.random.choice(keys)
             ui.click(self.page, "Read them", keys.index(key))
             self.set(**NO_FILTERS | {"finding": key}, normal_first=False, tab="Texts")
@@ -131,7 +133,7 @@ class Walk:
     def step_rank(self):
         self.open("Texts")
         rank = self.random.choice([rank for rank in RANKINGS if rank != self.rank])
-        ui.choose(self.page, "Rank by", RANKINGS[rank])
+        ui.choose(self.page, "Rank by", RANKINGS[rank] or f"to theme {self.names[rank]}")
         self.set(rank=rank, weights=[1.0] * 5, threshold=None)
 
     def step_weights(self):
@@ -157,7 +159,7 @@ class Walk:
         ui.choose(
             self.page,
             re.compile(r"\bTheme$"),
-            "All themes" if self.theme is None else f"Theme {self.theme + 1}",
+            "All themes" if self.theme is None else self.names[self.theme],
         )
 
     def step_filters(self):
@@ -196,8 +198,27 @@ class Walk:
             row, leaders = self.random.choice(rows), self.result.scored.leaders
             copies = np.flatnonzero(leaders == leaders[row]).tolist()
             ui.click(self.page, re.compile("Fine$"), rows.index(row))
+            copies = [other for other in copies if self.marks.get(other) in (None, self.marks.get(row))]
             others = {other: mark for other, mark in self.marks.items() if other not in copies}
-            self.marks = others if row in self.marks else others | dict.fromkeys(copies, "fine")
+            self.marks = others if self.marks.get(row) == "fine" else others | dict.fromkeys(copies, "fine")
+
+    def step_look_for(self):
+        """By the keyboard. These answers are the reading list's marks."""
+        self.open("Look for")
+        chip, texts = self.page.locator(".st-key-being-read .ta-chip").first, self.result.corpus.texts
+        for key in self.random.choices("yns", k=2):
+            row = int(chip.inner_text().split()[1]) - 1
+            assert row not in self.marks
+            self.page.keyboard.press(key)
+            expect(chip).not_to_have_text(f"Row {row + 1}")
+            ui.settle(self.page)
+            if key != "s" and self.random.random() < 0.3:
+                self.page.keyboard.press("u")
+                expect(chip).to_have_text(f"Row {row + 1}")
+                ui.settle(self.page)
+            elif key != "s":
+                copies = [other for other, text in enumerate(texts) if text == texts[row]]
+                self.marks = dict.fromkeys(copies, "real problem" if key == "y" else "fine") | self.marks
 
     def step_clear(self):
         if self.page.locator(".st-key-differences .ta-setting").count():
@@ -220,7 +241,7 @@ class Walk:
 
 
 def test_a_random_walk_over_a_corpus(app, page, sample, tmp_path):
-    result = open_corpus_run(app.make(corpus_request(sample, CorpusSettings())))
+    result = open_corpus_run(app.make(corpus_request(sample, CorpusSettings(contexts=5))))
     page.goto(f"{app.url}/corpus?run={result.run.id}")
     ui.finish(page)
     walk = Walk(page, result, seed=1)

@@ -68,9 +68,9 @@ def essay(app):
 def test_two_tabs_on_one_run_are_independent_and_a_link_carries_the_view(app, make, page, new_page):
     other, address = new_page(), f"{app.url}/corpus?run={make('tabs.csv').id}"
     page.goto(f"{address}&tab=Texts")
-    other.goto(f"{address}&tab=Groups&theme=99&weights=[1]&threshold=high")  # an old link, and a mangled one
+    other.goto(f"{address}&tab=Groups&theme=999&weights=[1]&threshold=high")  # an old link, and a mangled one
     at_first = ui.finish(other)
-    expect(other.get_by_role("tab", selected=True)).to_have_text("Findings")
+    expect(other.get_by_role("tab", selected=True)).to_have_text("Overview")
     ui.slide(page, "Threshold", "Home")
     expect(ui.answer(page)).not_to_have_text(at_first)
     lowered = ui.answer(page).inner_text()
@@ -108,7 +108,7 @@ def test_marking_in_bulk_asks_first_and_can_be_undone_and_marks_follow_a_refit(a
     ui.click(page, "Run with these settings")
     expect(page).not_to_have_url(re.compile(run.id))
     ui.finish(page)
-    expect(page.get_by_role("tab", selected=True)).to_have_text("Findings")
+    expect(page.get_by_role("tab", selected=True)).to_have_text("Overview")
     assert read_marks(app.workspace.run(re.search(r"run=(\w+)", page.url)[1])) == marks
 
 
@@ -141,6 +141,7 @@ def test_setting_aside_keeps_every_row_and_a_download_has_the_other_tabs_marks(
     run, other = make("aside.csv"), new_page()
     (first, *_) = reviewed(open_corpus_run(run)).findings
     page.goto(f"{app.url}/corpus?run={run.id}")
+    ui.click(page, "Read them")
     ui.click(page, "All: fine")
     ui.click(page, "Set aside")
     ui.shows(page.get_by_text("Set aside, but"), first.title, timeout=ui.SLOW)
@@ -163,20 +164,19 @@ def test_setting_aside_keeps_every_row_and_a_download_has_the_other_tabs_marks(
     expect(page.get_by_text(f"set aside: {first.title}")).to_contain_text("encoder: corpus")
 
 
-def test_a_double_click_marks_only_what_was_shown(app, make, page, sample):
+def test_a_double_click_marks_only_what_was_shown(app, make, page):
     run = make("double.csv")
-    set_marks(run, [next(row for row, text in enumerate(sample.texts) if "password" in text)], "real problem")
-    page.goto(f"{app.url}/corpus?run={run.id}&tab=Texts&alike=true")
-    shown = int(page.get_by_text(" shown · ").inner_text().split()[0])
-    page.get_by_role("button", name="All shown: real problem").hover()
-    for click in (1, 2):  # the slowest double click: the next batch is there before the second half
+    page.goto(f"{app.url}/corpus?run={run.id}&tab=Look+for")
+    page.get_by_role("button", name="Yes").hover()
+    first = page.locator(".st-key-being-read .ta-chip").first.inner_text()
+    for click in (1, 2):  # the slowest double click: the next text is there before the second half
         page.mouse.down(click_count=click)
         page.mouse.up(click_count=click)
-        expect(page.get_by_text(f"· {shown + 1} marked")).to_be_visible()
+        expect(page.locator(".st-key-being-read .ta-chip").first).not_to_have_text(first)
         ui.settle(page)
-    assert len(read_marks(run)) == shown + 1
+    assert list(read_marks(run)) == [int(first.split()[1]) - 1]
     ui.click(page, "Undo")
-    assert len(read_marks(run)) == 1
+    assert not read_marks(run)
 
 
 def test_marking_a_log_line_says_how_many_and_offers_it_alone(app, page):
@@ -233,6 +233,7 @@ def test_on_a_phone_text_is_legible_and_a_closer_look_is_on_screen(app, make, es
     for address in (
         f"document?run={essay.id}",
         f"corpus?run={run.id}",
+        f"corpus?run={run.id}&tab=Look+for",
         f"corpus?run={run.id}&tab=Export",
         f"corpus?run={run.id}&tab=Texts&rank=neighbours",
     ):

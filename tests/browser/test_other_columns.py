@@ -20,14 +20,23 @@ def test_dates_labels_and_words_to_ignore(app, page, tmp_path):
     expect(page.get_by_text("1 May 2024 to 10 May 2024.")).to_be_visible()
     ui.click(page, "Find unusual texts")
     ui.finish(page, "text")
-    new = page.locator(".ta-finding", has_text="new since 9 May 2024")
-    expect(new.locator(".ta-trend .ta-bin")).to_have_count(10)
-    expect(page.locator(".ta-checks th")).to_contain_text(["Groups", "New over time", "Labels"])
-    expect(page.locator(".ta-label").first).to_contain_text("→ likelier: **")
-    for _ in range(2):
+    expect(page.locator(".ta-theme").first).to_be_visible()
+    ui.expand(page, "What was checked, and what that can't see")
+    expect(page.locator(".ta-checks th")).to_contain_text(
+        ["Texts of another kind", "New over time", "Labels"]
+    )
+    titles = page.locator(".ta-finding h3").all_inner_texts()
+    ui.click(
+        page, "Read them", next(at for at, title in enumerate(titles) if "new since 9 May 2024" in title)
+    )
+    expect(page.locator(".ta-finding .ta-trend .ta-bin")).to_have_count(10)
+    for place in (at for at, title in enumerate(titles) if "label" in title):
+        ui.tab(page, "Overview")
+        ui.click(page, "Read them", place)
+        expect(page.locator(".ta-label").first).to_contain_text("→ likelier: **")
         ui.click(page, "Accept all suggestions")
+    ui.click(page, "Clear")
 
-    ui.tab(page, "Texts")
     with ui.popover(page, "Filters"):
         ui.slide(page, "Dates", "End")
     last_day = (table["Created"] == "10/05/2024").sum()
@@ -36,7 +45,7 @@ def test_dates_labels_and_words_to_ignore(app, page, tmp_path):
     expect(page.locator(".st-key-differences .ta-setting")).to_have_text("10 May 2024")
 
     ui.tab(page, "Themes")
-    expect(page.get_by_text("The themes over time")).to_be_visible()
+    expect(page.locator(".ta-trend .ta-bin")).to_have_count(10)
     ui.open_list(page, "Words to ignore").press_sequentially("See the")
     page.get_by_role("option", name="Add: See the").click()
     page.keyboard.press("Escape")

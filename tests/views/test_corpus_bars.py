@@ -29,7 +29,7 @@ def test_the_histogram_takes_no_scores_or_equal_ones(scores, total):
 
 def test_distance_bars_are_in_proportion_and_keep_names_as_text():
     themes = [Theme(name, (), (), 0.5, 0.1, 0.1) for name in ("<img src=x>", "b")]
-    html = distance_bars(np.array([0.2, 0.4]), themes)
+    html = distance_bars(np.array([0.2, 0.4]), themes, [theme.name for theme in themes])
     short, long = map(float, re.findall(r"width:([\d.]+)%", html))
     assert long == pytest.approx(2 * short, abs=0.2) and long <= 100
     assert "&lt;img src=x&gt;" in html and "<img" not in html

@@ -15,7 +15,6 @@ from textad.reading import Upload, read_corpus
 from textad.store.corpus_runs import corpus_request, open_corpus_run
 from textad.store.execution import run_here
 from textad.store.workspace import Workspace
-from textad.views.corpus_figures import shares_chart
 from textad.views.corpus_html import attention_text, marked_text
 from textad.views.corpus_map import corpus_map
 from textad.views.corpus_report import corpus_report
@@ -77,13 +76,13 @@ def test_the_list_has_duplicates_once_and_unscored_rows_last(review):
     order = review.listed
     assert len(order) == 310 and order[-1] == 311 and (np.diff(review.scores[order[:-1]]) <= 0).all()
     assert under(review, normal_first=True).listed[0] == order[-2]
-    assert under(review, {int(order[0]): FINE}, learn=True).listed[-1] == order[0]
 
 
 def test_weights_pick_contexts(review):
     distances = review.result.scored.scores.distances
     assert under(review, rank="cvdd").scores[:9] == pytest.approx(distances[:9].mean(axis=1))
-    assert under(review, weights=(0, 2, 0, 0, 0)).scores[:9] == pytest.approx(distances[:9, 1])
+    second = tuple(2 * np.eye(distances.shape[1])[1])
+    assert under(review, weights=second).scores[:9] == pytest.approx(distances[:9, 1])
 
 
 def test_search_and_column_filters(review):
@@ -96,11 +95,11 @@ def test_search_and_column_filters(review):
 
 def test_what_a_run_lacks_is_dropped_from_a_view(review):
     foreign = CorpusView(
-        rank="7",
+        rank="70",
         weights=(1.0,),
         rate=0.05,
         finding="gone",
-        theme=5,
+        theme=999,
         columns=(9,),
         picked=(999,),
         row=-1,
@@ -109,26 +108,17 @@ def test_what_a_run_lacks_is_dropped_from_a_view(review):
     assert settled(foreign, review.result) == CorpusView()
 
 
-def test_more_like_these_finds_the_unmarked_texts_on_the_same_subject(review):
-    texts = review.result.corpus.texts
-    first, second, *rest = [row for row, text in enumerate(texts) if "password" in text.lower()]
-    listed = under(review, {first: PROBLEM, second: PROBLEM}, alike=True).listed.tolist()
-    assert len(set(rest) & set(listed)) > len(rest) / 2 and first not in listed and len(listed) < 50
-    assert not under(review, {first: FINE}, alike=True).shown.any()
+def test_every_ranking_flags_some_texts_by_default(review):
+    count = len(review.result.model.themes)
+    for changes in ({"rank": "cvdd"}, {"rank": "1"}, {"weights": (2.0, *[1.0] * (count - 1))}):
+        assert 0 < under(review, **changes).flagged.sum() < 60
 
 
-def test_the_maps_regions_are_named_by_words_found_there(review):
-    result = review.result
-    assert len(result.regions) >= 5
-    for region in result.regions:
-        near = np.argsort(np.hypot(*(result.places - (region.x, region.y)).T))[:40]
-        assert sum(region.name.split(", ")[0] in result.corpus.texts[row].lower() for row in near) >= 2
-
-
-def test_a_share_that_hardly_moved_has_no_sign(review):
-    themes = [replace(theme, share=0.2) for theme in review.result.model.themes]
-    moves = shares_chart(themes, np.array([0.199, 0.21, 0.1, 0.2, 0.291])).data[1].text
-    assert moves[:3] == ("20% (no change)", "21% (up 1 point)", "10% (down 10 points)")
+def test_the_report_opens_with_a_summary_of_the_themes_and_the_review(review):
+    summary, _, detail = corpus_report(replace(review, marks={0: PROBLEM}), "run").partition("</section>")
+    text = Parsed(summary.partition("</style>")[2]).text
+    assert review.themes.themes[0].name in text and review.findings[0].title in text
+    assert "word pieces" not in text and len(text.split()) < 500 < len(Parsed(detail).text.split())
 
 
 def test_exports(review):

@@ -73,6 +73,7 @@ def _theme_labels(review: Review, length: int, size: int) -> list[dict[str, Any]
         places = review.result.places[theme.rows[:: len(theme.rows) // MOST_FLAGGED + 1]]
         x, y = places[np.abs(places - np.median(places, axis=0)).sum(axis=1).argmin()].tolist()
         label = {"x": x, "y": y, "text": plain(theme.name, length), "showarrow": False, "opacity": 0.88}
+        label["yshift"] = size  # or it would hide a tight theme
         labels.append(label | _ON_WHITE | {"font": {"color": "#1D2530", "size": size}})
     return labels
 
