@@ -89,8 +89,9 @@ def test_a_corpus_of_many_subjects_has_its_groups_listed_and_none_raised(shared_
 
 def test_a_likely_group_that_differs_in_subject_alone_raises_no_score(shared_data):
     reviews = pd.read_parquet(shared_data / "product_reviews.parquet")["review"].dropna().drop_duplicates()
-    tweets = pd.read_parquet(shared_data / "tweets.parquet")["text"].sample(1_500, random_state=0)
-    analysis = analyse([*reviews.sample(75, random_state=0), *tweets], Fitting(CorpusSettings(epochs=1)))
+    tickets = pd.read_csv(shared_data / "tickets.csv").query("off_topic == 0")["text"][:1_500]
+    short = reviews[reviews.str.len().between(30, 90)].str.lower().str.strip(".!")
+    analysis = analyse([*short.sample(75, random_state=0), *tickets], Fitting(CorpusSettings(epochs=1)))
     group = next(one for one in analysis.findings() if one.kind == "group")
     assert group.band == "likely" and (group.rows < 75).mean() > 0.9
     assert (analysis.scored.scores.auto == analysis.scored.subject)[group.rows].mean() > 0.95

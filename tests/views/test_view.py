@@ -18,7 +18,7 @@ numbers = st.floats(allow_nan=False, allow_infinity=False)
         mark=st.sampled_from(["", "real problem"]),
         colour=st.sampled_from(["theme", "score", 0]),
         row=st.none() | st.integers(0, 10**6),
-        learn=st.booleans(),
+        all_findings=st.booleans(),
         outlines=st.tuples(st.tuples(st.tuples(numbers, numbers))),
     )
 )

@@ -283,7 +283,7 @@ def fit(
         )
         screen, ranker, neighbours = fit_ranking()
         ranker = LogRanker.of(ranker, corpus) if table.trimming.templates.patterns else ranker
-        to_learn_from = Sample.of(table, vectors, word_filter, known_normal, settings.seed)
+        to_learn_from = Sample.of(table, vectors, word_filter, known_normal, settings.seed, true.vectors)
         learnt = {finder.name: finder.learn(to_learn_from) for finder in finders_for(ranker)}
         trained = training.result()
     if screen:

@@ -47,10 +47,17 @@ class Sample(Texts):
     word_filter: WordFilter
     known_normal: bool
     seed: int
+    exact: np.ndarray  # the vectors of the first texts by the model itself, where `vectors` are its student's
 
     @classmethod
     def of(
-        cls, table: TextTable, vectors: np.ndarray, word_filter: WordFilter, known_normal: bool, seed: int
+        cls,
+        table: TextTable,
+        vectors: np.ndarray,
+        word_filter: WordFilter,
+        known_normal: bool,
+        seed: int,
+        exact: np.ndarray | None = None,
     ) -> "Sample":
         """`vectors` are those of the table's leading texts."""
         texts = table.leading[:SAMPLE_SIZE]
@@ -63,6 +70,7 @@ class Sample(Texts):
             word_filter,
             known_normal,
             seed,
+            (vectors if exact is None else exact)[:SAMPLE_SIZE].astype(np.float32),
         )
 
 

@@ -43,6 +43,7 @@ GROUNDS = {
 BY_MANNER = (WORDING, EVERYTHING, CAMPAIGN)
 CANDIDATES_AT_ONCE = 24  # each takes several numbers for every word of the vocabulary
 HABIT_WORDS, PRIOR_WORDS = 40, 10
+FEWEST_READ = 5  # of a candidate's members, for the model's own vectors to tell its variety
 NO_VARIETY = 0.5  # less than this counts as none
 WEAKEST_WEIGHT, MOST_SURPLUS = 0.7, 1.5
 USUAL_SHARE, SIZE_PENALTY = (
@@ -78,13 +79,25 @@ def _habits(sample: Sample) -> np.ndarray:
     return (shares - shares.mean(axis=0)) / np.sqrt(shares.var(axis=0).sum() + 1e-9)
 
 
-def _meaning_measures(vectors: np.ndarray, members: np.ndarray) -> dict[str, np.ndarray]:
-    sizes, sums, lengths = members.sum(axis=0), vectors.T @ members, np.einsum("ij,ij->i", vectors, vectors)
-    total = vectors.sum(axis=0)
-    to_rest = (vectors @ (total[:, None] - sums) - lengths[:, None] * ~members).astype(float)
-    variance = (lengths @ members - (sums**2).sum(axis=0) / sizes) / (sizes - 1)
-    overall = lengths.mean() - ((total / len(vectors)) ** 2).sum()
-    return {"remoteness": -Contrast.of(to_rest, members).distance, "variety": variance / (overall + 1e-9)}
+def _variety(vectors: np.ndarray, members: np.ndarray) -> np.ndarray:
+    """The members' variance as a share of all the texts'."""
+    sizes, lengths = members.sum(axis=0).clip(2), np.einsum("ij,ij->i", vectors, vectors)
+    variance = (lengths @ members - ((vectors.T @ members) ** 2).sum(axis=0) / sizes) / (sizes - 1)
+    return variance / (vectors.var(axis=0).sum() + 1e-9)
+
+
+def _meaning_measures(sample: Sample, members: np.ndarray) -> dict[str, np.ndarray]:
+    vectors, read = sample.vectors, members[: len(sample.exact)]
+    rest, lengths = (
+        vectors.sum(axis=0)[:, None] - vectors.T @ members,
+        np.einsum("ij,ij->i", vectors, vectors),
+    )
+    to_rest = (vectors @ rest - lengths[:, None] * ~members).astype(float)
+    # A student makes the texts of a rare kind look more alike than they are.
+    variety = np.where(
+        read.sum(axis=0) >= FEWEST_READ, _variety(sample.exact, read), _variety(vectors, members)
+    )
+    return {"remoteness": -Contrast.of(to_rest, members).distance, "variety": variety}
 
 
 def measures(sample: Sample, views: Views, members: np.ndarray) -> dict[str, np.ndarray]:
@@ -101,7 +114,7 @@ def measures(sample: Sample, views: Views, members: np.ndarray) -> dict[str, np.
         {name: Contrast.of(classifier.held_out(some), some).gap for name, classifier in classifiers.items()}
         | {"odd typing": Contrast.of(radius, some).distance}
         | _word_measures(has, some)
-        | _meaning_measures(sample.vectors, some)
+        | _meaning_measures(sample, some)
         for some in np.array_split(members, members.shape[1] // CANDIDATES_AT_ONCE + 1, axis=1)
     ]
     measured = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
