@@ -8,6 +8,13 @@ import pytest
 from textad import read_corpus
 
 ROOT = Path(__file__).parents[1]
+SLOW = ("tests/browser", "tests/store", "tests/cli")  # they start processes
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "shared_data" in item.fixturenames or item.nodeid.startswith(SLOW):
+            item.add_marker(pytest.mark.slow)
 
 
 @pytest.fixture(autouse=True)

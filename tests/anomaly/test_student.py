@@ -116,7 +116,9 @@ def test_cvdds_distances_are_estimated_for_unread_texts_unless_they_rank(analysi
     read = analyse(texts, analysis.fitted.for_method("cvdd"), findings=False).scored
     assert unread.sum() > 50 and (np.diff(read.word_starts) > 0).all()
     estimates, true = (scored.scores.distances[unread].ravel() for scored in (analysis.scored, read))
-    assert np.corrcoef(estimates, true)[0, 1] > 0.4  # these texts are shuffles of one stock, and hardly differ
+    assert (
+        np.corrcoef(estimates, true)[0, 1] > 0.4
+    )  # these texts are shuffles of one stock, and hardly differ
 
 
 def test_an_opened_text_is_highlighted_to_its_end(analysis, texts):

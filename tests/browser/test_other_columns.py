@@ -30,7 +30,7 @@ def test_dates_labels_and_words_to_ignore(app, page, tmp_path):
         page, "Read them", next(at for at, title in enumerate(titles) if "new since 9 May 2024" in title)
     )
     expect(page.locator(".ta-finding .ta-trend .ta-bin")).to_have_count(10)
-    for place in (at for at, title in enumerate(titles) if "label" in title):
+    for place in (at for at, title in enumerate(titles) if "at odds with" in title):
         ui.tab(page, "Overview")
         ui.click(page, "Read them", place)
         expect(page.locator(".ta-label").first).to_contain_text("→ likelier: **")

@@ -1,5 +1,6 @@
 """From the first screen to a renamed theme, and to a tag in an export."""
 
+from dataclasses import replace
 from urllib.parse import unquote_plus
 
 import pandas as pd
@@ -11,7 +12,8 @@ from textad.store.corpus_runs import corpus_request
 
 
 def test_a_theme_is_renamed_and_a_description_becomes_a_tag(app, page, new_page, sample, tmp_path):
-    run, other = app.make(corpus_request(sample, CorpusSettings(epochs=2))), new_page()
+    corpus = replace(sample, table=sample.table.assign(file="tags"))  # a data set of its own
+    run, other = app.make(corpus_request(corpus, CorpusSettings(epochs=2))), new_page()
     page.set_viewport_size({"width": 1280, "height": 800})
     page.goto(f"{app.url}/corpus?run={run.id}")
     ui.finish(page)

@@ -63,7 +63,8 @@ def test_highlights_leave_the_text_exactly_as_it_was(review):
 
 def test_the_report_and_the_map_show_markup_as_text(review):
     report = Parsed(corpus_report(review, "run"))
-    assert not report.tags & {"img", "b", "script", "a", "link"} and "<script>.csv" in report.text
+    assert not report.tags & {"img", "script", "a", "link"} and "<script>.csv" in report.text
+    assert "<b>giraffes</b>" in report.text
     assert "<i>fax</i>" not in report.text and "ticket: " not in report.text
     picked = Parsed(corpus_report(under(review, report_columns=(1,)), "run"))
     assert "channel: <i>fax</i>" in picked.text and "ticket: " not in picked.text and "i" not in picked.tags

@@ -11,7 +11,7 @@ numbers = st.floats(allow_nan=False, allow_infinity=False)
 @given(
     st.builds(
         CorpusView,
-        tab=st.sampled_from(["Findings", "Try a text"]),
+        tab=st.sampled_from(["Overview", "Try a text"]),
         rank=st.sampled_from(["", "cvdd", "2"]),
         weights=st.tuples(numbers, numbers),
         threshold=st.none() | numbers,

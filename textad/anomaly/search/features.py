@@ -83,7 +83,7 @@ class SearchFeatures:
         meaning = dense[:, :-1]  # filled in place: it is large
         np.subtract(vectors, scaling.centre, out=meaning)
         meaning /= np.sqrt(np.einsum("ij,ij->i", meaning, meaning)).clip(1e-6)[:, None]
-        dense[:, -1] = scores.clip(*SCORE_RANGE)
+        dense[:, -1] = scores.clip(*SCORE_RANGE) + np.arcsinh(scores) / 100  # the highest keep their order
         return cls(dense, weigh(runs, scaling.rarity), scaling)
 
     def __len__(self) -> int:

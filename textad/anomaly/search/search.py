@@ -7,6 +7,7 @@ from numbers import Integral
 
 import numpy as np
 import pandas as pd
+from scipy.special import logit
 
 from textad.anomaly.search import estimate
 from textad.anomaly.search.features import (
@@ -31,6 +32,7 @@ NEAR_IN_MEANING, NEAR_IN_WORDING = (
     0.25,
 )  # cosines; a description under both with every text matches nothing
 FEWEST_MATCHES = 3  # marked, before a guess is worth applying
+GUESS_FROM = 0.3  # a chance; they run low, since the marked matches are the plainest
 MOST_WORDS, LEAST_SHARE = 6, 0.3
 
 
@@ -160,7 +162,7 @@ class Search:
 
     def matches(self) -> np.ndarray:
         """One boolean a row: the marks, and its best guess for the rest."""
-        return self.chances() > 0.5
+        return self.chances() > GUESS_FROM
 
     @property
     def can_guess(self) -> bool:
@@ -204,7 +206,9 @@ class Search:
                 lesson, scaling = search._lesson, search._index.features.scaling
                 odds = lesson.direction * lesson.slope
                 directions[name] = Direction(
-                    odds.dense, odds.runs.astype(np.float16), odds.offset + lesson.intercept
+                    odds.dense,
+                    odds.runs.astype(np.float16),
+                    odds.offset + lesson.intercept - float(logit(GUESS_FROM)),
                 )
         return LearntTags(scaling, directions) if scaling else None
 

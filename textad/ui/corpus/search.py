@@ -147,16 +147,16 @@ def _how_many(page: CorpusPage, tag: Tag, search: Search) -> None:
 
 def _applying(page: CorpusPage, tag: Tag, search: Search) -> None:
     log, chances = page.result.run.data_set.review, search.chances()
-    rows = np.flatnonzero((chances > 0.5) & search.unmarked)
+    rows = np.flatnonzero(search.matches() & search.unmarked)
     if not search.can_guess:
         st.caption(f"With {FEWEST_MATCHES} texts marked yes, it can tag the rest by its best guess.")
     elif len(rows):
-        right = int(10 * chances[rows].mean())
+        right = min(round(10 * chances[rows].mean()), 9)
         st.caption(
             f"It would tag {counted(len(rows), 'unread text')}. By your marks, about {right} in 10 would be right."
         )
     else:
-        st.caption("No unread text is likelier than not to be a match.")
+        st.caption("No unread text is likely enough to be tagged by a guess.")
     with st.container(horizontal=True):
         page.state.button("Read those tagged", only(tagged=tag.number, tab="Texts"))
         apply = partial(tag_review.set_guesses, log, tag, rows.tolist())
