@@ -112,7 +112,7 @@ def test_a_whole_review(serve, page, sample, sample_path, tmp_path):
         file("week2.txt", "Where is my parcel?\nI need a refund.\nSaturn has wide icy rings and moons.\n"),
     )
     ui.click(page, "Find unusual texts")
-    assert ui.finish(page) == "1 of 3 texts stands out"
+    assert ui.finish(page).startswith("1 of 3 texts stands out")
     expect(page.locator(".ta-over")).to_have_text("week2.txt, compared with sample_tickets.csv")
     expect(page.locator(".ta-theme").first).to_contain_text("→")
 

@@ -13,6 +13,8 @@ FEWEST_PASSAGES, SMALLEST_SPREAD = 10, 0.02
 SPREAD_OF_HIGHEST, ALLOWANCE, PER_DRAW = 0.85, 0.9, 0.6
 # Below this the score falls away steeply: a mild digression must not lift a usual text over a foreign one.
 CLEARLY_ODD, STEEPNESS = 2.0, 3.0
+# In a text of fewer passages the rest is too short to show what is usual, and the whole shows a foreign part anyway.
+LONG_TEXT, PER_MISSING_PASSAGE = 4, 1.5
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,8 @@ class PassageScale:
     def __call__(self, distances: np.ndarray, passages_in_text: np.ndarray) -> np.ndarray:
         by_chance = self.per_draw * ndtri(0.5 ** (1 / passages_in_text))
         scores = distances @ np.array(self.weights) - self.offset - by_chance
-        return np.minimum(scores, CLEARLY_ODD + STEEPNESS * (scores - CLEARLY_ODD)).astype(np.float32)
+        scores = np.minimum(scores, CLEARLY_ODD + STEEPNESS * (scores - CLEARLY_ODD))
+        return (scores - PER_MISSING_PASSAGE * (LONG_TEXT - passages_in_text).clip(0)).astype(np.float32)
 
     @classmethod
     def fit(cls, distances: np.ndarray) -> "PassageScale | None":
