@@ -8,6 +8,7 @@ import pytest
 
 from tests.stores import as_from_a_saved_detector
 from textad import CorpusDetector, read_corpus
+from textad.anomaly.encoding import budget
 from textad.batch import streaming
 
 INPUTS = Path(__file__).parents[1] / "fixtures" / "inputs"
@@ -59,7 +60,7 @@ def test_a_new_batch_says_how_the_themes_moved(textad, saved, sample, tmp_path):
     pd.DataFrame({"text": one_theme}).to_csv(tmp_path / "new.csv")
     output = textad("score", tmp_path / "new.csv", "--model", saved, "--out", tmp_path / "out.csv")[1]
     before, after, names = zip(*re.findall(r"(\d+)% to +(\d+)%  (.*)", output), strict=True)
-    assert sorted(after) == ["0", "0", "0", "0", "100"] and names[after.index("100")] in themes[0]
+    assert sorted(after) == ["0"] * (len(after) - 1) + ["100"] and names[after.index("100")] in themes[0]
     assert sum(map(int, before)) == pytest.approx(100, abs=3)
 
 
@@ -114,9 +115,12 @@ def test_a_detector_finds_its_word_vectors_from_elsewhere(textad, sample, sample
     assert as_from_a_saved_detector(pd.read_csv(tmp_path / "a.csv")).equals(pd.read_csv(tmp_path / "b.csv"))
 
 
-def test_the_command_says_how_many_texts_were_cut(textad, sample, tmp_path):
-    pd.DataFrame({"text": [*sample.texts[:20], " ".join(sample.texts)]}).to_csv(tmp_path / "in.csv")
-    assert "1 of 21 texts is long" in textad("score", tmp_path / "in.csv", "--out", tmp_path / "out.csv")[1]
+def test_the_command_says_when_a_student_read_for_the_model(textad, sample_path, tmp_path, monkeypatch):
+    command = ("score", sample_path, "--out", tmp_path / "out.csv", "--epochs", 1)
+    assert "student" not in textad(*command)[1].replace(str(tmp_path), "")
+    monkeypatch.setattr(budget, "SAMPLE_CHARACTERS", 8_000)
+    monkeypatch.setattr(budget, "MORE_READ_AGAIN", 10)
+    assert "student" in textad(*command)[1].replace(str(tmp_path), "")
 
 
 @pytest.mark.parametrize(
