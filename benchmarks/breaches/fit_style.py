@@ -152,7 +152,9 @@ class StyleFit:
             return dict.fromkeys(self.variants, np.full(len(prose.sentences), np.nan))
         slips = style.slip_rate(prose)
         return {
-            name: style.style_scores(blocks, slips, self.parts[name, fold]).border_strength
+            name: style.style_scores(
+                *style.sentence_scores(blocks, slips, self.parts[name, fold])
+            ).border_strength
             for name, blocks in self.blocks(prose, fold)
         }
 

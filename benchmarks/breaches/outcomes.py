@@ -34,15 +34,15 @@ def band(words: float) -> int:
     return max(low for low in LENGTH_BANDS if low <= words)
 
 
-def outcome(splice: Splice, variant: str, strength: np.ndarray) -> Outcome:
-    """Found means a border within 300 characters of a true one, and at most four borders."""
+def outcome(splice: Splice, variant: str, strength: np.ndarray, within: int = _NEAR_CHARACTERS) -> Outcome:
+    """Found means a border `within` so many characters of a true one, and at most four borders."""
     prose, (first, end) = splice.prose, splice.guest or (0, 0)
     borders = strength > THRESHOLDS[:, None]
     curve = borders.sum(axis=1) > 0
     if splice.guest:
         starts = np.cumsum([0, *(len(sentence) + 1 for sentence in prose.sentences)])
         true = starts[[edge for edge in splice.guest if 0 < edge < len(prose.sentences)]]
-        near = (np.abs(starts[:-1, None] - true) <= _NEAR_CHARACTERS).any(axis=1)
+        near = (np.abs(starts[:-1, None] - true) <= within).any(axis=1)
         curve = (borders & near).any(axis=1) & (borders.sum(axis=1) <= _MOST_BORDERS)
     return Outcome(
         variant,
@@ -58,24 +58,24 @@ def outcome(splice: Splice, variant: str, strength: np.ndarray) -> Outcome:
     )
 
 
-def _rate(outcomes: pd.DataFrame) -> np.ndarray:
+def rate(outcomes: pd.DataFrame) -> np.ndarray:
     return np.mean(outcomes.curve.tolist(), axis=0)
 
 
-def _found(outcomes: pd.DataFrame, fewest: int) -> np.ndarray:
+def found_rate(outcomes: pd.DataFrame, fewest: int) -> np.ndarray:
     """In present-day prose where there is enough of it. Only another person's passages are in the books."""
     for sample in (outcomes[outcomes.source != BOOKS], outcomes):
         if len(sample) >= fewest:
             # A lower threshold that adds a fifth border has not lost the passage.
-            return np.maximum.accumulate(_rate(sample)[::-1])[::-1]
+            return np.maximum.accumulate(rate(sample)[::-1])[::-1]
     return np.full(len(THRESHOLDS), np.nan)
 
 
 def shipped_rates(outcomes: pd.DataFrame, fewest: int) -> Part:
     plain = outcomes[(outcomes.kind == PLAIN) & (outcomes.source != MODELS)]
-    worst = np.max([_rate(sample) for _, sample in plain.groupby("source")], axis=0)
+    worst = np.max([rate(sample) for _, sample in plain.groupby("source")], axis=0)
     found = [
-        [THRESHOLDS, *(_found(banded[banded.kind == kind], fewest) for kind in (INSERTED, CHATBOT))]
+        [THRESHOLDS, *(found_rate(banded[banded.kind == kind], fewest) for kind in (INSERTED, CHATBOT))]
         for banded in (outcomes[outcomes.band == low] for low in LENGTH_BANDS)
     ]
     return {

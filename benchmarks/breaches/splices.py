@@ -36,7 +36,7 @@ def _one_of(random: np.random.Generator, options: Sequence[Chosen]) -> Chosen:
     return options[int(random.integers(len(options)))]
 
 
-def _stretch(
+def stretch(
     random: np.random.Generator, source: Prose, words: float, whole: bool, away_from: float | None = None
 ) -> tuple[Prose, float]:
     """About `words` of `source`, in `whole` paragraphs or not, and how far through the source they are."""
@@ -81,11 +81,11 @@ def book_splices(
         words, whole = log_uniform(random, *lengths), random.random() < 0.85
         longest = 0.4 * words if random.random() < 0.3 else min(0.3 * words, 450)
         guest_words = 0 if kind == PLAIN else log_uniform(random, min(longest, 200), longest)
-        prose, place = _stretch(random, data.books[host], words - guest_words, True)
+        prose, place = stretch(random, data.books[host], words - guest_words, True)
         run = None
         if kind != PLAIN:
             far = place if kind == TOPIC_JUMP else None
-            passage, _ = _stretch(random, data.books[guest], max(guest_words, _SHORTEST_GUEST), whole, far)
+            passage, _ = stretch(random, data.books[guest], max(guest_words, _SHORTEST_GUEST), whole, far)
             prose, run = _insert(random, prose, passage, whole)
         groups = frozenset(data.author_groups[author] for author in (host, guest))
         yield from _finished(random, Splice(BOOKS, kind, groups, prose, run if kind == INSERTED else None))
@@ -104,7 +104,7 @@ def web_splices(data: Data, random: np.random.Generator) -> Iterator[Splice]:
                 longest = min(neighbour.weights.sum(), 0.8 * host.weights.sum())
                 if longest >= _SHORTEST_GUEST:
                     words = random.uniform(max(_SHORTEST_GUEST, longest / 2), longest)
-                    passage, _ = _stretch(random, neighbour, words, False)
+                    passage, _ = stretch(random, neighbour, words, False)
                     prose, run = _insert(random, host, passage, random.random() < 0.7)
                     yield from _finished(random, Splice(WEB, INSERTED, groups, prose, run))
 
@@ -117,7 +117,7 @@ def _evened(random: np.random.Generator, prose: Prose) -> Prose:
 
 
 def _cropped(random: np.random.Generator, prose: Prose, low: float, high: float) -> Prose:
-    return _stretch(random, prose, log_uniform(random, low, high), False)[0]
+    return stretch(random, prose, log_uniform(random, low, high), False)[0]
 
 
 def _mixed(

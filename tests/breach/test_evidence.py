@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from textad.breach.evidence import comparisons, evidence_for
+from textad.breach.evidence import comparisons, evidence_for, explaining
 from textad.breach.evidence.subject import subject_changed
 from textad.breach.features.habits import HABITS
 from textad.breach.lenses import LENSES
@@ -73,3 +73,24 @@ def test_spelling():
         "contractions": ["don't"],
         "commas": [", ", ", "],
     }
+
+
+def test_both_borders_of_a_passage_lead_to_its_evidence(analysed, sample):
+    analysis = analysed(sample)
+    verdict = decide(analysis)
+    (passage,), (first, stop) = comparisons(analysis, verdict), verdict.border_sentences
+    found = [explaining([passage], verdict, at) for at in (first - 1, first, first + 1, stop, stop + 1)]
+    assert found == [None, passage, passage, passage, None]
+
+
+def test_a_small_count_comes_with_the_words_that_it_is_in(analysed):
+    text = (
+        "The walk to the old mill took us a few long hours. " * 30 + "We ran; we hid; we won. Go; run. Stop."
+    )
+    analysis = analysed(text.replace("hours. The", "hours; the", 1), "any", encoder="corpus")
+    strength = np.where(np.arange(32) == 29, 1.0, 0.0)
+    analysis = replace(analysis, scores=replace(analysis.scores, border_strength=strength))
+    assert (
+        "Semicolons: one in every 3 words here, but one in the 360 words before."
+        in first_evidence(analysis).statements
+    )

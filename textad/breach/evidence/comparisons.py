@@ -1,6 +1,7 @@
 """Which sentences to set against which, to explain a verdict."""
 
-from collections.abc import Iterable
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
 
@@ -40,6 +41,16 @@ def _passage(analysis: Analysis, name: str, run: range, main: list[int]) -> Stre
 def _border(analysis: Analysis, name: str, before: range, after: range) -> StretchPair:
     here, there = _compared(analysis, after[:_SIDE_SENTENCES]), _compared(analysis, before[-_SIDE_SENTENCES:])
     return StretchPair(f"{name}: {place(analysis, after[:1])}", after.start, here, there, "before")
+
+
+def explaining(compared: Sequence[StretchPair], verdict: Verdict, sentence: int) -> StretchPair | None:
+    """The comparison for the border at `sentence`, or else for the marked passage that holds it."""
+    by_first = {it.first: it for it in compared}
+    at = bisect_right(verdict.border_sentences, sentence)
+    start = verdict.passages[at].sentences.start
+    # The border that ends a passage has that passage's evidence.
+    ended = verdict.passages[at - 1].sentences.start if at and sentence == start else None
+    return by_first.get(start) or (None if ended is None else by_first.get(ended))
 
 
 def comparisons(analysis: Analysis, verdict: Verdict) -> list[StretchPair]:

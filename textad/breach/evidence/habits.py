@@ -9,6 +9,7 @@ import numpy as np
 
 from textad.breach.analysis import Analysis
 from textad.breach.evidence.comparisons import StretchPair
+from textad.breach.evidence.little_words import telling_words
 from textad.breach.evidence.subject import subject_changed
 from textad.breach.features.habits import HABITS, MARKS, Habit
 from textad.breach.notes import NotEnglishProse
@@ -70,9 +71,10 @@ def _length(whole: str, part: str, here: np.ndarray, there: np.ndarray, there_na
 def _how_often(uses: list[str], side: _Side, quoted: bool) -> str:
     if not uses:
         return f"none {side.name}"
-    every = side.size / len(uses)
-    often = f"one in every {every:,.0f} words" if every >= 2 else f"{len(uses):,}"
-    rate = {1: "only one", 2: "only two"}.get(len(uses), often)
+    every, few = side.size / len(uses), len(uses) <= 2
+    # With a count alone, two in a paragraph would sound like one in a whole essay.
+    count = {1: "one", 2: "two"}.get(len(uses), f"{len(uses):,}")
+    rate = f"{count} in the {side.size:,} words" if few or every < 2 else f"one in every {every:,.0f} words"
     examples = [f"“{use[:_LONGEST_EXAMPLE]}”" for use, _ in Counter(uses).most_common(_EXAMPLES * quoted)]
     return f"{rate} {side.name}" + (f" ({', '.join(examples)})" if examples else "")
 
@@ -112,7 +114,11 @@ def evidence_for(analysis: Analysis, comparison: StretchPair) -> HabitEvidence:
     notable = sorted(
         (it for it in findings if it.errors >= _NOTABLE), key=lambda it: (not it.has_examples, -it.errors)
     )
-    said = [found.statement for found in notable[:_MOST_SAID]] or ["No single habit differs clearly."]
+    little = telling_words(here.texts, there.texts, english=habits is HABITS)
+    by_word = [finding for habit in little for finding in _rate(habit, here, there)]
+    said = [found.statement for found in (*by_word, *notable)][:_MOST_SAID] or [
+        "No single habit differs clearly."
+    ]
     # The subject is compared with the text that leads up to the passage, or else with what follows it.
     before = [index for index in comparison.there if index < comparison.first]
     sides = (
@@ -124,5 +130,5 @@ def evidence_for(analysis: Analysis, comparison: StretchPair) -> HabitEvidence:
     return HabitEvidence(
         (*said, _SUBJECT[changed]),
         ("Measure", "Here", name.capitalize()),
-        tuple(finding.row for finding in findings),
+        tuple(finding.row for finding in (*findings, *by_word)),
     )

@@ -23,13 +23,13 @@ _CONNECTIVES = (
 )
 _ENDINGS = "ly ing ed tion ment ness ity ous ive al ic able ful less ise ize est er ent ance ence ism ate s"
 _MARKS = ",;:.?!-()\"'/%&"
-_FUNCTION_WORDS = sorted(ENGLISH | set(_CONNECTIVES.split()))
+FUNCTION_WORDS = sorted(ENGLISH | set(_CONNECTIVES.split()))
 _LONGEST_WORD = 14
 _SENTENCE_LENGTHS = np.log([4, 7, 11, 16, 23, 32, 45, 64, 90])
 _PATTERN_SLOTS = 384
 _LETTER_SLOTS = 256
 
-_NAMED = [*_FUNCTION_WORDS, *_MARKS, "<capital>", "<capitals>", "<number>", "<hyphen>"]
+_NAMED = [*FUNCTION_WORDS, *_MARKS, "<capital>", "<capitals>", "<number>", "<hyphen>"]
 _NAMED += [f"-{ending}" for ending in _ENDINGS.split()]
 _NAMED += [f"<{length}>" for length in range(1, _LONGEST_WORD + 1)]
 _COLUMNS = {name: column for column, name in enumerate(_NAMED)}

@@ -30,6 +30,8 @@ class Answers(NamedTuple):
     none: str
     one: str
     several: str
+    # Only a lens that is meant to come back clean counts the `marked` here; another's count would read as suspicion.
+    of_class: str = "{documents} read"
 
     def counting(self, count: int) -> str:
         return f"{count:,} {self.one if count == 1 else self.several}" if count else self.none

@@ -67,7 +67,12 @@ OUTLIERS = Lens(
     statistic="Mean distance",
     distance="The encoder's cosine distance between any two sentences.",
     marks=Marks.SENTENCES,
-    answers=Answers("No sentence stands out", "sentence stands out", "sentences stand out"),
+    answers=Answers(
+        "No sentence stands out",
+        "sentence stands out",
+        "sentences stand out",
+        "Sentences ranked in {documents}",
+    ),
     compare=_compare,
     default_threshold=lambda: _part()["delta"].item(),
     threshold_range=THRESHOLD_RANGE,

@@ -52,12 +52,12 @@ class SentenceBlocks:
         )
 
 
-def _block_firsts(weights: np.ndarray, starts_paragraph: np.ndarray) -> np.ndarray:
-    if len(weights) <= _MOST_BLOCKS:
+def block_firsts(weights: np.ndarray, starts_paragraph: np.ndarray, most: int) -> np.ndarray:
+    if len(weights) <= most:
         return np.arange(len(weights))
     # One cut in each stretch of equal length, at a paragraph's start if it has one.
     before = np.cumsum(weights) - weights
-    stretch = (before * _MOST_BLOCKS / weights.sum()).astype(int)
+    stretch = (before * most / weights.sum()).astype(int)
     order = np.lexsort((~starts_paragraph, stretch))
     firsts = order[np.unique(stretch[order], return_index=True)[1]]
     firsts[0] = 0
@@ -65,7 +65,7 @@ def _block_firsts(weights: np.ndarray, starts_paragraph: np.ndarray) -> np.ndarr
 
 
 def make_blocks(views: Views, weights: np.ndarray, starts_paragraph: np.ndarray) -> SentenceBlocks:
-    firsts = _block_firsts(weights, starts_paragraph)
+    firsts = block_firsts(weights, starts_paragraph, _MOST_BLOCKS)
     sums = {name: np.add.reduceat(vectors * weights[:, None], firsts) for name, vectors in views.items()}
     return SentenceBlocks(
         firsts,

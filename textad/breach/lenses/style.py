@@ -11,6 +11,7 @@ from textad.breach.features.habits import HABIT_RATES, spelling_slips
 from textad.breach.features.sentence_vectors import Subjects
 from textad.breach.features.space import fitted_space, main_directions, styles_of, styles_recipe
 from textad.breach.fitted_parts import Part, fitted_part
+from textad.breach.lenses import word_scan
 from textad.breach.lenses.base import Answers, Lens, LensReading, Marks, part_name
 from textad.breach.lenses.scan import (
     SentenceBlocks,
@@ -94,10 +95,29 @@ def views_of(prose: Prose, rows: Rows, styles: Styles, part: Part) -> Views:
     return {it.name: vectors for it, vectors in styles.items()} | along_axes(rows, prose.weights, part)
 
 
-def style_scores(blocks: SentenceBlocks, slips: float, part: Part) -> LensScores:
-    statistic, numbers = (
-        np.repeat(values, blocks.sentences) for values in _passage_scores(blocks, slips, part)
-    )
+def sentence_scores(blocks: SentenceBlocks, slips: float, part: Part) -> tuple[np.ndarray, np.ndarray]:
+    """Each sentence's score, and the number of its passage."""
+    scores, numbers = _passage_scores(blocks, slips, part)
+    return np.repeat(scores, blocks.sentences), np.repeat(numbers, blocks.sentences)
+
+
+def with_word_scan(
+    prose: Prose, statistic: np.ndarray, numbers: np.ndarray, part: Part
+) -> tuple[np.ndarray, np.ndarray]:
+    """Adds the runs that their little words set apart. A passage that is marked anyway keeps its finer borders."""
+    statistic, numbers, words = statistic.copy(), numbers.copy(), float(prose.weights.sum())
+    for first, end, strength in word_scan.strongest_runs(
+        prose, statistic > DEFAULT_THRESHOLD, prose.is_english()
+    ):
+        score = DEFAULT_THRESHOLD + word_scan.above_cutoff(strength, words, part)
+        if score > max(THRESHOLD_RANGE.low, statistic[first:end].max()):
+            statistic[first:end], numbers[first:end] = score, numbers.max() + 1
+        if score <= DEFAULT_THRESHOLD:
+            break
+    return statistic, numbers
+
+
+def style_scores(statistic: np.ndarray, numbers: np.ndarray) -> LensScores:
     strength = np.full(len(statistic), np.nan)
     changes = np.flatnonzero(np.diff(numbers)) + 1
     strength[changes] = np.maximum(statistic[changes - 1], statistic[changes])
@@ -123,10 +143,17 @@ def _compare(prose: Prose, subjects: Subjects, rows: Rows) -> LensReading:
     part = fitted_part(part_name(STYLE, rows), STYLE.recipe | styles_recipe(rows, fitted_space()))
     styles = styles_of(rows, prose.weights, fitted_space())
     views, words = views_of(prose, rows, styles, part), prose.weights.sum()
-    scores = style_scores(make_blocks(views, prose.weights, prose.starts_paragraph), slip_rate(prose), part)
+    blocks = make_blocks(views, prose.weights, prose.starts_paragraph)
+    scored, false_alarms = sentence_scores(blocks, slip_rate(prose), part), part["false_alarms"]
     found = part["found"][np.searchsorted(part["found_from"], words, side="right") - 1]
+    if words >= word_scan.FEWEST_WORDS:
+        scan = fitted_part(word_scan.PART, word_scan.RECIPE)
+        scored = with_word_scan(prose, *scored, scan)
+        marked, by_colleague = scan[f"rates.{part_name(STYLE, rows)}"]
+        false_alarms = np.array([false_alarms[0], np.maximum(false_alarms[1], marked)])
+        found = np.array([found[0], by_colleague, found[2]])
     return LensReading(
-        replace(scores, false_alarms=part["false_alarms"], found=found),
+        replace(style_scores(*scored), false_alarms=false_alarms, found=found),
         _display_vectors(prose, styles, views),
         (LongDocument(),) if words > _LONG_WORDS else (),
     )
@@ -141,7 +168,12 @@ STYLE = Lens(
     distance="The distance in style between the text around any two sentences.",
     palest=0.8,
     marks=Marks.PASSAGES,
-    answers=Answers("No change of style found", "passage reads differently", "passages read differently"),
+    answers=Answers(
+        "No change of style found",
+        "passage reads differently",
+        "passages read differently",
+        "Changes found in {marked:,} of {documents}",
+    ),
     compare=_compare,
     default_threshold=lambda: DEFAULT_THRESHOLD,
     threshold_range=THRESHOLD_RANGE,
