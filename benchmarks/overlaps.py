@@ -74,12 +74,24 @@ def speed(data: Path, essays: pd.DataFrame) -> None:
         print(f"{count:,} essays: {time.process_time() - start:.1f} s, {peak:.0f} MB, {pairs} pairs")
 
 
+def many_passages() -> None:
+    """Two texts of made-up words that share every other stretch."""
+    for count in (200, 2_000):
+        texts = [
+            " ".join(f"{side * (word % 50 >= 30)}w{word}" for word in range(50 * count)) for side in "ab"
+        ]
+        start = time.process_time()
+        (pair,) = overlaps(list(map(plain_document, texts))).pairs
+        print(f"{len(pair.passages):,} passages in one pair: {time.process_time() - start:.1f} s")
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     folder = parser.parse_args().data
     school = pd.read_parquet(folder / "school_essays.parquet")
     speed(folder, school)
+    many_passages()
     for alike in (False, True):
         print("Essays on one subject, as far as there are enough" if alike else "Essays drawn at random")
         accuracy(school, range(100, 120), alike)

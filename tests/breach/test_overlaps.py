@@ -75,7 +75,7 @@ def test_the_task_is_left_out_and_said_but_a_ring_of_five_is_found():
     ring = dict.fromkeys(["e0", "e2", "e3", "e5", "e7"], PASSAGE)
     found = overlaps([plain_document(f"{TASK} {text}") for text in essays(9, **ring).values()])
     assert len(found.pairs) == 10 and {pair.words for pair in found.pairs} == {60}
-    assert [(one.text, one.documents) for one in found.widespread] == [(TASK[:-1], 9)]
+    assert [(one.text, len(one.holders)) for one in found.widespread] == [(TASK[:-1], 9)]
 
 
 @pytest.mark.parametrize(
@@ -88,7 +88,8 @@ def test_quotations_and_references_are_left_out(marked):
 
 def test_a_task_sheet_is_ignored_and_a_source_is_compared_with_every_essay():
     texts = essays(8, e0=TASK, e1=reworded(TASK, 10), **{f"e{number}": PASSAGE for number in range(2, 8)})
-    assert names(find_overlaps(texts)) == [("e0", "e1")]
+    with pytest.warns(UserWarning, match="6 of 8 documents"):
+        assert names(find_overlaps(texts)) == [("e0", "e1")]
     pairs = find_overlaps(texts, task={"sheet": TASK}, sources={"book": f"{prose('book')} {PASSAGE}"})
     assert names(pairs) == [(f"e{number}", "book") for number in range(2, 8)]
     assert {pair["kind"] for pair in pairs} == {"source"}

@@ -18,6 +18,7 @@ from textad.breach.verdict import decide
 from textad.encoders.base import DEFAULT_ENCODER
 from textad.encoders.devices import GpuUnusable
 from textad.errors import StorageError
+from textad.notes import Verbatim
 from textad.reading import Document
 
 # Saved by version 0.1.0. Never regenerate it: it stands for the analyses on users' disks.
@@ -45,7 +46,7 @@ def test_round_trip(analysed, sample, lens, tmp_path):
     "document",
     [
         Document("empty", ""),
-        Document("é.pdf", "A\r\nb 👍", "ab", "pdf", None, (0, 3), ((0, 1),), (), ("Note",)),
+        Document("é.pdf", "A\r\nb 👍", "ab", "pdf", None, (0, 3), ((0, 1),), (), (Verbatim("Note"),)),
     ],
 )
 def test_the_document_is_kept_whole(document, tmp_path):

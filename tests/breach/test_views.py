@@ -9,7 +9,7 @@ from PIL import ImageColor
 from textad.breach.analysis import BreachSettings, analyse, plain_document
 from textad.breach.features.states import STATES
 from textad.breach.lenses import LENSES
-from textad.breach.rates import candidate_text, rate_lines
+from textad.breach.rates import candidate_text, class_lines, rate_lines
 from textad.breach.verdict import CAVEATS, decide
 from textad.encoders.base import DEFAULT_ENCODER
 from textad.evaluation.windows import window_scores
@@ -229,3 +229,15 @@ def test_views_of_documents_with_nothing_to_compare(analysed, lens, text):
     verdict = decide(analysis)
     assert verdict.candidate is None
     assert verdict.answer in document_report(analysis, verdict)
+
+
+@pytest.mark.parametrize(
+    ("lens", "count", "said"),
+    [
+        ("style", 8, r"one would still be marked in about \d\d in 100 classes of this size"),
+        ("style", 100, r"about \d would be marked by chance"),
+        ("outliers", 8, "marks about 47 in 100 documents by a single writer too, so a mark is no ground"),
+    ],
+)
+def test_what_chance_does_to_a_class_can_be_said_aloud(analysed, sample, lens, count, said):
+    assert re.search(said, class_lines(LENSES[lens], [decide(analysed(sample, lens))] * count)[0])

@@ -1,12 +1,16 @@
 """A teacher works through a class."""
 
 import re
+from dataclasses import replace
 
 import pandas as pd
 from playwright.sync_api import expect
 
 from tests.breach.test_overlaps import PASSAGE, TASK, essays, prose
+from tests.breach.test_present_day import CHATBOT, PUPIL
 from tests.browser import harness as ui
+from tests.store.test_class_sets import SETTINGS, handed_in
+from textad.store.document_runs import documents_request
 
 
 def test_working_through_a_class(app, page, tmp_path):
@@ -63,3 +67,56 @@ def test_working_through_a_class(app, page, tmp_path):
         60,
     ]
     assert re.fullmatch(r"e0.txt \(same file\)", table["Shared with"]["late.txt"])
+
+
+def test_a_widely_shared_passage_marking_in_order_and_an_unreadable_file(app, page):
+    texts = {f"{name}.txt": text for name, text in essays(7, **{f"e{at}": TASK for at in range(6)}).items()}
+    run = app.make(documents_request(handed_in(texts | {"photo.jpg": "x"}), SETTINGS))
+    page.goto(f"{app.url}/document?run={run.id}&sort=Mark")
+    ui.finish(page, "1 widely shared passage")
+    ui.alerts(page, "photo.jpg was passed over. If it is a document, save it as")
+    ui.enter(page, page.get_by_role("textbox", name="Your note"), "Ask for a file")
+    ui.choose(page, "Open", "e5.txt")
+    for name in ("e6.txt", "photo.jpg"):
+        page.get_by_role("radio", name="Fine").click()
+        ui.settle(page)
+        ui.click(page, "Next")
+        expect(page.locator(".ta-over")).to_have_text(name)
+    expect(page.get_by_role("textbox", name="Your note")).to_have_value("Ask for a file")
+
+    ui.click(page, "All documents")
+    ui.tab(page, "Shared passages")
+    expect(page.get_by_text("45 words are in 6 of 7 documents: e0.txt, e1.txt")).to_be_visible()
+    ui.click(page, "This is the task")
+    expect(page.get_by_text("Left out as the task")).to_be_visible()
+    expect(ui.answer(page)).not_to_contain_text("widely")
+    ui.click(page, "Put it back")
+    ui.finish(page, "1 widely shared passage")
+
+
+def test_the_first_screen_and_a_click_on_a_border(app, page):
+    sample = (ui.ROOT / "assets" / "sample_document.txt").read_text(encoding="utf-8")
+    hidden = "\n\n".join([*PUPIL[:2], f"“{CHATBOT}”", PUPIL[2]])
+    given = handed_in({"a.txt": sample, "b.txt": hidden})
+    run = app.make(documents_request(given, SETTINGS))
+    page.set_viewport_size({"width": 1366, "height": 768})
+    page.goto(f"{app.url}/document?run={run.id}&document=1")
+    ui.finish(page, "No change of style found")
+    expect(page.get_by_role("alert").first).to_contain_text("would have been marked: sentences 11 to 15")
+    expect(page.get_by_text("Left out as quotations: 88 of 291 words.")).to_be_in_viewport()
+    for part in (page.get_by_test_id("stSlider"), page.get_by_role("button", name="Report")):
+        expect(part).to_be_in_viewport(ratio=1)
+    expect(page.locator(".ta-linked figure image")).to_be_in_viewport(ratio=0.9)
+
+    run = app.make(documents_request(given, replace(SETTINGS, lens="any")))
+    page.goto(f"{app.url}/document?run={run.id}&document=0")
+    ui.finish(page, "changes of style or subject")
+    strip = page.locator("path[data-border]").nth(1)
+    sentence, box = (
+        strip.get_attribute("data-border"),
+        page.locator(f"rect[data-sentence='{strip.get_attribute('data-border')}']").bounding_box(),
+    )
+    page.mouse.click(box["x"] - 1, box["y"] + 20)
+    expect(page.get_by_role("combobox", name="Border")).to_have_value(
+        f"Border 2: sentence {int(sentence) + 1}"
+    )

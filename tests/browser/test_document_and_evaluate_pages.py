@@ -69,7 +69,7 @@ def test_training_an_encoder_and_adopting_a_threshold(serve, page, essays, tmp_p
     ui.finish(page, "ready")
     ui.click(page, "Use it")
     ui.click(page, "Analyse")
-    ui.finish(page, "Changes found")
+    ui.finish(page, "Sentences ranked in 2 documents")
 
     ui.go(page, "Evaluate")
     ui.pick(page, "Documents with known borders")
@@ -82,7 +82,7 @@ def test_training_an_encoder_and_adopting_a_threshold(serve, page, essays, tmp_p
     ui.click(page, "on the Document page")
     ui.click(page, "Check documents with it")
     ui.click(page, "Analyse")
-    ui.finish(page, "Changes found")
+    ui.finish(page, "2 documents")
     ui.choose(page, "Open", "mixed.txt")
     expect(page.get_by_text(f"Threshold {threshold}, adopted")).to_be_visible()
 

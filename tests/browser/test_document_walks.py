@@ -31,7 +31,7 @@ class DocumentWalk:
         return [decide(analysis, self.threshold) for analysis in self.result.analyses]
 
     def class_answer(self):
-        return f"Changes found in {sum(bool(verdict.borders) for verdict in self.verdicts())} of 2 documents"
+        return "2 documents divided by style or subject"
 
     def check(self):
         page = self.page
@@ -79,7 +79,11 @@ class DocumentWalk:
     def step_border(self):
         if self.number is not None and len(firsts := self.verdicts()[self.number].border_sentences) > 1:
             at = self.random.randrange(min(len(firsts), 6))
-            ui.choose(self.page, "Border", f"Border {at + 1}:")
+            if self.random.random() < 0.5:
+                ui.choose(self.page, "Border", f"Border {at + 1}:")
+            else:
+                self.page.locator(f"div[data-border='{firsts[at]}']").click()
+                ui.settle(self.page)
             opening = self.result.analyses[self.number].sentence(firsts[at]).split()[:4]
             expect(self.page.get_by_text(f"It begins: “{' '.join(opening)}")).to_be_visible()
 
@@ -111,7 +115,7 @@ class DocumentWalk:
             row = self.page.locator(f".st-key-run-{self.result.run.id}")
             expect(row).to_contain_text(self.class_answer())
             row.get_by_role("button", name="Open").click()
-        ui.finish(self.page, "found")
+        ui.finish(self.page, "style or subject")
 
 
 def test_a_random_walk_over_a_class(app, page, tmp_path):
@@ -121,7 +125,7 @@ def test_a_random_walk_over_a_class(app, page, tmp_path):
         app.make(documents_request(DocumentSet(essays, {}, []), BreachSettings("any")))
     )
     page.goto(f"{app.url}/document?run={result.run.id}")
-    ui.finish(page, "Changes found")
+    ui.finish(page, "divided")
     walk = DocumentWalk(page, result, seed=2)
     ui.wander(walk)
 

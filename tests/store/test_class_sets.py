@@ -3,6 +3,8 @@ from dataclasses import replace
 import pytest
 
 from tests.breach.test_overlaps import PASSAGE, essays
+from tests.breach.test_present_day import MIXED
+from tests.stores import upgraded
 from textad.breach.analysis import BreachSettings
 from textad.breach.verdict import decide
 from textad.evaluation.truths import read_with_truths
@@ -85,3 +87,39 @@ def test_side_by_side_text_stays_text(first):
     (pair,) = first.overlaps.pairs
     html = pair_html(pair, ["<i>a", "b"], [f"{side.text} <img src=x>" for side in first.sides(pair)])
     assert "<img" not in html and "<i>" not in html and html.count(PASSAGE[:-1]) == 2
+
+
+def test_a_note_on_an_unreadable_file_passes_to_the_file_that_mends_it(first):
+    set_note(first, 3, "Asked for it again")
+    assert class_table(first, list(map(decide, first.analyses)))["Note"].tolist()[3:] == [
+        "Asked for it again",
+        "",
+    ]
+    second = made(
+        first.given.with_late(handed_in({"late.md": "Here it is."})), data_set=first.run.data_set.id
+    )
+    assert (second.names[3:], notes_of(second)) == (["late.md", "photo.jpg"], {3: "Asked for it again"})
+    set_note(second, 3, "")
+    assert notes_of(second) == {}
+
+
+def test_exported_scores_are_rounded():
+    result = made(handed_in({"a.txt": "\n\n".join(MIXED)}))
+    verdict = decide(*result.analyses)
+    (score,) = class_table(result, [verdict])["Highest score"]
+    assert score == round(verdict.statistic.max(), 2) != verdict.statistic.max()
+
+
+def test_only_the_style_lens_counts_its_marks_in_the_headline(first):
+    assert first.run.manifest()["summary"].startswith("Changes found in")
+    other = made(first.given, replace(SETTINGS, lens="any"))
+    assert other.run.manifest()["summary"] == "3 documents divided by style or subject; shared passages in 2"
+
+
+def test_a_released_run_keeps_its_pair_and_learns_who_has_its_widely_shared_passage():
+    (run,) = upgraded("classes/format_2").runs()
+    result = document_runs.open_document_run(run)
+    assert [(pair.documents, pair.words) for pair in result.overlaps.pairs] == [((6, 7), 36)]
+    (passage,) = result.overlaps.widespread
+    assert [held.document for held in passage.holders] == list(range(6)) and passage.words == 35
+    assert result.given.documents[5].text[slice(*passage.holders[5].spans[0])] == passage.text

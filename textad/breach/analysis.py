@@ -4,7 +4,8 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import groupby
+from itertools import chain, groupby, islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,17 +16,18 @@ from textad.breach.measuring import MadeWith, MeasuredProse, measure
 from textad.breach.notes import EncoderNotDownloaded, StyleModelNotDownloaded
 from textad.breach.prose import Prose, paragraph_starts, read_prose
 from textad.breach.scores import LensScores, ThresholdRange
-from textad.breach.skipping import HEADING, skip_reasons
+from textad.breach.skipping import HEADING, PASSAGE_WORDS, skip_reasons, unattributed
 from textad.encoders.base import DEFAULT_ENCODER, EncoderChoice
 from textad.errors import InputError, LimitError
 from textad.notes import Note
 from textad.progress import Progress, silent
 from textad.reading import Document
 from textad.text.sentences import sentence_spans
-from textad.text.words import Span
+from textad.text.words import Span, word_spans
 from textad.version import __version__
 
 CHARACTERS_TOGETHER = 50_000  # bounds memory, and the wait for the next result
+_SURELY_MAIN = 0.62  # no lens marks a larger share of a document
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,14 @@ class BreachSettings:
         return self.skip_quoted and LENSES[self.lens].skips_quoted
 
 
+class UnattributedRun(NamedTuple):
+    """Sentences that were left out as a quotation, though it has no lead-in or citation."""
+
+    first: int
+    stop: int
+    score: float  # had they been compared
+
+
 @dataclass(frozen=True, eq=False)
 class Analysis:
     document: Document
@@ -55,6 +65,7 @@ class Analysis:
     made_with: MadeWith
     notes: tuple[Note, ...] = ()
     version: str = __version__
+    unattributed: tuple[UnattributedRun, ...] = ()
 
     def __post_init__(self) -> None:
         for array in (self.vectors, self.subject_vectors, self.scores.statistic, self.scores.border_strength):
@@ -80,6 +91,10 @@ class Analysis:
     @cached_property
     def starts_paragraph(self) -> np.ndarray:
         return paragraph_starts(self.document.text, self.sentences)
+
+    @cached_property
+    def sentence_words(self) -> list[int]:
+        return [len(word_spans(self.document.text[start:end])) for start, end in self.sentences]
 
     def sentence(self, index: int) -> str:
         return self.document.text[slice(*self.sentences[index])]
@@ -114,6 +129,7 @@ class _Split:
     skipped: tuple[str, ...]
     kept: np.ndarray
     prose: Prose  # of all the sentences
+    unattributed: tuple[range, ...]
 
     @classmethod
     def of(cls, document: Document, settings: BreachSettings) -> "_Split":
@@ -122,9 +138,36 @@ class _Split:
         limits.SENTENCES.check(len(spans), document.name)
         skipped = skip_reasons(document, spans) if settings.skipping else ("",) * len(spans)
         kept = np.flatnonzero([not reason for reason in skipped])
-        return cls(document, spans, skipped, kept, read_prose(document.text, spans))
+        runs = tuple(unattributed(document, spans, skipped))
+        return cls(document, spans, skipped, kept, read_prose(document.text, spans), runs)
 
-    def analysis(self, settings: BreachSettings, measured: MeasuredProse) -> Analysis:
+    @property
+    def with_unattributed(self) -> np.ndarray:
+        return np.sort(np.concatenate([self.kept, *self.unattributed]))
+
+    @property
+    def proses(self) -> list[Prose]:
+        """What is compared and, if any quotation is unattributed, the same with those put back."""
+        readings = [self.kept, self.with_unattributed] if self.unattributed else [self.kept]
+        return [self.prose.take(sentences) for sentences in readings]
+
+    def _scored_runs(self, scores: LensScores) -> Iterator[UnattributedRun]:
+        compared, weights = self.with_unattributed, self.prose.weights
+        # A lens marks the smaller share, which may be the writer's own. The border is then the sign.
+        is_most = weights[self.kept].sum() < _SURELY_MAIN * weights[compared].sum()
+        for run in self.unattributed:
+            first, stop = np.searchsorted(compared, (run.start, run.stop))
+            by_word = np.sort(
+                np.repeat(scores.statistic[first:stop], weights[run.start : run.stop].astype(int))
+            )
+            borders = scores.border_strength[[at for at in (first, stop) if at < len(compared) and is_most]]
+            score = np.fmax.reduce(borders, initial=by_word[-PASSAGE_WORDS:][0])
+            if np.isfinite(score):
+                yield UnattributedRun(run.start, run.stop, float(score))
+
+    def analysis(self, settings: BreachSettings, readings: Sequence[MeasuredProse]) -> Analysis:
+        """`readings` are those of `proses`."""
+        measured = readings[0]
         kept, count = self.kept, len(self.spans)
         homes = _border_homes(kept, self.skipped, self.prose.starts_paragraph)
         scores = replace(
@@ -142,6 +185,7 @@ class _Split:
             scores=scores,
             made_with=measured.made_with,
             notes=measured.notes,
+            unattributed=tuple(self._scored_runs(readings[-1].scores)),
         )
 
 
@@ -151,9 +195,12 @@ def _analysed(
     progress: Progress,
     encoder: EncoderChoice | None = None,
 ) -> Iterator[Analysis]:
-    proses = [split.prose.take(split.kept) for split in splits]
-    measured = measure(LENSES[settings.lens], proses, settings.encoder, progress, encoder)
-    return (split.analysis(settings, own) for split, own in zip(splits, measured, strict=True))
+    proses = [split.proses for split in splits]
+    measured = iter(measure(LENSES[settings.lens], list(chain(*proses)), settings.encoder, progress, encoder))
+    return (
+        split.analysis(settings, list(islice(measured, len(own))))
+        for split, own in zip(splits, proses, strict=True)
+    )
 
 
 def analyse(

@@ -7,6 +7,7 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from textad.breach.analysis import BreachSettings, analyse, plain_document
+from textad.breach.left_out import limiting_lines
 from textad.breach.lenses import DEFAULT_LENS
 from textad.breach.verdict import check_threshold, decide
 from textad.encoders.base import DEFAULT_ENCODER, EncoderChoice
@@ -29,7 +30,7 @@ class BreachDetector(BaseEstimator):
     threshold : float, optional
         Higher gives fewer borders. None is the lens's calibrated default.
     skip_quoted : bool, default True
-        Under "style", leave out quotations, headings and the reference list.
+        Under "style", leave out quotations, headings and references.
 
     Attributes
     ----------
@@ -41,8 +42,11 @@ class BreachDetector(BaseEstimator):
         On the threshold's scale; NaN for a sentence left out.
     answer_ : str
         The result in plain words.
+    left_out_ : list of str
+        For each sentence, "quotation", "heading" or "reference", or "" if it was compared.
     notes_ : list of str
-        Anything that limits the result, such as a model that could not be downloaded.
+        Anything that limits the result, such as a left-out passage that would have been marked, or a model
+        that could not be downloaded.
 
     Examples
     --------
@@ -86,7 +90,8 @@ class BreachDetector(BaseEstimator):
         self.sentences_ = list(self._analysis.sentences)
         self.scores_ = verdict.statistic.copy()
         self.answer_ = verdict.answer
-        self.notes_ = worded(self._analysis.notes, "python")
+        self.left_out_ = list(self._analysis.skipped)
+        self.notes_ = worded([*self._analysis.notes, *limiting_lines(self._analysis, verdict)], "python")
         return self
 
     def predict(self, threshold: float | None = None) -> list[int]:

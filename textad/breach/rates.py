@@ -1,11 +1,13 @@
 """How far to trust a verdict, in the same words on the page and in the report."""
 
 from collections.abc import Sequence
+from math import prod
 from statistics import fmean
 
 import numpy as np
 
 from textad.breach.analysis import Analysis
+from textad.breach.lenses.base import Lens, Marks
 from textad.breach.verdict import Verdict
 
 
@@ -44,18 +46,31 @@ def negative_lines(analysis: Analysis, verdict: Verdict) -> list[str]:
     return [f"This is not an all-clear. In test documents of this length, the check missed {missed}."]
 
 
-def class_lines(verdicts: Sequence[Verdict]) -> list[str]:
+def _by_chance(lens: Lens, rates: Sequence[float]) -> list[str]:
+    if lens.marks is not Marks.PASSAGES:
+        share = f"{_in_100(fmean(rates))} documents" if rates else "many documents"
+        return [f"This lens marks {share} by a single writer too, so a mark is no ground for suspicion."]
+    if not rates:
+        return []
+    if (expected := sum(rates)) >= 1:
+        return [f"If each had a single writer, about {expected:,.0f} would be marked by chance alone."]
+    some = 1 - prod(1 - rate for rate in rates)
+    return [
+        f"If each had a single writer, one would still be marked in {_in_100(some)} classes of this size."
+    ]
+
+
+def class_lines(lens: Lens, verdicts: Sequence[Verdict]) -> list[str]:
     """What a class's marked and unmarked documents mean."""
     marked = [verdict.false_alarm_rate for verdict in verdicts if verdict.false_alarm_rate is not None]
     missed = [1 - verdict.found_rate for verdict in verdicts if verdict.found_rate is not None]
     chatbot = [
         1 - verdict.chatbot_found_rate for verdict in verdicts if verdict.chatbot_found_rate is not None
     ]
-    by_chance = f"If each had a single writer, about {sum(marked):.1f} would be marked by chance alone."
     how_often = "a passage by another writer is often missed"
     if missed:
         how_often = f"at these lengths the check missed {_passages(fmean(missed), fmean(chatbot) if chatbot else None)}"
-    return [*[by_chance] * bool(marked), f"No change is not an all-clear: {how_often}."]
+    return [*_by_chance(lens, marked), f"No change is not an all-clear: {how_often}."]
 
 
 def candidate_text(analysis: Analysis, verdict: Verdict) -> str:

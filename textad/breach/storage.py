@@ -10,7 +10,7 @@ from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
 from textad import notes
-from textad.breach.analysis import Analysis, BreachSettings
+from textad.breach.analysis import Analysis, BreachSettings, UnattributedRun
 from textad.breach.measuring import MadeWith
 from textad.breach.scores import LensScores, ThresholdRange
 from textad.encoders import devices  # noqa: F401 (defines notes that an analysis can hold)
@@ -19,7 +19,7 @@ from textad.files import replacing, write_json
 from textad.migrations.analysis import upgraded
 from textad.reading import Document
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 _DESCRIPTION, _ARRAYS = "analysis.json", "analysis.safetensors"
 
 
@@ -42,6 +42,7 @@ def save_analysis(analysis: Analysis, folder: Path | str) -> None:
         "document": analysis.document.stored(),
         "settings": asdict(analysis.settings),
         "skipped": analysis.skipped,
+        "unattributed": analysis.unattributed,
         "notes": notes.stored(analysis.notes),
         "made_with": asdict(analysis.made_with),
         "default_threshold": scores.default_threshold,
@@ -74,6 +75,7 @@ def _assemble(description: dict[str, Any], arrays: dict[str, np.ndarray]) -> Ana
         made_with=MadeWith(**description["made_with"]),
         notes=notes.restored(description["notes"]),
         version=description["version"],
+        unattributed=tuple(UnattributedRun(*run) for run in description["unattributed"]),
     )
 
 

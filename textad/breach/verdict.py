@@ -47,6 +47,7 @@ class Verdict:
     passages: tuple[Passage, ...]  # border i lies between passages i and i + 1
     statistic: np.ndarray  # (sentences,); NaN where a sentence was not compared
     flagged: np.ndarray  # (sentences,) of bool
+    marked_if_compared: tuple[range, ...]  # left-out quotations that have no lead-in or citation
 
     @property
     def border_sentences(self) -> list[int]:
@@ -117,4 +118,7 @@ def decide(analysis: Analysis, threshold: float | None = None) -> Verdict:
         passages=passages,
         statistic=scores.statistic,
         flagged=flagged,
+        marked_if_compared=tuple(
+            range(it.first, it.stop) for it in analysis.unattributed if it.score > level
+        ),
     )

@@ -14,7 +14,7 @@ from textad.reading import DOCUMENT_TITLES
 
 if TYPE_CHECKING:
     from textad.breach.analysis import Analysis
-    from textad.breach.overlaps.pairs import Share
+    from textad.breach.overlaps.results import Sharing
     from textad.breach.verdict import Verdict
 
 
@@ -26,7 +26,7 @@ def _stems(names: list[str]) -> list[str]:
 
 
 def _write_report(
-    analysis: "Analysis", verdict: "Verdict", source: Path, stem: str, out: Path, shares: "list[Share] | None"
+    analysis: "Analysis", verdict: "Verdict", source: Path, stem: str, out: Path, shares: "Sharing | None"
 ) -> None:
     from textad.cli.truth_files import given_truth
     from textad.files import replacing
@@ -60,6 +60,13 @@ def breaches(
     overlaps: Annotated[
         Path | None, Option(help="Write the pairs that share passages to this .json file.")
     ] = None,
+    all_overlaps: Annotated[
+        bool,
+        Option(
+            "--all-overlaps",
+            help="In that file, also list widely shared passages and a student's own drafts.",
+        ),
+    ] = False,
     task: Annotated[
         list[Path] | None, Option(help="The task sheet, whose wording is no shared passage.")
     ] = None,
@@ -71,6 +78,7 @@ def breaches(
 ) -> None:
     """Find where the style of each document changes, and which documents share passages."""
     from textad.breach.analysis import BreachSettings, analyse_class
+    from textad.breach.left_out import limiting_lines
     from textad.breach.lenses import DEFAULT_LENS
     from textad.breach.verdict import check_threshold, decide
     from textad.cli.overlaps import compare
@@ -85,11 +93,13 @@ def breaches(
         raise InputError("Give --out, the folder for the results. Only --overlaps works without it.")
     if (task or sources) and not (overlaps or report):
         raise InputError("--task and --source are for shared passages. Add --overlaps or --report.")
+    if all_overlaps and not overlaps:
+        raise InputError("--all-overlaps adds to the file of --overlaps. Give that too.")
     if out:
         check_folder(out)
     documents = readable_documents(source, encoding)
     shares = (
-        compare(documents, task or [], sources or [], overlaps, source, encoding)
+        compare(documents, task or [], sources or [], overlaps, source, encoding, all_overlaps)
         if overlaps or report
         else None
     )
@@ -113,7 +123,7 @@ def breaches(
         if report:
             _write_report(analysis, verdict, source, stem, out, shares[number] if shares else None)
         for note in (
-            *(f"{document.name}: {note}" for note in document.notes),
+            *(f"{document.name}: {note}" for note in (*document.notes, *limiting_lines(analysis, verdict))),
             *worded(analysis.notes, "command"),
         ):
             if note not in said:

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from textad.breach.overlaps.pairs import Share, overlaps
+from textad.breach.overlaps.pairs import overlaps
+from textad.breach.overlaps.results import Sharing
 from textad.cli.options import check_output
 from textad.cli.terminal import say
 from textad.errors import InputError
 from textad.files import write_json
 from textad.reading import Document, read_documents
-from textad.views.overlaps import CAVEAT, extent, what_was_checked
+from textad.views.overlaps import CAVEAT, WHAT_WAS_CHECKED, extent
 from textad.wording import counted
 
 SHOWN = 10
@@ -30,7 +31,8 @@ def compare(
     out: Path | None,
     read_from: Path,
     encoding: str | None,
-) -> list[list[Share]] | None:
+    everything: bool,
+) -> list[Sharing] | None:
     """What each document shares, or None if there was nothing to compare."""
     if out:
         if out.suffix.lower() != ".json":
@@ -40,11 +42,11 @@ def compare(
     found = overlaps(documents, _all_of(task, encoding), sources)
     compared = len(documents) + len(sources) > 1
     if out:
-        write_json(out, found.records(documents, sources))
+        write_json(out, found.records(documents, sources, everything))
         for pair in found.pairs[:SHOWN]:
             say(f"{' and '.join(side.name for side in pair.sides(documents, sources))}: {extent(pair)}")
-        lines = [*map(str, found.widespread), CAVEAT if found.pairs else what_was_checked(len(documents))]
+        lines = [*found.not_paired(documents), CAVEAT if found.pairs else WHAT_WAS_CHECKED]
         for line in lines if compared else ["There is only one document, so nothing was compared."]:
             say(line)
         say(f"Wrote {counted(len(found.pairs), 'pair')} to {out}.")
-    return found.shares(documents, sources) if compared else None
+    return found.by_document(documents, sources) if compared else None

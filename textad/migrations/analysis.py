@@ -59,4 +59,6 @@ def upgraded(
     if description["format_version"] == 2:
         # How much its lens finds was not measured, and today's rates are not that lens's.
         arrays = arrays | {"found": np.zeros((3, 0))}
+    if description["format_version"] <= 3:
+        description = description | {"unattributed": []}  # what was left out was not scored
     return description, arrays

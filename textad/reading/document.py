@@ -1,22 +1,18 @@
 """One text, with what its format says about pages, headings and quotations."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from itertools import accumulate, groupby, pairwise
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
 from textad import limits, notes
 from textad.migrations import document
 from textad.notes import Note
+from textad.reading.block_quotations import Paragraph, Role, block_quotations
 from textad.surrogates import encodable
 
 Span = tuple[int, int]
-Role = Literal["body", "heading", "quotation"]
 PARAGRAPH_BREAK = "\n\n"
-QUOTATION_INDENT = 14  # points: half a centimetre
-# In characters. A longer indented stretch is a section, or was pasted in and must be compared.
-QUOTATION_LENGTHS = range(60, 2500)
 
 
 @dataclass(frozen=True)
@@ -51,13 +47,6 @@ class Document:
         return cls(**{**values, "notes": notes.restored(record["notes"])})
 
 
-class _Paragraph(NamedTuple):
-    start: int
-    end: int
-    role: Role
-    indent: float | None
-
-
 class DocumentBuilder:
     """Collects a format's pieces of text into paragraphs, and keeps their offsets."""
 
@@ -70,7 +59,7 @@ class DocumentBuilder:
         self._gap = ""  # white space, held back until text follows it
         self._waiting_pages = 0
         self._page_starts: list[int] = []
-        self._paragraphs: list[_Paragraph] = []
+        self._paragraphs: list[Paragraph] = []
 
     def write(self, text: str) -> None:
         core = text.strip()
@@ -97,7 +86,7 @@ class DocumentBuilder:
     def end_paragraph(self, role: Role = "body", indent: float | None = None) -> None:
         """`indent` is the left margin in points, of a paragraph that is not a list item or a table's cell."""
         if self._paragraph_start is not None:
-            self._paragraphs.append(_Paragraph(self._paragraph_start, self._length, role, indent))
+            self._paragraphs.append(Paragraph(self._paragraph_start, self._length, role, indent))
         self._paragraph_start, self._gap = None, ""
 
     def start_page(self) -> None:
@@ -106,36 +95,17 @@ class DocumentBuilder:
 
     def build(self, format: str, encoding: str | None = None) -> Document:
         self.end_paragraph()
+        text = "".join(self._pieces)
         return Document(
             self.name,
-            "".join(self._pieces),
+            text,
             format=format,
             encoding=encoding,
             page_starts=(*self._page_starts, *[self._length] * self._waiting_pages),
             headings=tuple(self._spans("heading")),
-            quotations=tuple(sorted(self._spans("quotation") + self._set_off())),
+            quotations=tuple(sorted(self._spans("quotation") + block_quotations(text, self._paragraphs))),
             notes=tuple(self.notes),
         )
 
     def _spans(self, role: Role) -> list[Span]:
         return [(one.start, one.end) for one in self._paragraphs if one.role == role]
-
-    def _set_off(self) -> list[Span]:
-        """Block quotations that only their margin marks: indented further than most text, after a paragraph."""
-        body = [one for one in self._paragraphs if one.role == "body"]
-        margins = sorted((one.indent, one.end - one.start) for one in body if one.indent is not None)
-        counted = list(accumulate(length for _, length in margins))
-        usual = margins[bisect_left(counted, counted[-1] / 2)][0] if margins else 0
-
-        def is_indented(one: _Paragraph) -> bool:
-            return one.role == "body" and one.indent is not None and one.indent - usual >= QUOTATION_INDENT
-
-        runs = [list(run) for _, run in groupby(self._paragraphs, is_indented)]
-        return [
-            (one.start, one.end)
-            for before, run in pairwise(runs)
-            if is_indented(run[0])
-            and before[-1].role == "body"
-            and run[-1].end - run[0].start in QUOTATION_LENGTHS
-            for one in run
-        ]

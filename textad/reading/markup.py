@@ -5,7 +5,8 @@ from collections import Counter
 from typing import Any
 
 from textad.errors import LimitError
-from textad.reading.document import DocumentBuilder, Role
+from textad.reading.block_quotations import Role
+from textad.reading.document import DocumentBuilder
 
 HEADING = re.compile(r"h[1-6]")
 BLOCK = re.compile(

@@ -2,14 +2,20 @@
 
 import json
 
-from textad.store.document_runs import DocumentRun
+from textad.store.document_runs import DocumentRun, unread_key
 from textad.store.review import MARK, NOTE, TRUTH
 from textad.surrogates import encodable
 
 
+def _keys(result: DocumentRun, number: int) -> tuple[str, str]:
+    """What was said of a file that couldn't be read passes to the one that takes its place."""
+    return result.keys[number], unread_key(result.names[number])
+
+
 def _by_number(result: DocumentRun, field: str) -> dict[int, str]:
     values = result.run.data_set.review.values(field)
-    return {number: values[key] for number, key in enumerate(result.keys) if key in values}
+    numbers = range(len(result.keys))
+    return {number: values[key] for number in numbers for key in _keys(result, number)[::-1] if key in values}
 
 
 def marks_of(result: DocumentRun) -> dict[int, str]:
@@ -27,8 +33,9 @@ def true_borders_of(result: DocumentRun, number: int) -> list[int] | None:
 
 
 def _record(result: DocumentRun, number: int, field: str, value: str | None, shown: object) -> None:
-    name = result.analyses[number].document.name
-    result.run.data_set.review.record(field, {result.keys[number]: value}, value=shown, document=name)
+    own, earlier = _keys(result, number)
+    changes = {earlier: None} | {own: value}
+    result.run.data_set.review.record(field, changes, value=shown, document=result.names[number])
 
 
 def set_mark(result: DocumentRun, number: int, mark: str | None) -> None:

@@ -12,19 +12,24 @@ from typing import Any
 import msgspec
 
 from textad.breach.analysis import Analysis, BreachSettings, analyse_class
-from textad.breach.overlaps.pairs import ClassOverlaps, Pair, Share, overlaps
+from textad.breach.lenses import LENSES
+from textad.breach.lenses.base import Lens
+from textad.breach.overlaps.pairs import holders_of, overlaps
+from textad.breach.overlaps.results import ClassOverlaps, Pair, Sharing
 from textad.breach.storage import load_analysis, save_analysis
 from textad.breach.verdict import Verdict, decide
 from textad.errors import LimitError, StorageError
 from textad.evaluation.truths import DocumentSet
 from textad.files import file_stamp, write_json
+from textad.migrations.overlaps import upgraded
 from textad.reading import Document
 from textad.store.execution import Task
 from textad.store.request import DOCUMENTS, Request, id_of
-from textad.store.run import Run
+from textad.store.run import NewerFormatError, Run
 from textad.wording import counted, distinct_labels
 
 PROBLEMS, OVERLAPS = "problems.json", "overlaps.json"
+OVERLAPS_FORMAT = 2
 _LISTS = ("documents", "task", "sources")
 
 
@@ -46,6 +51,10 @@ def document_keys(documents: Sequence[Document]) -> list[str]:
     return distinct_labels(contents)
 
 
+def unread_key(name: str) -> str:
+    return id_of("unread", name)
+
+
 def request_over(documents: DocumentSet, kind: str, settings: dict[str, Any], data_set: str = "") -> Request:
     first, others = documents.documents[0].name, len(documents.documents) - 1
     title = f"{first} and {others:,} more" if others else first
@@ -60,13 +69,17 @@ def documents_request(documents: DocumentSet, settings: BreachSettings, data_set
     return request_over(documents, "documents", described, data_set)
 
 
-def class_answer(verdicts: Sequence[Verdict], shared: ClassOverlaps) -> str:
+def class_answer(lens: Lens, verdicts: Sequence[Verdict], shared: ClassOverlaps) -> str:
     sharing = len({number for pair in shared.pairs for number in pair.documents})
     if len(verdicts) == 1:
         return verdicts[0].answer + "; it shares passages" * bool(sharing)
-    changed = sum(bool(verdict.borders) for verdict in verdicts)
-    answer = f"Changes found in {changed:,} of {counted(len(verdicts), 'document')}"
-    return answer + f"; shared passages in {sharing:,}" * bool(sharing)
+    marked = sum(bool(verdict.borders) for verdict in verdicts)
+    parts = [
+        lens.answers.of_class.format(marked=marked, documents=counted(len(verdicts), "document")),
+        *[f"shared passages in {sharing:,}"] * bool(sharing),
+        *[counted(len(shared.widespread), "widely shared passage")] * bool(shared.widespread),
+    ]
+    return "; ".join(parts)
 
 
 @dataclass(frozen=True)
@@ -80,6 +93,9 @@ class DocumentRun:
     @property
     def settings(self) -> BreachSettings:
         return self.analyses[0].settings
+
+    def answer(self, verdicts: Sequence[Verdict]) -> str:
+        return class_answer(self.analyses[0].lens, verdicts, self.overlaps)
 
     @cached_property
     def positions(self) -> list[int]:
@@ -98,9 +114,9 @@ class DocumentRun:
         return len(self.given.documents) + len(self.given.sources) > 1
 
     @cached_property
-    def shares(self) -> list[list[Share]]:
+    def shares(self) -> list[Sharing]:
         """For each analysis."""
-        shares = self.overlaps.shares(self.given.documents, self.given.sources)
+        shares = self.overlaps.by_document(self.given.documents, self.given.sources)
         return [shares[at] for at in self.positions]
 
     @property
@@ -109,8 +125,13 @@ class DocumentRun:
 
     @cached_property
     def keys(self) -> list[str]:
-        """By which the review knows each analysis's document."""
-        return document_keys([analysis.document for analysis in self.analyses])
+        """By which the review knows each of `names`."""
+        return document_keys([it.document for it in self.analyses]) + list(map(unread_key, self.unread))
+
+    @cached_property
+    def names(self) -> list[str]:
+        """Of each analysis's document, and then of each file that has none."""
+        return [analysis.document.name for analysis in self.analyses] + list(self.unread)
 
     def sides(self, pair: Pair) -> tuple[Document, Document]:
         return pair.sides(self.given.documents, self.given.sources)
@@ -118,6 +139,15 @@ class DocumentRun:
 
 def _overlaps(given: DocumentSet) -> ClassOverlaps:
     return overlaps(given.documents, given.task, given.sources)
+
+
+def _stored_overlaps(path: Path, given: DocumentSet) -> ClassOverlaps:
+    record = upgraded(
+        json.loads(path.read_bytes()), lambda text: list(map(asdict, holders_of(text, given.documents)))
+    )
+    if record["format_version"] > OVERLAPS_FORMAT:
+        raise NewerFormatError("This run is from a newer textad. Upgrade textad to open it.")
+    return msgspec.convert(record, ClassOverlaps)
 
 
 def open_document_run(run: Run) -> DocumentRun:
@@ -132,7 +162,7 @@ def open_document_run(run: Run) -> DocumentRun:
         given,
         [load_analysis(run.folder / f"document-{number}") for number in range(count)],
         json.loads((run.folder / PROBLEMS).read_bytes()),
-        msgspec.json.decode(stored.read_bytes(), type=ClassOverlaps) if stored.exists() else _overlaps(given),
+        _stored_overlaps(stored, given) if stored.exists() else _overlaps(given),
     )
 
 
@@ -172,6 +202,6 @@ def execute(task: Task) -> str:
         raise LimitError(problems[0])
     task.progress("Looking for shared passages", 0, 1)
     shared = _overlaps(given)
-    write_json(task.output / OVERLAPS, asdict(shared))
+    write_json(task.output / OVERLAPS, {"format_version": OVERLAPS_FORMAT} | asdict(shared))
     write_json(task.output / PROBLEMS, problems)
-    return class_answer(verdicts, shared)
+    return class_answer(LENSES[settings.lens], verdicts, shared)

@@ -9,7 +9,7 @@ from textad.text.words import Span
 _BREAKS = r"\r\n\v\f\x85\u2028\u2029"
 _LINE = regex.compile(rf"[^{_BREAKS}]+")
 _ONE_BREAK = regex.compile(r"[^\S\r\n\u2029]*(?:\r\n|\r|\n)?[^\S\r\n\u2029]*")
-_LIST_ITEM = regex.compile(r"(?:[-*•‣◦]|\d{1,3}[.)]|\[\d{1,3}\])\s")
+LIST_ITEM = regex.compile(r"(?:[-*•‣◦]|\d{1,3}[.)]|\[\d{1,3}\])\s")
 _FINISHED = regex.compile(r"[\p{Sentence_Terminal}:][\p{Pe}\p{Pf}\"']*$")
 _WRAP_WIDTHS = range(30, 141)
 # Proportional type fills a line with a varying number of characters.
@@ -31,7 +31,7 @@ def _wrap_width(lines: list[Span]) -> int | None:
 
 def _runs_on(line: str, following: str, width: int | None) -> bool:
     finished = _FINISHED.search(line[-8:])
-    if _LIST_ITEM.match(following) and (finished or not following[0].isdigit() or _LIST_ITEM.match(line)):
+    if LIST_ITEM.match(following) and (finished or not following[0].isdigit() or LIST_ITEM.match(line)):
         return False
     if following[0].islower() and not finished:
         return True

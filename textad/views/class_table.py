@@ -5,7 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from textad.breach.overlaps.pairs import Share
+from textad.breach.left_out import words_left_out
+from textad.breach.overlaps.results import Sharing
 from textad.breach.verdict import Verdict
 from textad.store.class_review import marks_of, notes_of
 from textad.store.document_runs import DocumentRun
@@ -14,21 +15,25 @@ from textad.wording import distinct_labels
 MOST_NAMED = 5
 
 
-def _words_shared(shares: Sequence[Share]) -> int:
+def _words_shared(sharing: Sharing) -> int:
     """A passage counts once, however many others have it."""
-    covered = np.zeros(max((end for share in shares for _, end in share.spans), default=0), bool)
-    words = 0.0
-    for share in shares:
-        own = np.concatenate([np.arange(*span) for span in share.spans])
-        words += share.pair.words * (~covered[own]).mean()
+    shares = [(share.pair.words, share.spans) for share in sharing.pairs]
+    shares += [(held.words, held.spans) for _, held in sharing.widespread]
+    covered = np.zeros(max((end for _, spans in shares for _, end in spans), default=0), bool)
+    total = 0.0
+    for words, spans in shares:
+        own = np.concatenate([np.arange(*span) for span in spans])
+        total += words * (~covered[own]).mean()
         covered[own] = True
-    return round(words)
+    return round(total)
 
 
-def _others(shares: Sequence[Share]) -> str:
-    names = [share.other + f" ({share.pair.kind})" * (share.pair.kind != "passages") for share in shares]
-    return ", ".join(names[:MOST_NAMED]) + f" and {len(names) - MOST_NAMED:,} more" * (
-        len(names) > MOST_NAMED
+def _others(sharing: Sharing) -> str:
+    names = [it.other + f" ({it.pair.kind})" * (it.pair.kind != "passages") for it in sharing.pairs]
+    more = len(names) - MOST_NAMED
+    widely = [f"{len(passage.holders) - 1:,} others (widely shared)" for passage, _ in sharing.widespread[:1]]
+    return "; ".join(
+        filter(None, [", ".join(names[:MOST_NAMED]) + f" and {more:,} more" * (more > 0), *widely])
     )
 
 
@@ -39,23 +44,23 @@ def class_table(
     reverse: bool = False,
 ) -> pd.DataFrame:
     """Indexed by the document's number; the files that weren't analysed have the numbers after the last."""
-    numbers, marks, notes = range(len(verdicts)), marks_of(result), notes_of(result)
-    read = {
-        "Document": distinct_labels(analysis.document.name for analysis in result.analyses),
-        "Answer": [verdict.answer for verdict in verdicts],
+    numbers, marks, notes = range(len(result.names)), marks_of(result), notes_of(result)
+    columns = {
+        "Document": distinct_labels(result.names),
+        "Answer": [it.answer for it in verdicts] + [f"Not read. {cause}" for cause in result.unread.values()],
         "Words shared": list(map(_words_shared, result.shares)),
-        "Shared with": list(map(_others, result.shares)),
+        "Shared with": list(map(_others, result.shares)) + [""] * len(result.unread),
         "Mark": [marks.get(number, "") for number in numbers],
         "Note": [notes.get(number, "") for number in numbers],
-        "Highest score": [pd.Series(verdict.statistic).max() for verdict in verdicts],
-        "Threshold": [verdict.threshold for verdict in verdicts],
+        "Highest score": [round(pd.Series(verdict.statistic).max(), 2) for verdict in verdicts],
+        "Threshold": [round(verdict.threshold, 3) for verdict in verdicts],
         "Borders": [len(verdict.borders) for verdict in verdicts],
         "Sentences": [len(analysis.sentences) for analysis in result.analyses],
+        "Words left out": list(map(words_left_out, result.analyses)),
+        "Left-out passages that read differently": [len(it.marked_if_compared) for it in verdicts],
     }
-    unread = [{"Document": name, "Answer": f"Not read. {cause}"} for name, cause in result.unread.items()]
-    table = pd.DataFrame(pd.DataFrame(read).to_dict("records") + unread)
-    table = table.fillna(dict.fromkeys(("Shared with", "Mark", "Note"), ""))
-    table = table.astype(dict.fromkeys(("Words shared", "Borders", "Sentences"), "Int64"))
+    table = pd.DataFrame({name: pd.Series(values) for name, values in columns.items()})
+    table = table.astype({name: "Int64" for name, values in columns.items() if isinstance(values[0], int)})
     if not sort:
         return table
     # At first the largest numbers lead, and empty cells always come last.

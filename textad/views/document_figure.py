@@ -20,6 +20,7 @@ _PLOT_TOP, _PLOT_HEIGHT = 288, 90
 _BOTTOM = _PLOT_TOP + _PLOT_HEIGHT
 _DIGITS_ACROSS = 30  # of border numbers, with space between them
 _HOVER_CHARACTERS = 80
+_BORDER_REACH = 6
 _LEFT_OUT = "#a0a0a0"
 # Each kind of line, by its name in the legend.
 _STROKES = {
@@ -127,6 +128,18 @@ def _columns(analysis: Analysis, verdict: Verdict, shown: range, pool: int) -> I
         )
 
 
+def _border_strips(verdict: Verdict, shown: range) -> Iterator[str]:
+    """Wider than a border's lines, so that the pointer finds them, and reaching up to its number."""
+    for number, at in enumerate(verdict.border_sentences, 1):
+        if not shown.start < at < shown.stop:
+            continue
+        path = f"M{_x(at, shown):.1f} 0V{_BOTTOM}M{_LEFT} {_y(at, shown):.1f}h{_WIDTH}"
+        yield (
+            f'<path data-border="{at}" d="{path}" fill="none" stroke="transparent" stroke-width="{_BORDER_REACH}">'
+            f"<title>Border {number}</title></path>"
+        )
+
+
 def _legend(analysis: Analysis, heatmap: Heatmap, names: Iterable[str]) -> str:
     low, high = heatmap.limits
     bar = f"flex:1;min-width:3em;height:0.8em;border:1px solid {_LEFT_OUT}"
@@ -168,6 +181,7 @@ def breach_figure(
         *_statistic(verdict, shown),
         *_labels(analysis, verdict, shown),
         *_columns(analysis, verdict, shown, heatmap.pool),
+        *_border_strips(verdict, shown),
     ]
     keys = [*lines, "Score", "Threshold", *["Left out"] * bool(np.isnan(heatmap.distances).any())]
     return (

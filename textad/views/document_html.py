@@ -10,7 +10,7 @@ from textad.views.document_colours import BORDER, SELECTED, TRUE_BORDER, group_c
 from textad.views.document_heatmap import sentence_range, sentences_at
 
 _TAG = "font-size:0.75em;font-weight:600;padding:0 0.4em;border-radius:0.3em;white-space:nowrap"
-_SKIPPED = "font-style:italic;background:rgba(128,128,128,0.16)"
+_SKIPPED = "font-style:italic;background:rgba(128,128,128,0.22)"
 _FLAGGED = f"text-decoration:underline wavy {BORDER};text-underline-offset:0.2em"
 _CANDIDATE = f"text-decoration:underline dashed {BORDER} 1px;text-underline-offset:0.25em"
 _SELECTED = f"outline:2px solid {SELECTED};outline-offset:1px;border-radius:0.2em"
@@ -28,7 +28,10 @@ def _heading(analysis: Analysis, verdict: Verdict, number: int) -> str:
         label = f"Reads differently ({passage.label})" if passage.group else "Main text (A)"
     page = analysis.document.page_at(passage.start) if analysis.document.page_starts else None
     place = f", page {page}" if page else ""
-    return f'<div style="font-size:0.85em;font-weight:600;margin-bottom:0.3em">{border}{label}{place}</div>'
+    return (
+        f'<div data-border="{passage.sentences.start}" style="font-size:0.85em;font-weight:600;margin-bottom:0.3em">'
+        f"{border}{label}{place}</div>"
+    )
 
 
 def _sentences(
@@ -44,6 +47,8 @@ def _sentences(
             yield _tag("True border", TRUE_BORDER)
         if reason and (index == shown.start or analysis.skipped[index - 1] != reason):
             yield _tag(f"{reason}, left out", group_colour(0, 0.6))
+        if any(run.start == index for run in verdict.marked_if_compared):
+            yield _tag("No lead-in or citation, and it reads differently", BORDER)
         candidate = verdict.candidate or range(0)
         if candidate and index == candidate.start:
             yield _tag("Strongest candidate, under the threshold", group_colour(0, 0.6))

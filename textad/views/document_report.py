@@ -5,7 +5,8 @@ from html import escape
 
 from textad.breach.analysis import Analysis
 from textad.breach.evidence import comparisons, evidence_for
-from textad.breach.overlaps.pairs import Share
+from textad.breach.left_out import amount_lines, warning_lines
+from textad.breach.overlaps.results import Sharing
 from textad.breach.rates import candidate_text, negative_lines, rate_lines
 from textad.breach.verdict import CAVEATS, Verdict
 from textad.encoders.base import CORPUS_ENCODER
@@ -92,7 +93,7 @@ def document_report(
     analysis: Analysis,
     verdict: Verdict,
     true_borders: Sequence[int] | None = None,
-    shares: Sequence[Share] | None = None,
+    shares: Sharing | None = None,
 ) -> str:
     """`true_borders` are drawn and scored against; an empty list says that there is one writer.
 
@@ -103,8 +104,10 @@ def document_report(
     name = escape(analysis.document.name)
     measured = () if analysis.scores.too_short else rate_lines(verdict)
     figure = "" if analysis.scores.too_short else breach_figure(analysis, verdict, true_borders=truth)
-    negative = "".join(f"<p><b>{escape(line)}</b></p>" for line in negative_lines(analysis, verdict))
-    cautions = (*measured, *CAVEATS, *worded([*analysis.document.notes, *analysis.notes], "page"))
+    warnings = (*warning_lines(analysis, verdict), *negative_lines(analysis, verdict))
+    negative = "".join(f"<p><b>{escape(line)}</b></p>" for line in warnings)
+    notes = worded([*analysis.document.notes, *analysis.notes], "page")
+    cautions = (*amount_lines(analysis), *measured, *CAVEATS, *notes)
     return (
         '<!DOCTYPE html><html lang="en"><head><meta charset="utf-8">'
         f'<meta http-equiv="Content-Security-Policy" content="{_POLICY}">'

@@ -1,33 +1,35 @@
 """Shared passages in words, as escaped HTML and as a matrix."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from html import escape
 
 import plotly.graph_objects as go
 
-from textad.breach.overlaps.pairs import LISTED_FROM, Pair, Share, largest_ring
+from textad.breach.overlaps.matching import LISTED_FROM
+from textad.breach.overlaps.results import Holding, Pair, Sharing, Widespread
 from textad.breach.verdict import Verdict
 from textad.text.words import Span
 from textad.views.figures import figure, plain
-from textad.wording import counted
+from textad.wording import counted, joined
 
 CAVEAT = "A shared passage doesn't show who had it first. Both may have it from somewhere else."
 CONTEXT_CHARACTERS, QUOTED_CHARACTERS, LONGEST_PASSAGE = 500, 600, 20_000
 NEAR_BORDER = 200  # characters
 WHOLE_CLASS_UP_TO, MOST_IN_MATRIX = 30, 60
 _SAME = {"same file": "the same file, handed in twice", "same text": "the same text, word for word"}
-
-
-def what_was_checked(documents: int) -> str:
-    return (
-        f"Checked for passages of {LISTED_FROM} words or more, verbatim or lightly reworded. Quotations, references "
-        f"and what more than {largest_ring(documents)} documents have are left out. It misses a passage that was "
-        "rewritten or translated, and one from a text that isn't here."
-    )
+WHAT_WAS_CHECKED = (
+    f"Checked for passages of {LISTED_FROM} words or more, verbatim or lightly reworded. Quotations and references "
+    "are left out. It misses a passage that was rewritten or translated, and one from a text that isn't here."
+)
+MAY_BE_THE_TASK = "It may be the task, or a text that all were given."
 
 
 def extent(pair: Pair) -> str:
     return _SAME.get(pair.kind) or f"{pair.words:,} words in {counted(len(pair.passages), 'passage')}"
+
+
+def widely(passage: Widespread, held: Holding) -> str:
+    return f"{held.words:,} words of a passage that {len(passage.holders):,} documents have"
 
 
 def changes_style(span: Span, verdict: Verdict) -> bool:
@@ -64,15 +66,23 @@ def pair_html(pair: Pair, names: Sequence[str], texts: Sequence[str]) -> str:
     return f'<div class="ta-pair">{"".join(sides)}</div>'
 
 
-def shares_html(text: str, shares: Sequence[Share], verdict: Verdict) -> str:
+def shares_html(text: str, sharing: Sharing, verdict: Verdict) -> str:
     """A section of one document's report."""
-    parts = []
-    for share in shares:
-        parts.append(f"<h3>With <bdi>{escape(share.other)}</bdi>: {extent(share.pair)}</h3>")
-        for span in () if share.pair.kind in _SAME else share.spans:
+
+    def quoted(spans: Sequence[Span]) -> Iterator[str]:
+        for span in spans:
             style = " It coincides with a change of style in this document." * changes_style(span, verdict)
-            parts.append(f"<p>“<bdi>{_shortened(text[slice(*span)], QUOTED_CHARACTERS)}</bdi>”{style}</p>")
-    body = f"<p>{CAVEAT}</p>{''.join(parts)}" if shares else "<p>None was found in the other texts.</p>"
+            yield f"<p>“<bdi>{_shortened(text[slice(*span)], QUOTED_CHARACTERS)}</bdi>”{style}</p>"
+
+    parts = []
+    for share in sharing.pairs:
+        parts.append(f"<h3>With <bdi>{escape(share.other)}</bdi>: {extent(share.pair)}</h3>")
+        parts += quoted(() if share.pair.kind in _SAME else share.spans)
+    for passage, held in sharing.widespread:
+        parts += [f"<h3>{widely(passage, held)}</h3><p>{MAY_BE_THE_TASK}</p>", *quoted(held.spans)]
+    body = f"<p>{CAVEAT}</p>{''.join(parts)}" if parts else "<p>None was found in the other texts.</p>"
+    if own := escape(joined([share.other for share in sharing.own])):
+        body += f"<p>What it shares with <bdi>{own}</bdi> is not counted: one folder is taken for one student.</p>"
     return f"<h2>Shared passages</h2>{body}"
 
 

@@ -31,11 +31,12 @@ def _documents(given: Documents) -> list[Document]:
 
 
 def find_overlaps(
-    documents: Documents, *, task: Documents = (), sources: Documents = ()
+    documents: Documents, *, task: Documents = (), sources: Documents = (), everything: bool = False
 ) -> list[dict[str, Any]]:
     """The pairs of documents that share passages, most shared words first. It needs no model.
 
-    Quotations, references and what many of the documents have are left out. A pair doesn't show who copied.
+    Quotations and references are left out. A pair doesn't show who copied. A passage that many documents have
+    makes no pairs, nor do the documents in one student's folder; a warning says where either happened.
 
     Parameters
     ----------
@@ -43,6 +44,8 @@ def find_overlaps(
         A file that can't be read gives a warning.
     task : the task sheet, in any of those forms. Its wording is ignored.
     sources : texts to compare every document with, in any of those forms.
+    everything : in place of those warnings, list them after the pairs. Their kinds are "widely shared", with a
+        name and a span for each document that has the passage, and "same student".
 
     Returns
     -------
@@ -55,4 +58,7 @@ def find_overlaps(
     'same text'
     """
     essays, originals = _documents(documents), _documents(sources)
-    return overlaps(essays, _documents(task), originals).records(essays, originals)
+    found = overlaps(essays, _documents(task), originals)
+    for line in () if everything else found.not_paired(essays):
+        warnings.warn(line, stacklevel=2)
+    return found.records(essays, originals, everything)

@@ -1,6 +1,7 @@
 """From runs of words that two documents have in common to passages, in time that grows with the words."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,8 +11,11 @@ from textad.breach.overlaps.tokens import RUN, Tokens
 from textad.text.words import Span
 
 WIDEST_GAP = 16  # words, from the start of one shared run to the next within a passage
+# Words in a pair's longest passage: more than one sentence that both took from a text they read.
+LISTED_FROM = 30
 FEWEST_WORDS, LEAST_DENSITY = 12, 0.5
 MOST_REPEATS = 3  # of a run in one document; a refrain would otherwise match itself many times over
+_SIDES = ("", "_other")
 
 
 @dataclass(frozen=True)
@@ -34,9 +38,10 @@ def run_table(documents: Sequence[Tokens]) -> pd.DataFrame:
     return table[table.groupby(["run", "document"]).cumcount() < MOST_REPEATS]
 
 
-def sharers(table: pd.DataFrame) -> pd.Series:
-    """In how many documents each run stands."""
-    return table.drop_duplicates(["run", "document"])["run"].value_counts(sort=False)
+def sharers(table: pd.DataFrame, students: np.ndarray) -> pd.Series:
+    """How many students have each run, given each document's student."""
+    held = pd.DataFrame({"run": table["run"], "student": students[table["document"]]})
+    return held.drop_duplicates()["run"].value_counts(sort=False)
 
 
 def stretches(document: Tokens, runs: pd.Index) -> list[tuple[int, int]]:
@@ -45,6 +50,15 @@ def stretches(document: Tokens, runs: pd.Index) -> list[tuple[int, int]]:
     parts = np.split(found, np.flatnonzero(np.diff(found) > RUN + 2) + 1)
     ranges = [(int(part[0]), int(part[-1]) + RUN) for part in parts if len(part)]
     return [(first, stop) for first, stop in ranges if stop - first >= FEWEST_WORDS]
+
+
+def without_runs(documents: Sequence[Tokens], runs: Iterable[int]) -> list[Tokens]:
+    """The documents, less their stretches of `runs`."""
+    index = pd.Index(runs, np.uint64).unique()
+    return [
+        one.without(one.within([one.span(*stretch) for stretch in stretches(one, index)]))
+        for one in documents
+    ]
 
 
 def _near(hits: pd.DataFrame, place: str) -> pd.DataFrame:
@@ -72,16 +86,28 @@ def _same_words(one: np.ndarray, other: np.ndarray, hits: np.ndarray) -> set[tup
     return pairs
 
 
-def matches(
-    left: Sequence[Tokens], right: Sequence[Tokens], most_sharers: int | None = None
-) -> Iterator[Match]:
-    """Where both sides are the same list, each pair comes once, and `most_sharers` bounds the work."""
-    table = run_table(left)
-    if most_sharers:
-        table = table[table["run"].map(sharers(table)).between(2, most_sharers)]
-    hits = table.merge(table if right is left else run_table(right), on="run", suffixes=("", "_other"))
-    if right is left:
-        hits = hits[hits["document"] < hits["document_other"]]
+def matches_between(left: Sequence[Tokens], right: Sequence[Tokens]) -> Iterator[Match]:
+    return _matches(run_table(left).merge(run_table(right), on="run", suffixes=_SIDES), left, right)
+
+
+def matches_among(documents: Sequence[Tokens], students: np.ndarray, most_sharers: int) -> Iterator[Match]:
+    """Each pair comes once. `most_sharers` bounds the work."""
+    table = run_table(documents)
+    table = table[table["run"].duplicated(keep=False)]
+    table = table[table["run"].map(sharers(table, students)) <= most_sharers]
+    hits = table.merge(table, on="run", suffixes=_SIDES)
+    return _matches(hits[hits["document"] < hits["document_other"]], documents, documents)
+
+
+def matches_of(documents: Sequence[Tokens], pairs: Sequence[tuple[int, int]]) -> Iterator[Match]:
+    """Within those `pairs` only, however many others have the same words."""
+    table = run_table(documents)
+    wanted = pd.DataFrame(pairs, columns=["document", "document_other"]).merge(table, on="document")
+    others = table.rename(columns={"document": "document_other", "at": "at_other"})
+    return _matches(wanted.merge(others, on=["run", "document_other"]), documents, documents)
+
+
+def _matches(hits: pd.DataFrame, left: Sequence[Tokens], right: Sequence[Tokens]) -> Iterator[Match]:
     hits = hits.drop(columns="run").assign(
         cluster=hits["document"].astype(np.int64) * len(right) + hits["document_other"]
     )
@@ -99,3 +125,21 @@ def matches(
             yield Match(
                 pair, (one.span(min(here), max(here) + 1), other.span(min(there), max(there) + 1)), words
             )
+
+
+def by_pair(found: Iterable[Match]) -> dict[tuple[int, int], list[Match]]:
+    """The passages of each pair that has a long enough one. A repeated passage counts once."""
+    grouped: dict[tuple[int, int], list[Match]] = defaultdict(list)
+    for match in sorted(found, key=lambda match: -match.words):
+        grouped[match.documents].append(match)
+    return {pair: list(_distinct(own)) for pair, own in grouped.items() if own[0].words >= LISTED_FROM}
+
+
+def _distinct(found: list[Match]) -> Iterator[Match]:
+    taken = np.zeros((2, max(end for match in found for _, end in match.spans)), bool)
+    for match in found:
+        sides = [side[start:end] for side, (start, end) in zip(taken, match.spans, strict=True)]
+        if all(2 * np.count_nonzero(side) <= len(side) for side in sides):
+            for side in sides:
+                side[:] = True
+            yield match

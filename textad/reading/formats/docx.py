@@ -12,7 +12,8 @@ from typing import Any
 from zipfile import ZipFile
 
 from textad.errors import LimitError
-from textad.reading.document import Document, DocumentBuilder, Role
+from textad.reading.block_quotations import Role
+from textad.reading.document import Document, DocumentBuilder
 from textad.reading.formats.format import Format
 from textad.reading.formats.mail import MIME_START, read_message
 from textad.reading.formats.office_text import ChangesAccepted, FootnotesFollow, lineage, points, style_role

@@ -3,7 +3,8 @@
 from functools import cache
 from typing import Any, cast
 
-from textad.reading.document import Document, DocumentBuilder, Role
+from textad.reading.block_quotations import Role
+from textad.reading.document import Document, DocumentBuilder
 from textad.reading.formats.format import Format
 from textad.reading.formats.office_text import ChangesAccepted, FootnotesFollow, lineage, points, style_role
 from textad.reading.formats.xml_parts import attribute, local, xml_tree

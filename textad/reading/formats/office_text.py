@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from textad.reading.document import Role
+from textad.reading.block_quotations import Role
 from textad.reading.notes import ReadingNote
 
 STYLE_ROLES: dict[str, Role] = {r"heading ?\d|(sub)?title$": "heading", r".*quot|block ?text": "quotation"}

@@ -4,7 +4,8 @@ import re
 from collections import Counter
 from itertools import groupby, pairwise, zip_longest
 
-from textad.reading.document import DocumentBuilder, Role
+from textad.reading.block_quotations import Role
+from textad.reading.document import DocumentBuilder
 from textad.reading.formats.pdf_hyphens import WORD, Hyphens
 from textad.reading.formats.pdf_lines import Line
 from textad.reading.tables.cell_kinds import UNSPACED_SCRIPTS

@@ -27,7 +27,7 @@ def _go_on(page: DocumentPage, given: DocumentSet, tab: str) -> None:
     )
 
 
-def _compare_with(page: DocumentPage, kind: str, documents: list[Document]) -> None:
+def compare_with(page: DocumentPage, kind: str, documents: list[Document]) -> None:
     given = page.result.given
     _go_on(
         page,
@@ -43,7 +43,7 @@ def show(page: DocumentPage) -> None:
             with st.container(horizontal=True, vertical_alignment="center"):
                 literal.line(f"{_KINDS[kind]}: {', '.join(one.name for one in held)}", "setting")
                 if st.button("Remove", key=f"remove {kind}", type="tertiary", icon=":material/close:"):
-                    _compare_with(page, kind, [])
+                    compare_with(page, kind, [])
     kind = st.radio("Add", _KINDS, format_func=_KINDS.__getitem__, captions=_CAPTIONS, horizontal=True)
     about = "The class keeps your marks and notes. The essays that are here aren't read again."
     added = documents_input(slot, "Files to add", about, "Paste the text")
@@ -52,4 +52,4 @@ def show(page: DocumentPage) -> None:
         if kind == "documents":
             _go_on(page, given.with_late(added), "Class")
         else:
-            _compare_with(page, kind, getattr(given, kind) + added.documents)
+            compare_with(page, kind, getattr(given, kind) + added.documents)

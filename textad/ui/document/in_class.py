@@ -1,73 +1,57 @@
 """Above one document of a class: the way to the next, the teacher's mark and note, and what it shares."""
 
-from collections.abc import Callable
-
 import streamlit as st
 
-from textad.store.class_review import set_mark, set_note
-from textad.store.document_runs import DocumentRun
 from textad.ui import literal
 from textad.ui.document.class_table import sorted_table
+from textad.ui.document.mark_and_note import mark_choice, note_field
 from textad.ui.document.page import DocumentPage
-from textad.ui.navigation import showing_errors
-from textad.views.overlaps import changes_style, extent
+from textad.ui.run_status import header
+from textad.views.overlaps import changes_style, extent, widely
 
-TEACHER_MARKS = ("follow up", "fine")
-MOST_SHARES, LONGEST_NOTE = 5, 2_000
-
-
-def _save(page: DocumentPage, number: int, save: Callable[[DocumentRun, int, str], None], key: str) -> None:
-    page.state.change()
-    with showing_errors():
-        save(page.result, number, st.session_state[key] or "")
+MOST_SHARES = 3
 
 
-def _mark_and_note(page: DocumentPage, number: int, mark: str, note: str) -> None:
-    # Drawn anew when another tab has changed them.
-    mark_key, note_key = (
-        f"{name} {page.result.run.id} {number} {abs(hash(value))}"
-        for name, value in (("mark", mark), ("note", note))
-    )
-    st.segmented_control(
-        "Your mark",
-        TEACHER_MARKS,
-        default=mark if mark in TEACHER_MARKS else None,
-        format_func=str.capitalize,
-        key=mark_key,
-        on_change=_save,
-        args=(page, number, set_mark, mark_key),
-        label_visibility="collapsed",
-    )
-    st.text_input(
-        "Your note",
-        note,
-        LONGEST_NOTE,
-        note_key,
-        placeholder="Your note",
-        on_change=_save,
-        args=(page, number, set_note, note_key),
-        label_visibility="collapsed",
-    )
+def _shared_line(page: DocumentPage, text: str, label: str, key: str, pair: int = 0) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        literal.line(text, "setting")
+        changes = {"document": None, "tab": "Shared passages", "pair": pair}
+        page.state.button(label, changes, key=key, size="small", type="tertiary", icon=":material/compare:")
 
 
 def _shares(page: DocumentPage, number: int) -> None:
-    for share in page.result.shares[number][:MOST_SHARES]:
+    """Few lines, so that the answer stays on the first screen. The first pairs share most."""
+    sharing, pairs = page.result.shares[number], page.result.overlaps.pairs
+    for place, share in enumerate(sharing.pairs[:MOST_SHARES], 1):
         styled = share.pair.kind in ("passages", "source") and any(
             changes_style(span, page.verdicts[number]) for span in share.spans
         )
-        at = page.result.overlaps.pairs.index(share.pair)
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            literal.line(
-                f"Shared with {share.other}: {extent(share.pair)}{', where the style changes too' * styled}.",
-                "setting",
-            )
-            changes = {"document": None, "tab": "Shared passages", "pair": at}
-            page.state.button("Side by side", changes, key=f"side by side {at}", size="small")
+        others = len(sharing.pairs) - MOST_SHARES if place == MOST_SHARES else 0
+        text = f"Shared with {share.other}: {extent(share.pair)}{', where the style changes too' * styled}."
+        at = pairs.index(share.pair)
+        _shared_line(
+            page,
+            text + f" Also with {others:,} more." * bool(others),
+            "Side by side",
+            f"side by side {at}",
+            at,
+        )
+    for passage, held in sharing.widespread[:1]:
+        others = len(sharing.widespread) - 1
+        text = f"It has {widely(passage, held)}{f', and {others:,} more like it' * bool(others)}."
+        _shared_line(page, text, "See who has it", "widely shared")
+
+
+def show_unread(page: DocumentPage, number: int) -> None:
+    name = page.result.names[number]
+    header("Not read", name, "document", page.result.run)
+    literal.notice(page.result.unread[name], "warning")
+    st.caption("Nothing in it was checked. Once it is mended, hand it in under Add files.")
 
 
 def class_bar(page: DocumentPage, number: int) -> None:
     state, table = page.state, sorted_table(page)
-    order = table.index[table.index < len(page.verdicts)].tolist()
+    order = list(page.view.order or table.index.tolist())
     place = order.index(number)
     with st.container(horizontal=True, vertical_alignment="center"):
         state.button(
@@ -77,6 +61,8 @@ def class_bar(page: DocumentPage, number: int) -> None:
             there = 0 <= target < len(order)
             state.button(label, {"document": order[target] if there else number}, disabled=not there)
         st.caption(f"{place + 1:,} of {len(order):,}", width="content")
-        _mark_and_note(page, number, table["Mark"][number], table["Note"][number])
-    with st.container(gap="xsmall"):
-        _shares(page, number)
+        mark_choice(page, number, table["Mark"][number])
+        note_field(page, number, table["Note"][number])
+    with st.container(gap=None):
+        if number < len(page.result.analyses):
+            _shares(page, number)

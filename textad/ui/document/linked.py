@@ -1,4 +1,4 @@
-"""HTML in which a click on anything with a `data-sentence` selects that sentence."""
+"""HTML in which a click on anything with a `data-sentence` or `data-border` selects that sentence."""
 
 import streamlit as st
 
@@ -10,9 +10,10 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const root = parentElement.querySelector(".ta-linked");
   if (root.shown !== data.html) root.innerHTML = root.shown = data.html;
   root.onclick = (event) => {
-    const clicked = event.target.closest("[data-sentence]");
+    const clicked = event.target.closest("[data-sentence], [data-border]");
     // A drag that selects words to copy is not a click.
-    if (clicked && getSelection().isCollapsed) setTriggerValue("sentence", Number(clicked.dataset.sentence));
+    if (clicked && getSelection().isCollapsed)
+      setTriggerValue("sentence", Number(clicked.dataset.sentence ?? clicked.dataset.border));
   };
   if (root.followed !== `${data.follow} ${data.chosen}`) {
     const target = root.querySelector(`[data-sentence="${data.follow}"]`);
@@ -23,6 +24,9 @@ export default function ({ data, parentElement, setTriggerValue }) {
   }
 }
 """
+_STYLE = """
+.ta-linked [data-border] { cursor: pointer; }
+"""
 
 
 def linked(page: DocumentPage, name: str, html: str, follow: int | None = None) -> None:
@@ -31,11 +35,11 @@ def linked(page: DocumentPage, name: str, html: str, follow: int | None = None) 
 
     def select() -> None:
         if (sentence := st.session_state[key].sentence) is not None:
-            page.state.change(sentence=sentence)
+            page.state.change(**page.selecting(sentence))
 
     # Registered on every run, since the registry belongs to the server and not to this module.
     mount = st.components.v2.component(
-        "linked", html='<div class="ta-linked"></div>', js=_SCRIPT, isolate_styles=False
+        "linked", html='<div class="ta-linked"></div>', css=_STYLE, js=_SCRIPT, isolate_styles=False
     )
     data = {"html": encodable(html), "follow": follow, "chosen": page.view.sentence is not None}
     mount(key=key, data=data, on_sentence_change=select)

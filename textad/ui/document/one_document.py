@@ -1,4 +1,4 @@
-"""One document: the answer, then the text, and beside it the evidence, the heatmap and the threshold."""
+"""One document: the answer, then the text, and beside it the threshold over the evidence and the heatmap."""
 
 import json
 
@@ -7,6 +7,7 @@ import streamlit as st
 
 from textad.breach.analysis import Analysis
 from textad.breach.evidence import StretchPair, comparisons, evidence_for, place
+from textad.breach.left_out import amount_lines, warning_lines
 from textad.breach.lenses.base import Marks
 from textad.breach.rates import candidate_text, negative_lines, rate_lines
 from textad.breach.verdict import CAVEATS, Verdict, decide
@@ -76,9 +77,9 @@ def _figure(page: DocumentPage, analysis: Analysis, verdict: Verdict, truth: lis
         1,
         count,
         number,
-        placeholder="Click the text or the heatmap, or type a number",
+        placeholder="Go to a sentence by its number",
         label_visibility="collapsed",
-        **page.state.bound("sentence", number, lambda new: {"sentence": None if new is None else new - 1}),
+        **page.state.bound("sentence", number, lambda new: page.selecting(None if new is None else new - 1)),
     )
     if selected is not None:
         sentence = one_line(analysis.sentence(selected), 1000)
@@ -88,31 +89,39 @@ def _figure(page: DocumentPage, analysis: Analysis, verdict: Verdict, truth: lis
         st.slider("Zoom to sentences", 1, count, zoom, **page.state.bound("zoom", zoom))
 
 
-def show_document(page: DocumentPage, number: int) -> None:
-    analysis = page.result.analyses[number]
-    verdict, truth = decide(analysis, page.threshold), true_borders(page, number)
-    negative = negative_lines(analysis, verdict)
-    # The caveat that bears on this answer stands under it, and the other beside the threshold.
-    caveat, other_caveat = CAVEATS[::-1] if negative else CAVEATS
-
-    def report() -> str:
-        return document_report(analysis, verdict, true_borders_of(page.result, number), page.shares(number))
-
-    with st.container():
+def _answer(page: DocumentPage, analysis: Analysis, verdict: Verdict, cautions: list[str]) -> None:
+    with st.container(gap="xsmall"):
         header(verdict.answer, analysis.document.name, "document", page.result.run)
-        for line in negative:
+        for line in (*warning_lines(analysis, verdict), *negative_lines(analysis, verdict)):
             literal.notice(line, "warning")
         for note in worded(analysis.notes, "page"):
             literal.notice(note, "warning" if analysis.offline else "info")
         if analysis.offline:
             redo_button(page.result.run, "Try the download again")
-        literal.notes([caveat, *analysis.document.notes])
+        left_out = [f"{line} They are grey in the text." for line in amount_lines(analysis)]
+        literal.notes([*left_out, *cautions, *analysis.document.notes])
         show_settings(page)
+
+
+def _report_button(page: DocumentPage, number: int, verdict: Verdict) -> None:
+    analysis = page.result.analyses[number]
+
+    def report() -> str:
+        return document_report(analysis, verdict, true_borders_of(page.result, number), page.shares(number))
+
+    download("Report", f"{file_stem(analysis.document.name)}-report.html", report)
+
+
+def show_document(page: DocumentPage, number: int) -> None:
+    analysis = page.result.analyses[number]
+    verdict, truth = decide(analysis, page.threshold), true_borders(page, number)
+    # The caveat that bears on this answer stands under it, and the other under the evidence.
+    caveat, other_caveat = CAVEATS[::-1] if negative_lines(analysis, verdict) else CAVEATS
+    _answer(page, analysis, verdict, [caveat])
     if analysis.scores.too_short:
         lens_controls(page)
-        name = f"{file_stem(analysis.document.name)}-report.html"
-        download("Report", name, report)
-        st.text(analysis.document.text[:20_000])
+        _report_button(page, number, verdict)
+        st.html(document_html(analysis, verdict, window=(0, TEXT_SENTENCES)))
         return
 
     compared = comparisons(analysis, verdict)
@@ -122,27 +131,26 @@ def show_document(page: DocumentPage, number: int) -> None:
         if page.view.sentence is None
         else page.view.sentence
     )
-    main, side = st.columns([3, 2], gap="large")
+    main, side = st.columns([5, 7], gap="medium")
     with main:
         _text(page, analysis, verdict, focus, truth or [])
-    with side:
-        # Containers keep each widget in its place when what is above it comes and goes.
-        with st.container(gap="xsmall"):
+    # Containers keep each widget in its place when what is above it comes and goes.
+    with side, st.container(gap="xsmall"):
+        with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+            threshold_slider(page, [analysis])
+            _report_button(page, number, verdict)
+        literal.notes(rate_lines(verdict))
+        evidence, figure = st.columns([10, 11])
+        with evidence, st.container(gap="xsmall"):
             if chosen:
                 _evidence(page, analysis, verdict, compared, chosen)
-        with st.container():
+            literal.notes([other_caveat])
+        with figure:
             _figure(page, analysis, verdict, truth or [])
-        threshold_slider(page, [analysis])
-        literal.notes([*rate_lines(verdict), other_caveat])
         lens_controls(page)
-        stem = file_stem(analysis.document.name)
         with st.container(horizontal=True):
-            download(
-                "Report",
-                f"{stem}-report.html",
-                report,
-            )
-            download("Borders", f"{stem}.json", lambda: json.dumps({"borders": list(verdict.borders)}))
+            borders = json.dumps({"borders": list(verdict.borders)})
+            download("Borders", f"{file_stem(analysis.document.name)}.json", lambda: borders)
             truth_upload(page, number)
         if truth is not None:
             truth_scores(page, number, truth, verdict)

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from textad.breach.overlaps.pairs import Share
+from textad.breach.evidence import comparisons, explaining
+from textad.breach.overlaps.results import Sharing
 from textad.breach.verdict import Verdict, decide
 from textad.store.document_runs import DocumentRun
 from textad.ui.document.view import DocumentView
@@ -29,6 +30,16 @@ class DocumentPage:
     def verdicts(self) -> list[Verdict]:
         return [decide(analysis, self.threshold) for analysis in self.result.analyses]
 
-    def shares(self, number: int) -> list[Share] | None:
+    def selecting(self, sentence: int | None) -> dict[str, int | None]:
+        """The changes that select a sentence of the open document, and show the evidence that is about it."""
+        number = self.view.opened(self.result)
+        if sentence is None or number is None:
+            return {"sentence": None}
+        analysis = self.result.analyses[number]
+        verdict = decide(analysis, self.threshold)
+        about = explaining(comparisons(analysis, verdict), verdict, sentence) if verdict.borders else None
+        return {"sentence": sentence} | ({"border": about.first} if about else {})
+
+    def shares(self, number: int) -> Sharing | None:
         """None where there was nothing to compare the document with."""
         return self.result.shares[number] if self.result.is_class else None

@@ -8,14 +8,14 @@ from textad.breach.analysis import BreachSettings
 from textad.breach.lenses.outliers import OUTLIERS
 from textad.breach.verdict import decide
 from textad.store.adopted import adopted_threshold
-from textad.store.document_runs import DocumentRun, class_answer, open_document_run
+from textad.store.document_runs import DocumentRun, open_document_run
 from textad.store.run import Run
 from textad.store.skip_thought_runs import MODEL
 from textad.ui import literal
 from textad.ui.document import adding, class_table, shared_passages
 from textad.ui.document.controls import show_settings
 from textad.ui.document.form import PREFERRED
-from textad.ui.document.in_class import class_bar
+from textad.ui.document.in_class import class_bar, show_unread
 from textad.ui.document.one_document import show_document
 from textad.ui.document.page import DocumentPage
 from textad.ui.document.view import DocumentView, settled
@@ -44,13 +44,13 @@ def summary(run: Run) -> str:
         return run.manifest()["summary"]
     result = _open(str(run.folder), stamp(run))
     verdicts = [decide(analysis, threshold) for analysis in result.analyses]
-    return f"{class_answer(verdicts, result.overlaps)} · Threshold {threshold:g}, {origin}"
+    return f"{result.answer(verdicts)} · Threshold {threshold:g}, {origin}"
 
 
 def _class(page: DocumentPage) -> None:
     run = page.result.run
     with st.container():
-        header(class_answer(page.verdicts, page.result.overlaps), run.title, "document", run)
+        header(page.result.answer(page.verdicts), run.title, "document", run)
         show_settings(page)
     with page.state.tabs("tab", list(TABS)), showing_errors():
         TABS[page.view.tab](page)
@@ -81,7 +81,7 @@ def show_results(run: Run) -> None:
         _class(page)
     elif result.is_class:
         class_bar(page, number)
-        show_document(page, number)
+        (show_document if number < len(result.analyses) else show_unread)(page, number)
     else:
         show_document(page, number)
         literal.notes(result.problems)

@@ -1,16 +1,28 @@
-"""The pairs that share passages: a list, one pair side by side, and the class's matrix."""
+"""What a class shares: widely shared passages, one pair side by side, the list of pairs and their matrix."""
 
 import json
 
 import pandas as pd
 import streamlit as st
 
-from textad.breach.overlaps.pairs import Pair
+from textad.breach.analysis import plain_document
+from textad.breach.overlaps.results import Pair, Widespread
 from textad.ui import literal
+from textad.ui.document.adding import compare_with
 from textad.ui.document.page import DocumentPage
 from textad.ui.downloads import download
-from textad.views.overlaps import CAVEAT, changes_style, class_matrix, extent, pair_html, what_was_checked
-from textad.wording import distinct_labels
+from textad.views.overlaps import (
+    CAVEAT,
+    MAY_BE_THE_TASK,
+    WHAT_WAS_CHECKED,
+    changes_style,
+    class_matrix,
+    extent,
+    pair_html,
+)
+from textad.wording import counted, distinct_labels, one_line
+
+MOST_NOTICES, MOST_WIDESPREAD, QUOTED_CHARACTERS = 5, 20, 400
 
 
 def _names(page: DocumentPage) -> list[str]:
@@ -34,10 +46,12 @@ def _where_style_changes(page: DocumentPage, pair: Pair, names: list[str]) -> li
 
 def _pairs(page: DocumentPage) -> None:
     result, state, names = page.result, page.state, _names(page)
-    pairs, chosen = result.overlaps.pairs, page.view.pair
-    rows = [(*_named(page, pair, names), extent(pair)) for pair in pairs]
+    listed_pairs, own, chosen = result.overlaps.pairs, result.overlaps.own, page.view.pair
+    pairs = (*listed_pairs, *own)
+    rows = [(*_named(page, pair, names), extent(pair)) for pair in listed_pairs]
+    rows += [(*_named(page, pair, names), f"{extent(pair)} (one student's, not counted)") for pair in own]
     state.choice("Pair", "pair", {at: "{} and {}: {}".format(*row) for at, row in enumerate(rows)})
-    for line in _where_style_changes(page, pairs[chosen], names):
+    for line in _where_style_changes(page, pairs[chosen], names)[:MOST_NOTICES]:
         literal.notice(line)
     st.html(pair_html(pairs[chosen], rows[chosen], [side.text for side in result.sides(pairs[chosen])]))
     st.caption(f"{CAVEAT} Click a passage to go to it on the other side.")
@@ -65,16 +79,51 @@ def _pairs(page: DocumentPage) -> None:
         )
     with matrix:
         st.subheader("The class", anchor=False)
-        figure = class_matrix(pairs, names, [source.name for source in result.given.sources])
+        figure = class_matrix(listed_pairs, names, [source.name for source in result.given.sources])
         literal.chart(figure, f"matrix {chosen}", on_select=from_matrix, selection_mode="points")
 
 
+def _widespread(page: DocumentPage, number: int, passage: Widespread) -> None:
+    with st.container(border=True, gap="xsmall"):
+        literal.line(f"{passage.words:,} words are in {passage.who(_names(page))}", "strong")
+        literal.line(f"“{one_line(passage.text, QUOTED_CHARACTERS)}”")
+        if len(passage.text) > QUOTED_CHARACTERS:
+            st.expander("The whole passage").text(passage.text)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            if st.button("This is the task", key=f"task {page.result.run.id} {number}"):
+                sheet = plain_document(passage.text, f"“{one_line(passage.text, 60)}”")
+                compare_with(page, "task", [*page.result.given.task, sheet])
+            st.caption(f"{MAY_BE_THE_TASK} The task is left out of every comparison.", width="content")
+
+
+def _task(page: DocumentPage) -> None:
+    sheets = page.result.given.task
+    for number, sheet in enumerate(sheets):
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            literal.line(f"Left out as the task: {sheet.name}", "setting")
+            if st.button(
+                "Put it back",
+                key=f"no task {page.result.run.id} {number}",
+                type="tertiary",
+                icon=":material/undo:",
+            ):
+                compare_with(page, "task", sheets[:number] + sheets[number + 1 :])
+
+
 def show(page: DocumentPage) -> None:
-    result = page.result
-    if result.overlaps.pairs:
+    found = page.result.overlaps
+    _task(page)
+    for number, passage in enumerate(found.widespread[:MOST_WIDESPREAD]):
+        _widespread(page, number, passage)
+    if (more := len(found.widespread) - MOST_WIDESPREAD) > 0:
+        st.caption(f"There are {more:,} shorter ones too. Each document's report has all of its own.")
+    if not found.pairs:
+        literal.notice("No two students share a passage of their own. See below what this check misses.")
+    if found.own:
+        literal.notice(
+            f"Each folder was taken for one student. That leaves {counted(len(found.own), 'pair')} within a folder "
+            "uncounted, at the end of the list."
+        )
+    if found.pairs or found.own:
         _pairs(page)
-    else:
-        literal.notice("No pair shares a passage of its own. See below what this check misses.")
-    for passage in result.overlaps.widespread:
-        literal.notice(str(passage))
-    literal.line(what_was_checked(len(result.given.documents)), "small")
+    literal.line(WHAT_WAS_CHECKED, "small")
