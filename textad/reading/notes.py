@@ -21,6 +21,7 @@ ODDITIES = {
     "rejoined": "More cells than the header, read as separators inside the text",
     "long": "More cells than the header, kept in extra columns",
     "stray_quotes": "Quotation marks that do not enclose a cell were kept as text",
+    "continued": "Kept with the log entry above",
     "notice": "Left out as a notice or an attachment, not a message",
     "scanned": "No text layer, so OCR is needed for any text there",
 }

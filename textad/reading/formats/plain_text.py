@@ -1,4 +1,4 @@
-"""Plain text. As a corpus it has one text a line or one a paragraph, unless it is a table or a chat."""
+"""Plain text. As a corpus it has one text a line or one a paragraph, unless it is a table, chat or log."""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain, groupby, pairwise
@@ -8,6 +8,7 @@ from textad.reading.corpus import Batches, Detected
 from textad.reading.document import Document
 from textad.reading.formats.delimited import find_dialect, read_table, sample_lines
 from textad.reading.formats.format import Format
+from textad.reading.formats.logs import find_entry_start, has_long_entries, read_log
 from textad.reading.formats.whatsapp import is_chat, read_chat
 from textad.reading.notes import Oddities
 from textad.reading.options import Options
@@ -30,8 +31,12 @@ def _read_rows(file: File, options: Options) -> Batches:
     if not (options.split or options.separator or options.header) and is_chat(file.name, sample):
         return read_chat(text)
     if not options.split:
+        start = None if options.describes_table else find_entry_start(file.name, sample)
         dialect = find_dialect(sample, options, surely_table=options.describes_table)
-        if dialect.separator or options.describes_table or _is_named_column("".join(sample)):
+        is_table = dialect.separator or options.describes_table or _is_named_column("".join(sample))
+        if start and (not is_table or has_long_entries(start, sample)):
+            return read_log(text, start)
+        if is_table:
             return read_table(text, dialect, options.header)
     split = options.split or _guess_split([line.strip() for line in sample])
     lines = (line.rstrip("\r\n\x1a") for line in text.lines())

@@ -3,7 +3,7 @@
 import codecs
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -77,6 +77,19 @@ class TextFile:
                 # Files that were joined end to end have a byte order mark at each seam.
                 if line := line.lstrip("\ufeff"):
                     yield line
+
+    def entries(self, starts_one: Callable[[str], object]) -> Iterator[tuple[int, list[str]]]:
+        """Each run of lines, without their ends, up to the next that starts one; with the number of its first."""
+        first, entry, size, longest = 1, list[str](), 0, limits.TEXT_CHARACTERS.value
+        for number, line in enumerate((line.rstrip("\r\n") for line in self.lines()), 1):
+            if entry and starts_one(line):
+                yield first, entry
+                first, entry, size = number, [], 0
+            elif entry and (size := size + len(line) + 1) > longest:
+                limits.TEXT_CHARACTERS.check(size, f"The text from line {first:,} of {self.file.name}")
+            entry.append(line)
+        if entry:
+            yield first, entry
 
     @contextmanager
     def _open(self) -> Iterator[IO[str]]:

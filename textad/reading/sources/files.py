@@ -14,6 +14,7 @@ from textad.errors import InputError, LimitError
 from textad.reading.messages import stream_errors
 
 GZIP_SIGNATURE = b"\x1f\x8b"
+ROTATION = re.compile(r"(?<=\.log)[.-]\d[\d_-]*$")  # app.log.1, app.log-20250314
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ def extension(name: str) -> str:
     """Lower case, without the dot, and looking through a final .gz."""
     # Apple Mail exports NAME.mbox/mbox.
     name = name.lower().rstrip().removesuffix(".gz").replace(".mbox/mbox", ".mbox")
-    return splitext(name)[-1].removeprefix(".")
+    return splitext(ROTATION.sub("", name))[-1].removeprefix(".")
 
 
 def without_extension(name: str) -> str:
