@@ -20,11 +20,8 @@ SAMPLES = [
     ("cp1252", "One café on the corner."),
     ("cp1252", "I waited for 2½ hours at the bank, and nobody came to help me with my card."),
     ("cp1250", POLISH),
-    ("iso8859-2", "Proszę o odpowiedź, są problemy i coś się stało."),
     ("cp1250", "Objednávka nedorazila, prosím o vrácení peněz. Děkuji, příště ne."),
     ("cp1254", "Siparişim hâlâ gelmedi, paramı geri istiyorum. Teşekkür değil."),
-    ("mac-roman", FRENCH),
-    ("cp850", GERMAN),
     ("cp1251", RUSSIAN),
     ("koi8-r", RUSSIAN),
     ("cp1253", "Η παραγγελία δεν έφτασε ποτέ και θέλω τα χρήματά μου πίσω."),
@@ -59,13 +56,21 @@ def test_a_curly_quote_may_come_late(encoding, opening):
     assert (corpus.texts[-1], corpus.detected.encoding) == ("It’s late", encoding)
 
 
-def test_the_note_shows_how_a_few_foreign_rows_were_read():
-    content = "\n".join([*TEXTS * 2000, POLISH]).encode("cp1250")
+@pytest.mark.parametrize("copies", [20, 5000])
+def test_the_note_shows_lines_from_all_over_the_file(copies):
+    lines = [f"Row {number} isn’t late" for number in range(copies)]
+    content = "\n".join([*lines, *[POLISH] * (copies // 1000 + 1)]).encode("cp1250")
     corpus = read("a.txt", content)
     (note,) = corpus.notes
-    assert len(note.example) > 30 and corpus.texts[-1].startswith(note.example)
-    assert note.example in str(note)
+    assert (len(note.examples), note.examples[0], note.examples[-1]) == (5, lines[0], corpus.texts[-1])
+    assert all(example in str(note) for example in note.examples)
+    assert "--encoding" in note.worded("command") and "“Encoding”" in note.worded("page")
     assert read("a.txt", content, encoding="cp1250").texts[-1] == POLISH
+
+
+def test_a_page_may_declare_a_rare_code_page():
+    text = "Proszę o odpowiedź, są problemy i coś się stało."
+    assert read("a.html", f'<meta charset="iso-8859-2"><p>{text}'.encode("iso8859-2")).texts == [text]
 
 
 # chardet weighs the first 16 KB, and has other ways for what comes later.
@@ -79,7 +84,7 @@ def test_an_english_file_from_excel_with_one_accent(word, before):
 
 
 def test_a_guess_is_reported_and_unicode_is_not():
-    assert read("a.txt", RUSSIAN.encode("cp1251")).notes == (GuessedEncoding("cp1251", RUSSIAN[:41]),)
+    assert read("a.txt", RUSSIAN.encode("cp1251")).notes == (GuessedEncoding("cp1251", (RUSSIAN,)),)
     plain = read("a.txt", "Plain words")
     assert (plain.notes, plain.detected.encoding) == ((), "utf-8")
 

@@ -1,9 +1,11 @@
 """Mail and chats: one row a message, with its time and sender."""
 
 import json
+from base64 import b64encode
 from email.message import EmailMessage
 
 import pytest
+import webencodings
 
 from tests.reading.makers import EXPORTS, TEXTS, in_words, read, zipped
 from textad.errors import InputError
@@ -162,3 +164,62 @@ def test_outlooks_own_format_says_what_to_do():
 def test_newsgroup_posts_keep_their_headers():
     posts = {"1": "From a Fri Mar 14 09:10:00 2025\nSubject: a\n\nOne", "2": "MIME-Version: 1.0\n\nTwo"}
     assert read("a.zip", zipped(posts)).texts == list(posts.values())
+
+
+def mailbox(*messages, start="From a Fri Mar 14 09:10:00 2025"):
+    return "".join(f"{start}\n{message}\n\n" for message in messages)
+
+
+@pytest.mark.parametrize(
+    "start",
+    [
+        "From ann at example.org  Fri Mar 14 09:10:00 2025",
+        'From "Lee, Ann" <ann@example.org> Fri Mar  7 09:10 2025',
+        "From ann@example.org Fri, 14 Mar 2025 09:10:00 +0100 (CET)",
+        "From - ven. mars 14 09:10:00 2025",
+        "From MAILER-DAEMON Fri Mar 14 09:10:00 2025 +0100",
+    ],
+)
+@pytest.mark.parametrize(
+    "line",
+    [
+        "From Monday the office opens at 10:30 every day.\nNote: tell the others",
+        "From Monday the office opens at 10:30",
+        "From the log of Fri Mar 14 09:10:00 2025\nyou can see why",
+        "From \nthe start",
+    ],
+)
+def test_only_a_separator_parts_messages(start, line):
+    content = mailbox(f"Subject: a\n\nOne\n\n{line}", "Subject: b\n\nTwo", start=start)
+    assert read("a.mbox", content).texts == [f"One\n\n{line}", "Two"]
+
+
+def test_deleted_messages_are_counted_and_left_out():
+    gone = ["X-Mozilla-Status: 0009", "X-Mozilla-Status: 100b", "X-Mozilla-Status2: 00200000", "X-Status: AD"]
+    kept = ["X-Mozilla-Status: 8081", "X-Mozilla-Status2: 10800000", "X-Status: AF", "Subject: a"]
+    corpus = read("a.mbox", mailbox(*(f"{header}\n\n{gone[0]} {header}" for header in gone + kept)))
+    assert corpus.texts == [f"{gone[0]} {header}" for header in kept]
+    assert in_words(corpus) == ("Left out as deleted: 4 messages.",)
+    with pytest.raises(InputError, match="marked as deleted"):
+        read("a.mbox", mailbox(f"{gone[0]}\n\nOne"))
+
+
+@pytest.mark.parametrize("name", ["base64 ", "BASE64\t", "base64;", '"base64"', "\n base64 (for safety)"])
+def test_a_transfer_encoding_may_be_written_loosely(name):
+    assert read("a.eml", f"Content-Transfer-Encoding: {name}\n\nT25lIHR3bw==").texts == ["One two"]
+
+
+@pytest.mark.parametrize("declared", ["us-ascii", "utf-8", "iso-8859-1", "windows-1250", "x-unknown"])
+@pytest.mark.parametrize("actual", ["utf-8", "cp1252"])
+def test_a_wrong_character_set_does_not_garble(declared, actual):
+    text = "I’m told the fee is € 20 at the café."
+    subject = b64encode(text.encode(actual)).decode()
+    content = f"Subject: =?{declared}?b?{subject}?=\nContent-Type: text/plain; charset={declared}\n\n{text}"
+    assert read("a.eml", content.encode(actual)).table[["subject", "text"]].to_numpy().tolist() == [
+        [text] * 2
+    ]
+
+
+def test_every_character_set_that_browsers_know_is_read():
+    for name in set(webencodings.LABELS.values()) - {"utf-16le", "utf-16be"}:
+        assert read("a.eml", f"Content-Type: text/plain; charset={name}\n\nOne two").texts == ["One two"]

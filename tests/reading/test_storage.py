@@ -15,12 +15,14 @@ from textad.reading import (
     Corpus,
     Detected,
     Document,
+    cell_text,
     load_corpus,
     read_corpus,
     read_document,
     save_corpus,
     storage,
 )
+from textad.reading.sources.decoding import GuessedEncoding
 from textad.reading.tables.frames import frame_of
 
 JSON_VALUES = st.recursive(
@@ -80,7 +82,30 @@ def test_typed_columns_round_trip(tmp_path):
     times = pa.array([1, None, 3], pa.timestamp("ns", "UTC"))
     corpus = read("a.parquet", parquet(text=TEXTS, time=times, nested=[[{"a": 1}], [], None]))
     assert saved_and_loaded(corpus, tmp_path) == corpus
-    assert saved_and_loaded(mixed_corpus(), tmp_path) == mixed_corpus()
+    loaded = saved_and_loaded(mixed_corpus(), tmp_path).table
+    assert loaded.drop(columns="mixed").equals(mixed_corpus().table.drop(columns="mixed"))
+    assert loaded["mixed"].tolist() == [
+        *map(cell_text, EVERY_KIND[:7]),
+        [["key", {"1": 2**70}]],
+        "1",
+        1,
+        None,
+    ]
+
+
+@pytest.mark.parametrize(
+    "value", [*EVERY_KIND[:1], *EVERY_KIND[2:7], 1, 2**70, 0.5, True, "a\ud800"], ids=ascii
+)
+def test_a_column_of_one_type_keeps_it(value):
+    (loaded,) = storage.unpack(*storage.pack(frame_of({"a": [value, None]}))).to_numpy().T.tolist()
+    assert (loaded, type(loaded[0])) == ([value, None], type(value))
+
+
+def test_a_workbooks_midnights_stay_times():
+    frame = frame_of({"a": [dt.date(2024, 3, 1), dt.datetime(2024, 3, 1, 9)]})
+    assert storage.unpack(*storage.pack(frame))["a"].tolist() == [
+        dt.datetime(2024, 3, 1, hour) for hour in (0, 9)
+    ]
 
 
 def test_notes_keep_their_types(tmp_path):
@@ -103,6 +128,18 @@ def test_version_1_still_opens():
     loaded = load_corpus(INPUTS / "saved_corpus_1.parquet")
     assert loaded == mixed_corpus()
     assert list(map(type, loaded.table["mixed"])) == list(map(type, EVERY_KIND))
+
+
+def test_version_2_still_opens():
+    loaded = load_corpus(INPUTS / "saved_corpus_2.parquet")
+    assert loaded.table["when"].tolist() == [dt.datetime(2024, 3, 1, 9, 30), "soon", "2024"]
+    assert loaded.notes == (GuessedEncoding("cp1252", ("café était froid",), file="b.csv"),)
+
+
+def test_a_format_2_document_keeps_its_note_on_the_encoding():
+    remark = {"kind": "guessed_encoding", "values": {"file": "", "encoding": "cp1252", "example": "café"}}
+    record = {"name": "a.txt", "text": "Le café", "notes": ["In words."], "remarks": [remark]}
+    assert Document.restored(record).notes == (GuessedEncoding("cp1252", ("café",)),)
 
 
 @pytest.mark.parametrize(

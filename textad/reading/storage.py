@@ -5,12 +5,10 @@ The schema's metadata has one key, "textad.corpus", which holds a JSON object wi
 `text_columns`, `detected`, `notes` and `columns`. That is a list of `{"name", "storage"}`, and
 `storage` says how to get the values back:
 
-- "text": Python strings, with null for None.
+- "text" or "values": Python values of one type, such as strings or dates, as Arrow stores them, with null for None.
 - "arrow": the column has the Arrow type that it is stored with.
-- "json": each cell is JSON text (NaN and Infinity allowed), with null for None. A value that JSON lacks is
-  `{"$type": TAG, "value": ...}`: datetime, timestamp (pandas'), date and time in ISO 8601; timedelta as
-  days, seconds and microseconds; decimal and uuid as strings; bytes in base 64; tuple as a list; dict as
-  a list of pairs, used where a key is not a string or is "$type".
+- "json": a nested or mixed column, with each cell as JSON text (NaN and Infinity allowed) and null for None.
+  A value that JSON lacks, such as a date among words, becomes its text.
 - "pandas:DTYPE": converted to that pandas type.
 
 Pages carry checksums. The same Corpus gives the same bytes with the same version of pyarrow.
@@ -20,7 +18,9 @@ from __future__ import annotations
 
 import json
 import os
+from contextlib import suppress
 from dataclasses import asdict
+from datetime import date, datetime, time
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -28,8 +28,8 @@ from textad import notes
 from textad.errors import StorageError
 from textad.files import replacing
 from textad.migrations.corpus import VERSION, migrated
-from textad.reading import tagged_json
 from textad.reading.corpus import Corpus, Detected
+from textad.reading.tables.cell_text import cell_text
 from textad.reading.tables.frames import cells, object_column
 
 if TYPE_CHECKING:
@@ -70,7 +70,7 @@ def load_corpus(path: str | os.PathLike[str]) -> Corpus:
             table = pq.ParquetFile(file, page_checksum_verification=True, pre_buffer=False).read(
                 use_threads=False
             )
-        description = migrated(json.loads(table.schema.metadata[METADATA_KEY]))
+        description = migrated(json.loads(table.schema.metadata[METADATA_KEY]), table)
         if description["version"] > VERSION:
             raise StorageError(f"{path} was saved by a newer version of textad. Upgrade textad to open it.")
         detected = description["detected"]
@@ -98,11 +98,16 @@ def pack(frame: pd.DataFrame) -> tuple[pa.Table, list[dict[str, str]]]:
     return table, [{"name": name, "storage": storage} for name, storage, _ in packed]
 
 
-def unpack(table: pa.Table, columns: list[dict[str, str]]) -> pd.DataFrame:
+def unpack(table: pa.Table, columns: list[dict[str, Any]]) -> pd.DataFrame:
     import pandas as pd
 
     return pd.DataFrame(
-        {one["name"]: _unpack_column(table[str(place)], one["storage"]) for place, one in enumerate(columns)},
+        {
+            one["name"]: object_column(one["cells"])
+            if "cells" in one
+            else _unpack_column(table[str(place)], one["storage"])
+            for place, one in enumerate(columns)
+        },
         index=pd.RangeIndex(table.num_rows),
     )
 
@@ -117,22 +122,28 @@ def _pack_column(column: pd.Series) -> tuple[str, Any]:
         values = pa.table([values], names=["values"]).combine_chunks()["values"]
         return "arrow" if isinstance(column.dtype, pd.ArrowDtype) else f"pandas:{column.dtype}", values
     objects = cells(column)
-    if set(map(type, objects)) <= {str, type(None)}:
-        try:
-            return "text", pa.array(objects, pa.large_string())
-        except UnicodeEncodeError:
-            pass  # Half a character, which only JSON's escapes can hold.
-    encoded = [None if value is None else tagged_json.dumps(value) for value in objects]
-    return "json", pa.array(encoded, pa.large_string())
+    kinds = set(map(type, objects)) - {type(None)}
+    # A workbook gives midnight as a date.
+    if kinds == {date, datetime}:
+        objects = [datetime.combine(one, time()) if type(one) is date else one for one in objects]
+        kinds = {datetime}
+    if len(kinds) < 2 and not kinds & {list, tuple, dict}:
+        with suppress(
+            UnicodeEncodeError, OverflowError, pa.ArrowException
+        ):  # half a character; a huge number
+            is_text = kinds <= {str}
+            return "text" if is_text else "values", pa.array(objects, pa.large_string() if is_text else None)
+    encode = json.JSONEncoder(separators=(",", ":"), default=cell_text).encode
+    return "json", pa.array([None if one is None else encode(one) for one in objects], pa.large_string())
 
 
 def _unpack_column(values: pa.ChunkedArray, storage: str) -> pd.Series:
     import pandas as pd
 
-    if storage == "text":
+    if storage in ("text", "values"):
         return object_column(values.to_pylist())
     if storage == "json":
-        return object_column(tagged_json.loads(f"[{','.join(values.fill_null('null').to_pylist())}]"))
+        return object_column(json.loads(f"[{','.join(values.fill_null('null').to_pylist())}]"))
     if storage == "arrow":
         return pd.Series(pd.arrays.ArrowExtensionArray(values))
     dtype = pd.api.types.pandas_dtype(storage.removeprefix("pandas:"))

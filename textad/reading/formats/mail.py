@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import io
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import partial
+from dataclasses import dataclass
+from itertools import chain, pairwise
 from typing import TYPE_CHECKING, Any
 
 from textad import limits
@@ -16,45 +16,69 @@ from textad.reading.document import Document
 from textad.reading.formats.format import Format, Glimpse
 from textad.reading.markup import html_text
 from textad.reading.messages import damaged, library_errors
-from textad.reading.notes import NotRead
+from textad.reading.notes import NotRead, ReadingNote
 from textad.reading.options import Options
-from textad.reading.sources.decoding import TextFile
+from textad.reading.sources.decoding import guess_encoding
 from textad.reading.sources.files import File, blocks
 from textad.reading.tables.frames import record_frames
 from textad.surrogates import encodable
+from textad.wording import counted
 
 if TYPE_CHECKING:
     from email.message import Message
 
 # The mailbox module reads only files on disk, and parts messages at any line that starts with "From ".
-MBOX_LINE = re.compile(rb"From (\S+ +\w{3},? .*\d\d:\d\d.*|- ?)?\r?\n")
+# RFC 4155 has an address and a time. Programs write other senders and times, but then a header must follow.
+SEPARATOR = re.compile(
+    rb"From \S+ +[A-Z][a-z]{2} [A-Z][a-z]{2} +\d\d? [\d:]{4,8}( \S+)? \d{4}( [-+A-Z]\w+)?\s*"
+)
+LOOSE_SEPARATOR = re.compile(rb"From (-|(?=.*\b\d{4}\b)(?=.*\d:\d\d).{,200}[\d)A-Z])?\s*")
+HEADER = re.compile(rb">From |[\w-]+:")
 MBOX_START = re.compile(r"From .*\r?\n[\w-]+: ")
 MIME_START = re.compile(r"([\w-]+:.*\n([ \t].*\n)*+)*?MIME-Version:", re.I)
+# A deleted message stays in the file until that is compacted. Thunderbird has a bit for it, and mutt a letter.
+DELETED = re.compile(
+    rb"^(X-Mozilla-Status: *\w{3}[89a-f]\b|X-Mozilla-Status2: *\w\w[2367abef]\w{5}\b|X-Status: *[AFT]*D)",
+    re.I | re.M,
+)
+HEADERS_END = re.compile(rb"\n\r?\n")
 
 
-def _decoded(content: bytes, charset: str | None, name: str) -> str:
-    """Mail programs name a character set and use its superset. webencodings has the names as browsers read them."""
+@dataclass(frozen=True)
+class DeletedLeftOut(ReadingNote, kind="deleted_mail_left_out"):
+    count: int
+
+    @property
+    def sentence(self) -> str:
+        return f"Left out as deleted: {counted(self.count, 'message')}."
+
+
+def _decoded(content: bytes, charset: str | None) -> str:
+    """Programs declare ASCII or UTF-8 for anything, and a code page for UTF-8 or for that page's superset.
+
+    webencodings has the names as browsers read them.
+    """
     import webencodings
 
-    if declared := webencodings.lookup(charset or ""):
-        return str(webencodings.decode(content, declared)[0])
-    found = TextFile(File(name, len(content), partial(io.BytesIO, content)), None).encoding
-    return content.decode(found, "replace")
+    found = webencodings.lookup(charset or "")
+    declared = (
+        found.codec_info.name if found and found.name not in ("replacement", "x-user-defined") else "utf-8"
+    )
+    among = None if declared == "utf-8" or charset == "us-ascii" else ["utf-8", declared]
+    return content.decode(guess_encoding(content, among) or declared, "replace").removeprefix("\ufeff")
 
 
-def _header(message: Message, key: str, name: str) -> str:
+def _header(message: Message, key: str) -> str:
     from email.errors import HeaderParseError
     from email.header import decode_header
 
     raw = next((value for found, value in message.raw_items() if found.lower() == key), "")
-    typed = raw if raw.isascii() else _decoded(raw.encode("ascii", "surrogateescape"), None, name)
+    typed = raw if raw.isascii() else _decoded(raw.encode("ascii", "surrogateescape"), None)
     value = " ".join(typed.split())
     if "=?" in value and value.isascii():
         with suppress(HeaderParseError):
             pieces = decode_header(value)
-            return "".join(
-                one if isinstance(one, str) else _decoded(one, charset, name) for one, charset in pieces
-            )
+            return "".join(one if isinstance(one, str) else _decoded(one, charset) for one, charset in pieces)
     return value
 
 
@@ -71,7 +95,10 @@ def _body(part: Any, name: str) -> str:
         raise damaged(name, "a message lacks its parts")
     if part.get_content_type() not in ("text/plain", "text/html"):
         return ""
-    text = _decoded(part.get_payload(decode=True), part.get_content_charset(), name).replace("\r\n", "\n")
+    # The email package decodes only where the header is the bare name, with no space or comment.
+    if transfer := re.search(r"[\w-]+", str(part.get("Content-Transfer-Encoding", ""))):
+        part.replace_header("Content-Transfer-Encoding", transfer[0])
+    text = _decoded(part.get_payload(decode=True), part.get_content_charset()).replace("\r\n", "\n")
     if part.get_content_subtype() == "html":
         return html_text(text, name)
     if str(part.get_param("format")).lower() == "flowed":
@@ -90,7 +117,7 @@ def message_row(content: bytes, name: str) -> dict[str, str]:
             raise damaged(name, "it has no mail headers")
         text = _body(message, name)
     limits.TEXT_CHARACTERS.check(len(text), name)
-    time, sender, to, subject = (_header(message, key, name) for key in ("date", "from", "to", "subject"))
+    time, sender, to, subject = (_header(message, key) for key in ("date", "from", "to", "subject"))
     with suppress(ValueError, OverflowError):
         time = parsedate_to_datetime(time).isoformat()
     return {"time": time, "sender": sender, "to": to, "subject": subject, "text": encodable(text)}
@@ -104,8 +131,10 @@ def read_message(file: File) -> dict[str, str]:
 def _messages(file: File) -> Iterator[bytes]:
     lines: list[bytes] = []
     with file.open() as stream:
-        for number, line in enumerate(stream):
-            if not number or MBOX_LINE.fullmatch(line):
+        for line, following in pairwise(chain(stream, [b""])):
+            if line.startswith(b"From ") and (
+                SEPARATOR.fullmatch(line) or (LOOSE_SEPARATOR.fullmatch(line) and HEADER.match(following))
+            ):
                 yield b"".join(lines)
                 lines = []
             lines.append(
@@ -115,17 +144,22 @@ def _messages(file: File) -> Iterator[bytes]:
 
 
 def _read_mailbox(file: File, options: Options) -> Batches:
-    notes: list[NotRead] = []
+    notes: list[ReadingNote] = []
 
     def rows() -> Iterator[dict[str, str]]:
-        number = 0
+        number, deleted, problems = 0, 0, []
         for number, content in enumerate(filter(bytes.strip, _messages(file)), 1):
+            if DELETED.search(HEADERS_END.split(content, 1)[0]):
+                deleted += 1
+                continue
             try:
                 yield message_row(content, f"{file.name}, message {number:,},")
             except InputError as error:
-                notes.append(NotRead(str(error)))
-        if len(notes) == number > 0:
-            raise InputError(notes[0].problem)
+                problems.append(str(error))
+        if len(problems) + deleted == number > 0:
+            problems.append(f"Every message in {file.name} is marked as deleted. Choose another mailbox.")
+            raise InputError(problems[0])
+        notes.extend([*[DeletedLeftOut(deleted)] * bool(deleted), *map(NotRead, problems)])
 
     return Batches(record_frames(rows(), file.name), Detected("mbox"), notes, ("text",))
 

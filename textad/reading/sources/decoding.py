@@ -7,38 +7,53 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from itertools import filterfalse, pairwise
 from typing import IO
 
 from textad import limits
 from textad.errors import InputError
+from textad.notes import Surface
 from textad.reading.messages import listed
 from textad.reading.notes import ReadingNote
 from textad.reading.sources.files import File
 
 EXAMINED_BYTES = 16 * limits.MEGABYTE  # a streamed file may be larger than the memory
-# chardet would take an English file from Excel for one of these, if it has only a £ or a ½.
-# ISO-8859-1 must stay in: it is chardet's way to Windows-1252.
-LEFT_OUT = (
-    "cp437 cp720 cp737 cp852 cp856 cp862 iso8859-4 iso8859-15 iso8859-16 hp-roman8 "
-    "mac-cyrillic mac-iceland mac-latin2 mac-turkish"
-)
-# Python refuses these two names for a file with no byte order mark, so chardet picks the order.
-WIDE = {name: [name, f"{name}-le", f"{name}-be"] for name in ("utf-16", "utf-32")}
 # A line holds several cells, or a text with JSON escapes, so it may be longer than one text.
 TEXTS_PER_LINE = 8
-EXAMPLE = re.compile(r"[^\x00-\x7f][^\r\n]{0,40}")
+EXAMPLES, EXAMPLE_CHARACTERS, MOST_CANDIDATES = 5, 60, 4000
+OPTION = "--encoding"
+NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 
 
 @dataclass(frozen=True)
 class GuessedEncoding(ReadingNote, kind="guessed_encoding"):
     encoding: str
-    example: str = ""  # where letters are rare, nobody would otherwise come across a wrong one
+    examples: tuple[str, ...] = ()  # where letters are rare, nobody would otherwise come across a wrong one
 
     @property
     def sentence(self) -> str:
-        example = f", which gives {listed([self.example])}" if self.example else ""
-        advice = "If letters look wrong, set the encoding."
-        return f"The file is not UTF-8 and was read as {self.encoding}{example}. {advice}"
+        examples = f", which gives {listed(self.examples)}" if self.examples else ""
+        return f"The file is not UTF-8 and was read as {self.encoding}{examples}."
+
+    def worded(self, surface: Surface) -> str:
+        where = {"page": "under “Encoding”", "command": f"with {OPTION}", "python": "as the encoding"}[
+            surface
+        ]
+        return (
+            f"{super().worded(surface)} If any letter looks wrong, choose another {where}, "
+            "such as cp1250 (Central European) or cp1251 (Cyrillic), or save the file as UTF-8."
+        )
+
+
+def guess_encoding(content: bytes, among: list[str] | None = None, *, rare_too: bool = False) -> str | None:
+    """None if it doesn't look like text. With the rare code pages, a lone £ from Excel can pass for one of them."""
+    import chardet
+
+    era = chardet.EncodingEra.ALL if among or rare_too else chardet.EncodingEra.MODERN_WEB
+    found = chardet.detect(
+        content, max_bytes=EXAMINED_BYTES, encoding_era=era, include_encodings=among, no_match_encoding=None
+    )["encoding"]
+    return found and codec_name(found).replace("ascii", "utf-8")
 
 
 class TextFile:
@@ -46,15 +61,42 @@ class TextFile:
 
     def __init__(self, file: File, encoding: str | None, *, markup: bool = False) -> None:
         self.file, self._lines_read = file, 0
-        given = codec_name(encoding) if encoding else None
-        self.notes: tuple[GuessedEncoding, ...] = ()
-        if given and given not in WIDE:
-            self.encoding = given
-            return
-        head = file.head(EXAMINED_BYTES + 1)
-        self.encoding = _detected(head, file.name, markup, given)
-        if not (given or self.encoding.startswith("utf")):
-            self.notes = (GuessedEncoding(self.encoding, _example(head, self.encoding)),)
+        self.encoding = codec_name(encoding or "utf-8")
+        # Python refuses these two names for a file with no byte order mark, so chardet picks the order.
+        orders = [self.encoding + end for end in ("", "-le", "-be") if self.encoding in ("utf-16", "utf-32")]
+        if orders or not encoding:
+            head = file.head(EXAMINED_BYTES + 1)
+            found = guess_encoding(head, orders or None, rare_too=markup)
+            # chardet also names none for a log with colour codes, but that has no zero bytes.
+            if not found and 0 in head:
+                raise InputError(
+                    f"{file.name} is not text, nor a format that textad reads. Save it as CSV, XLSX, TXT or DOCX, "
+                    "or set the encoding if it is text.",
+                    option=OPTION,
+                )
+            self.encoding = found or self.encoding
+        is_sure = encoding or self.encoding.startswith("utf")
+        self.notes = () if is_sure else (GuessedEncoding(self.encoding, self._examples()),)
+
+    def _examples(self) -> tuple[str, ...]:
+        """From each part of the file, the line with the most letters that the others haven't shown."""
+        candidates, step = list[str](), 1
+        with self.file.open() as stream:
+            text = io.TextIOWrapper(stream, self.encoding, "replace")
+            for number, line in enumerate(filterfalse(str.isascii, iter(partial(text.readline, 500), ""))):
+                if number % step == 0:
+                    candidates.append(line)
+                if len(candidates) > MOST_CANDIDATES:
+                    candidates, step = candidates[::2], 2 * step
+        candidates, examples, shown = list(dict.fromkeys(candidates)), [], set[str]()
+        edges = {len(candidates) * part // EXAMPLES for part in range(EXAMPLES + 1)}
+        for start, end in pairwise(sorted(edges)):
+            line = max(candidates[start:end], key=lambda line: len(set(NOT_ASCII.findall(line)) - shown))
+            first = min(NOT_ASCII.finditer(line), key=lambda letter: letter[0] in shown).start()
+            start = 0 if first < 30 else line.find(" ", first - 30, first) + 1 or first - 10
+            examples.append(" ".join(line[start : start + EXAMPLE_CHARACTERS].split()))
+            shown.update(examples[-1])
+        return tuple(dict.fromkeys(examples))
 
     def read(self, most: int = -1) -> str:
         with self._open() as stream:
@@ -103,40 +145,8 @@ class TextFile:
             raise InputError(
                 f"{self.file.name}, line {line:,}: the bytes are not {self.encoding} text. "
                 "Choose another encoding, or save the file as UTF-8.",
-                option="--encoding",
+                option=OPTION,
             ) from None
-
-
-def _detected(head: bytes, file_name: str, markup: bool, wide: str | None) -> str:
-    import chardet
-
-    usual = f"{wide}-le" if wide else "utf-8"
-    found = chardet.detect(
-        head,
-        max_bytes=EXAMINED_BYTES,
-        prefer_superset=True,
-        compat_names=False,
-        include_encodings=WIDE[wide] if wide else None,
-        exclude_encodings=None if markup else LEFT_OUT.split(),
-        no_match_encoding=usual,
-        empty_input_encoding=usual,
-    )["encoding"]
-    # chardet also names none for a log with colour codes, but that has no zero bytes.
-    if found is None and 0 in head and not wide:
-        raise InputError(
-            f"{file_name} is not text, nor a format that textad reads. Save it as CSV, XLSX, TXT or DOCX, "
-            "or set the encoding if it is text.",
-            option="--encoding",
-        )
-    return usual if found is None or (found == "cp1252" and head.isascii()) else codec_name(found)
-
-
-def _example(head: bytes, encoding: str) -> str:
-    text = head.decode(encoding, "ignore")
-    if not (found := EXAMPLE.search(text)):
-        return ""
-    *_, word_start = re.split(r"\s", text[max(0, found.start() - 20) : found.start()])
-    return (word_start + found[0]).strip()
 
 
 def codec_name(encoding: str) -> str:
@@ -146,5 +156,5 @@ def codec_name(encoding: str) -> str:
     except (LookupError, ValueError):
         raise InputError(
             f"{encoding!r} is not an encoding. Use a name such as utf-8, utf-16, cp1252 or shift_jis.",
-            option="--encoding",
+            option=OPTION,
         ) from None
