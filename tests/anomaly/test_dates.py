@@ -14,6 +14,10 @@ def written(pattern):
     return lambda moment: moment.strftime(pattern)
 
 
+def halves(pattern, *words):
+    return lambda moment: moment.strftime(pattern).format(words[moment.hour >= 12])
+
+
 def unix(moment):
     return int((moment - datetime(1970, 1, 1)).total_seconds())
 
@@ -38,6 +42,39 @@ def unix(moment):
         written("%a %b %d %Y %H:%M:%S GMT+0100 (Central European Time)"),
         written("[%d/%b/%Y:%H:%M:%S -0700]"),
         written("%Y%m%d%H%M%S"),
+        written("%Y%m%dT%H%M%SZ"),
+        written("%Y%m%dT%H%M%S.123+01:00"),
+        written("%Y%m%dT%H%M"),
+        written("%Y%m%d_%H%M%S"),
+        written("%Y-%m-%d_%H-%M-%S"),
+        written("%Y-%m-%d-%H.%M.%S.123456"),
+        written("%Y-%m-%d %H:%M:%S +0000 UTC"),
+        written("%Y-%m-%dT%H:%M:%S+01:00[Europe/Paris]"),
+        written("%G-W%V-%uT%H:%M"),
+        written("%Y-%jT%H:%M"),
+        written("%d.%m.%Y klo %H.%M"),
+        written("%d.%m.%y %H.%M.%S"),
+        written("%d.%m.%y %H:%M"),
+        written("%d.%m.%y %I:%M %p"),
+        written("%Y-%m-%dT%H.%M.%S+01:00"),
+        written("%H.%M %d.%m.%y"),
+        written("%d.%m.%Y um %H:%M Uhr MEZ"),
+        written("%d/%m/%Y à %Hh%M"),
+        written("%d %B %Y, %I.%M%p"),
+        written("%Y-%m-%d %I:%M:%S %p US/Eastern"),
+        written("%Y-%m-%d %H:%M America/Argentina/Buenos_Aires"),
+        written("%b %d, %Y %I:%M %p Pacific Standard Time"),
+        written("%m/%d/%Y %H:%M (Pacific Time)"),
+        written("%a %b %d %H:%M:%S CEST %Y"),
+        written("%Y年%m月%d日 %H時%M分"),
+        halves("%Y/%m/%d %I:%M:%S {} GMT-5", "a.\xa0m.", "p.\xa0m."),
+        halves("%Y. %m. %d {} %I:%M:%S GMT+9", "오전", "오후"),
+        halves("%Y년 %m월 %d일 {} %I시 %M분", "오전", "오후"),
+        halves("%Y年%m月%d日{}%I:%M", "上午", "下午"),
+        halves("%d/%m/%Y %I:%M {} EET", "π.μ.", "μ.μ."),
+        halves("%d.%m.%Y {} %I:%M", "ÖÖ", "ÖS"),
+        halves("%d/%m/%Y %I:%M {}", "ص", "م"),
+        halves("%d/%m/%Y %I:%M {}", "SA", "CH"),
         written("%Y年%m月%d日 %H:%M"),
         lambda moment: moment.strftime("%d %b %Y %H:%M").upper(),
         lambda moment: f"{moment.day}. {GERMAN[moment.month]} 2024 {moment:%H:%M}",
@@ -83,3 +120,61 @@ def test_an_order_that_cannot_be_told_is_asked_for(cells, cause):
 def test_a_column_of_other_things_is_refused(cells):
     with pytest.raises(InputError, match="can't be read as dates"):
         read_dates("when", cells)
+
+
+@pytest.mark.parametrize(
+    ("day", "cells"),
+    [
+        (
+            "2025-03-10",
+            ["2025-W11", "2025W11", "2025-w11-1", "2025W111", "Week 11, 2025", "KW 11/2025", "W11-25"],
+        ),
+        ("2024-12-30", ["2025-W01", "2024-12-30/2025-01-05"]),
+        (
+            "2025-04-01",
+            ["2025Q2", "2025-Q2", "Q2 2025", "q2/25", "2Q25", "25Q2", "2nd quarter 2025", "T2 2025"],
+        ),
+        ("2025-07-01", ["2025H2", "2H25", "2025M07", "202507", "2025-07", "July 2025"]),
+    ],
+)
+def test_a_period_is_read_as_its_first_day(day, cells):
+    assert list(map(str, read_dates("when", cells).days)) == [day] * len(cells)
+
+
+def test_numbers_past_12_are_weeks():
+    assert str(read_dates("when", [f"2025-{week:02}" for week in range(11, 16)]).days[0]) == "2025-03-10"
+
+
+@pytest.mark.parametrize(
+    "cell", ["2025-P03", "S11 2025", "FY2025 Q1", "Sprint 3 2025", "2025Q5", "1h25", "12.30"]
+)
+def test_a_period_that_is_not_known_is_not_taken_for_a_month(cell):
+    with pytest.raises(InputError, match=f"such as “{cell}”"):
+        read_dates("when", [cell, cell, "2025-03-14"])
+
+
+@pytest.mark.parametrize(
+    ("time", "hour"),
+    [
+        ("3:08 in the afternoon", 15),
+        ("11:00 at night", 23),
+        ("1:00 at night", 1),
+        ("12:10 nachts", 0),
+        ("8:00 abends", 20),
+    ],
+)
+def test_the_time_of_day_in_words(time, hour):
+    assert read_dates("when", [f"14/03/2025, {time}"]).times[0].item().hour == hour
+
+
+def test_a_named_zone_has_its_summer_time():
+    cells = [f"2024-0{month}-01 10:00 US/Eastern" for month in (1, 2, 7)]
+    cells += ["2024-01-01 15:00 UTC", "2024-07-01 16:00 Europe/Paris"]
+    assert [moment.hour for moment in read_dates("when", cells).times.tolist()] == [10] * 5
+
+
+def test_dates_far_from_the_others_are_counted():
+    cells = list(map(str, MOMENTS))
+    assert read_dates("when", [*cells, "2024-06-01", ""]).notes == ()
+    (note,) = read_dates("when", [*cells * 2, "1970-01-01", "1970-01-01", "2204-03-01"]).notes
+    assert (note.rows, "1970" in str(note)) == (3, True)

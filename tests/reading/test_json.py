@@ -99,3 +99,67 @@ def test_a_key_may_first_appear_in_a_late_chunk():
 def test_damage_names_the_line(name, content):
     with pytest.raises(InputError, match="line 3, is not valid JSON"):
         read(name, content)
+
+
+def piece(text, **more):
+    return {"type": "text", "text": text, **more}
+
+
+def paragraph(*pieces):
+    return {"type": "paragraph", "content": list(pieces)}
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [
+        (["Un", {"type": "bold", "text": "believ"}, "able"], "Unbelievable"),
+        ([{"type": "bold", "text": "Stop"}, {"type": "plain", "text": "!"}], "Stop!"),
+        (
+            [
+                paragraph(
+                    piece("请"),
+                    piece("注意", marks=[{"type": "strong"}]),
+                    {"type": "hardBreak"},
+                    piece("Two "),
+                ),
+                {"type": "rule"},
+                paragraph({"type": "mention", "attrs": {"id": "5b", "text": "@Ann"}}, piece(", look")),
+                {"type": "mediaSingle", "content": [{"type": "media", "attrs": {"id": "a b"}}]},
+            ],
+            "请注意\nTwo \n@Ann, look",
+        ),
+        (
+            [
+                {
+                    "type": "p",
+                    "children": [
+                        {"text": "See "},
+                        {"type": "a", "children": [{"text": "this"}]},
+                        {"text": "."},
+                    ],
+                }
+            ],
+            "See this.",
+        ),
+        (
+            [{"nodeType": "text", "value": "One "}, {"nodeType": "text", "value": "two", "marks": []}],
+            "One two",
+        ),
+        ([piece("A question"), piece("Another")], "A question\nAnother"),
+        ([{"id": 1, "text": "A comment "}, {"id": 2, "text": "Another"}], "A comment \nAnother"),
+        ([{"role": "user", "text": "Hello "}, {"role": "model", "text": "Yes"}], "Hello \nYes"),
+        (["One ", "two"], "One \ntwo"),
+    ],
+)
+def test_marked_up_pieces_are_one_text_and_other_lists_are_lines(value, text):
+    assert read("a.json", json.dumps([{"id": 1, "text": value}])).texts == [text]
+
+
+def test_only_a_file_that_is_escaped_byte_by_byte_throughout_is_repaired():
+    texts = ["Le café 😊", r"C:\u00c3\u00a9"]
+    garbled = [text.encode().decode("latin-1") for text in texts]
+    corpus = read("a.json", json.dumps(garbled))
+    assert (corpus.texts, [note.kind for note in corpus.notes]) == (texts, ["json_bytes_repaired"])
+    assert read("a.json", json.dumps(garbled), encoding="utf-8").texts == garbled
+    for right in ("Un été", "It’s"):
+        assert read("a.json", json.dumps([*garbled, right])).texts == [*garbled, right]

@@ -8,6 +8,7 @@ import pytest
 import webencodings
 
 from tests.reading.makers import EXPORTS, TEXTS, in_words, read, zipped
+from textad.anomaly.preparing.dates import read_dates
 from textad.errors import InputError
 from textad.reading import read_corpus
 
@@ -24,6 +25,11 @@ STAMPS = [
     "2025/3/14 晚上9:10 - ",
     "2025. 3. 14. 오후 9:10 - ",
     "١٤\u200f/٣\u200f/٢٠٢٥، ٩:١٠ م - ",
+    "14/03/2025, 9:10 at night - ",
+    "14.03.25, 9:10 abends - ",
+    "14/3/2025, 9:10 de la noche - ",
+    "14/03/2025 9:10 da noite - ",
+    "14/3/25, रात 9:10 - ",
     "[14.03.25, 21:10:00] ",
     "[3/14/25, 9:10:00\u202fPM] ",
     "\u200e[2025-03-14 21:10:00] ",
@@ -46,6 +52,61 @@ def test_whatsapp_in_any_locale(stamp):
         "text": ["Note: one - two\n\nthree", "Fine"],
     }
     assert in_words(corpus) == ("Left out as a notice or an attachment, not a message: lines 1, 6.",)
+
+
+def chat(*lines, stamp="14/03/2025, 21:10 - "):
+    return read("a.txt", "".join(f"{stamp}{line}\n" for line in lines)).table
+
+
+def test_whatsapp_names_may_have_colons_and_quotation_marks():
+    names = ['Robert "Bob" Lee', "Mum :)", "Work: Ann", "Work: Bo", "Tall 6'2\"", "«Zoé»"]
+    rows = [[name, text] for text in ("One", 'Note: "two"', "Three") for name in names]
+    table = chat('Ann changed the group name to "Plan: B"', *map(": ".join, rows))
+    assert table[["sender", "text"]].to_numpy().tolist() == rows
+
+
+def test_a_message_may_have_a_line_that_begins_with_a_date():
+    text = "The plan\n15/03/2025, 10:00 meeting with Robert - bring papers"
+    assert chat(f"Ann: {text}")["text"].tolist() == [text]
+
+
+@pytest.mark.parametrize(
+    ("stamp", "message", "text"),
+    [
+        *(
+            ("14/03/2025, 21:10 - ", *pair)
+            for pair in [
+                ("Fine <Diese Nachricht wurde bearbeitet.>", "Fine"),
+                ("\u200eIMG-20250314-WA0001.jpg (archivo adjunto)\nThe new roof", "The new roof"),
+                ("<Media omitted>\nThe new roof <This message was edited>", "The new roof"),
+                ("Plan B.pdf (Datei angehängt)\nPlan B.pdf", None),
+                ("Ce message a été supprimé", None),
+                ("location: https://maps.google.com/?q=51.5,-0.12", None),
+                *(
+                    (text, text)
+                    for text in ("See example.org (the new one)", "Oh no <rolls eyes>", "Use <B>")
+                ),
+            ]
+        ),
+        ("[14.03.25, 21:10:00] ", "Fine \u200e<This message was edited>", "Fine"),
+        ("[14.03.25, 21:10:00] ", "The new roof \u200eimage omitted", "The new roof"),
+        ("[14.03.25, 21:10:00] ", "Roof \u200e<attached: 00000012-PHOTO-2025-03-14-21-10-00.jpg>", "Roof"),
+        ("[14.03.25, 21:10:00] ", "Plan.pdf • \u200e3 pages \u200edocument omitted", None),
+    ],
+)
+def test_whatsapps_own_notes_are_no_text(stamp, message, text):
+    assert chat("Bo: Hello", f"Ann: {message}", stamp=stamp)["text"].tolist() == [
+        "Hello",
+        *filter(None, [text]),
+    ]
+
+
+def test_a_time_that_stays_as_typed_is_read_as_a_date():
+    times = chat("Ann: One", stamp="03.04.25, 9:10 abends - ")["time"].tolist()
+    assert (times, str(read_dates("time", times, "day").times[0])) == (
+        ["03.04.25, 9:10 abends"],
+        "2025-04-03T21:10:00",
+    )
 
 
 def test_whatsapp_guesses_no_date():
@@ -92,6 +153,56 @@ def test_slack_names_people_and_goes_on_past_a_damaged_day():
         ["help", "2025-03-14T09:10:00+00:00", "Ann Lee", "@Ann Lee see this & #news"]
     ]
     assert any("2025-03-15.json" in note and "not valid JSON" in note for note in in_words(corpus))
+
+
+def test_slack_bots_and_guests():
+    def section(text):
+        return {"type": "section", "text": {"type": "mrkdwn", "text": text}}
+
+    pieces = [
+        {"type": "text", "text": "Ask <"},
+        {"type": "user", "user_id": "W2"},
+        {"type": "text", "text": ">"},
+    ]
+    rich = [{"type": "rich_text", "elements": [{"type": "rich_text_section", "elements": pieces}]}]
+    button = {
+        "type": "actions",
+        "elements": [{"type": "button", "text": {"type": "plain_text", "text": "Open"}}],
+    }
+    alert = {"fallback": "Short", "title": "Disk full", "fields": [{"title": "Host", "value": "db1"}]}
+    day = [
+        {"user": "W1", "text": "", "blocks": rich},
+        {
+            "user": "W1",
+            "text": "See this",
+            "blocks": rich,
+            "attachments": [{"from_url": "a", "text": "A page"}],
+        },
+        {"user": "W1", "text": "", "files": [{"name": "a.png"}]},
+        {"user": "W2", "text": "Hello", "user_profile": {"real_name": "Bo Guest"}},
+        {
+            "bot_profile": {"name": "CI"},
+            "text": "New build",
+            "blocks": [section("Build &lt;7&gt; failed"), button],
+        },
+        {"username": "monitor", "text": "Alert", "attachments": [alert, {"fallback": "Only this"}]},
+        {
+            "bot_id": "B1",
+            "attachments": [{"fallback": "[no preview available]", "blocks": [section("Inside")]}],
+        },
+    ]
+    files = {
+        "org_users.json": json.dumps([{"id": "W1", "name": "ann", "profile": {"real_name": "Ann Lee"}}]),
+        "help/2025-03-14.json": json.dumps(day),
+    }
+    assert read("a.zip", zipped(files)).table[["sender", "text"]].to_numpy().tolist() == [
+        ["Ann Lee", "Ask <@Bo Guest>"],
+        ["Ann Lee", "See this"],
+        ["Bo Guest", "Hello"],
+        ["CI", "Build <7> failed"],
+        ["monitor", "Alert\nDisk full\nHost: db1\nOnly this"],
+        ["B1", "Inside"],
+    ]
 
 
 def mail(text, **content):

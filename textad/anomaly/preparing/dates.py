@@ -8,31 +8,58 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date, datetime, timedelta
-from functools import cached_property, lru_cache
+from datetime import date, datetime, timedelta, timezone, tzinfo
+from functools import cache, cached_property, lru_cache
 from typing import Any
+from zoneinfo import ZoneInfo, available_timezones
 
 import numpy as np
 
+from textad.anomaly.preparing.clock_times import split_time
 from textad.errors import InputError
+from textad.notes import Note, Surface
+from textad.reading.day_periods import hour_of_day
+from textad.wording import counted, day_in_words
 
 ORDERS = ("day", "month", "year")  # what comes first in a date of three numbers
-TRIAL_CELLS, LONGEST_CELL = 12, 80
+TRIAL_CELLS = 12
 STRAYS = 0.02  # the share of dates that may contradict the others' order
+# A date is far if a gap parts it from the rest that is this many times their span, and this long.
+FAR_SPANS, FAR_DAYS = 3, 180
 _EPOCH, _EXCEL_EPOCH = datetime(1970, 1, 1), datetime(1899, 12, 30)
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _THREE_NUMBERS = re.compile(
     r"(?:[^\W\d]+\W+)?([1-9]\d{3}|\d\d?)[-/. ] ?(\d\d?)[-/. ] ?([1-9]\d{3}|\d\d?)\b\W*\w?"
 )
-_CLOCK = re.compile(
-    r"(?:\bat |\bum |T)?(?<!\d)(\d\d?)(?:[:h](\d\d)(?::(\d\d)(?:[.,]\d+)?)?|(?= ?[ap]\.?m\b))(?: ?([ap])\.?m\b\.?)?"
-    r"(?: ?((?:GMT|UTC)? ?[+-]\d\d?(?::?\d\d)?(?![\d./-])|(?-i:Z|UTC|[A-Z]{1,3}T)\b))?(?: ?[(\[].*[)\]])?",
-    re.IGNORECASE,
-)
+_UNIT = r"[-/ .,']*(?P<unit>[a-z]+)[-/ .']*"
+_NUMBERED = [
+    re.compile(pattern, re.I)
+    for pattern in (
+        rf"(?P<year>\d{{4}}|\d\d(?=q)){_UNIT}(?P<number>\d\d?)(?:-?(?P<weekday>[1-7]))?",
+        rf"{_UNIT}(?P<number>\d\d?)[-/ .,']+(?P<year>\d{{4}}|\d\d)",
+        rf"(?P<number>\d\d?(?=.*\d{{4}})|\d)(?:st|nd|rd|th)?{_UNIT}(?P<year>\d{{4}}|\d\d)",
+    )
+]
+_WEEK_NAMES = ("w", "wk", "week", "kw", "cw", "woche", "semaine", "semana")
+_MONTHS_IN = {"m": 1, "h": 6, **dict.fromkeys(("q", "qtr", "quarter", "quartal", "t", "trimestre"), 3)}
+_YEAR_AND_NUMBER = re.compile(r"((?:19|20)\d\d)[-/]?(\d\d)")
 
 
 class DateOrderError(InputError):
     """The column doesn't show whether the day or the month comes first."""
+
+
+@dataclass(frozen=True)
+class FarDates(Note, kind="far_dates"):
+    column: str
+    rows: int
+    example: str
+
+    def worded(self, surface: Surface) -> str:
+        return (
+            f"In “{self.column}”, the date of {counted(self.rows, 'row')} lies far from all the others, such as "
+            f"{self.example}. It may be mistyped or stand for “none”, and was used as it is."
+        )
 
 
 @dataclass(frozen=True)
@@ -53,6 +80,15 @@ class Dates:
     @cached_property
     def extent(self) -> tuple[date, date]:
         return np.nanmin(self.days).item(), np.nanmax(self.days).item()
+
+    @cached_property
+    def notes(self) -> tuple[Note, ...]:
+        days = np.sort(self.days[~np.isnat(self.days)])
+        first, last = len(days) // 10, len(days) - 1 - len(days) // 10
+        gap = max(FAR_SPANS * (days[last] - days[first]), np.timedelta64(FAR_DAYS, "D"))
+        stretch = np.concatenate([[0], np.cumsum(np.diff(days) > gap)])
+        far = days[stretch != stretch[first]]
+        return (FarDates(self.name, len(far), day_in_words(far[0].item())),) if len(far) else ()
 
 
 def _from_number(text: str) -> datetime | None:
@@ -79,35 +115,69 @@ def _in_words(text: str) -> datetime | None:
     return dateparser.parse(text, settings=settings)
 
 
-def _offset(zone: str) -> timedelta | None:
-    zone = re.sub(r"([+-])(\d\d?)$", r"\1\2:00", zone.replace(" ", ""))
-    return moment.utcoffset() if zone and (moment := _in_words(f"1 January 2000 00:00 {zone}")) else None
+@cache
+def _named_zones() -> dict[str, str]:
+    from babel.core import get_global
+
+    names = {name: name for name in available_timezones()} | dict(get_global("windows_zone_mapping"))
+    return {name.lower().replace(" standard", ""): zone for name, zone in names.items()}
+
+
+def _zone(text: str) -> tzinfo | None:
+    """From an offset, an abbreviation, or a name such as US/Eastern or Eastern Standard Time."""
+    if "/" in text or text.lower().endswith(" time"):
+        name = _named_zones().get(re.sub(" (standard|daylight|summer)", "", text.lower()))
+        return ZoneInfo(name) if name else None
+    text = re.sub(r"([+-])(\d\d?)$", r"\1\2:00", text.upper().replace(" ", "").replace("−", "-"))
+    moment = _in_words(f"1 January 2000 00:00 {text}") if text else None
+    return timezone(offset) if moment and (offset := moment.utcoffset()) is not None else None
+
+
+def _full_year(year: int) -> int:
+    return year + (2000 if year < 69 else 1900 if year < 100 else 0)
+
+
+def _numbered(text: str) -> tuple[int, str, int, int] | None:
+    """The year, unit, number and weekday of a week, quarter or the like: 2025-W11, Q1 2025, 1H25."""
+    for found in filter(None, (pattern.fullmatch(text) for pattern in _NUMBERED)):
+        if (unit := found["unit"].lower()) in (*_WEEK_NAMES, *_MONTHS_IN) and not re.fullmatch(
+            r"\d+[hm]\d\d", text
+        ):
+            weekday = int(found.groupdict().get("weekday") or 1)
+            return _full_year(int(found["year"])), unit, int(found["number"]), weekday
+    return None
 
 
 def _day(text: str, order: str) -> datetime | None:
+    if found := _YEAR_AND_NUMBER.fullmatch(text):
+        return datetime(int(found[1]), int(found[2]), 1)
     if _NUMBER.fullmatch(text):
         return _from_number(text)
-    if match := _THREE_NUMBERS.fullmatch(text):
+    if match := _THREE_NUMBERS.fullmatch(re.sub(r"(?<=^\d{4}-\d\d-\d\d)/.*", "", text)):  # a span's start
         first, second, third = map(int, match.groups())
         by_order = {"day": (third, second, first), "month": (third, first, second)}
         year, month, day = by_order.get("year" if first > 31 else order, (first, second, third))
-        return datetime(year + (2000 if year < 69 else 1900 if year < 100 else 0), month, day)
-    if re.fullmatch(r"\d{4}-\d\d", text):
-        return datetime.strptime(text, "%Y-%m")
-    is_worded = re.search(r"[^\W\d]", text) and re.search(r"\d", text)
+        return datetime(_full_year(year), month, day)
+    if re.fullmatch(r"\d{4}-\d{3}", text):
+        return datetime.strptime(text, "%Y-%j")
+    if numbered := _numbered(text):
+        year, unit, number, weekday = numbered
+        if unit in _WEEK_NAMES:
+            return datetime.fromisocalendar(year, number, weekday)
+        return datetime(year, (number - 1) * _MONTHS_IN[unit] + 1, 1)
+    # dateparser passes over a letter or two, and would take the 3 of "2025-P03" for March.
+    is_worded = re.search(r"[a-zA-Z]{3}|[^\W\d\x00-\x7f]", text) and re.search(r"\d", text)
     return moment.replace(tzinfo=None) if is_worded and (moment := _in_words(text)) else None
 
 
-def _split(cell: str) -> tuple[str, int, str]:
-    """The day's text, the second of the day, and the zone's text."""
-    cell = " ".join(cell.split()) if len(cell) <= LONGEST_CELL else ""
-    if not (clock := _CLOCK.search(cell)):
-        return cell, 0, ""
-    hour, minute, second = (int(part or 0) for part in clock.groups()[:3])
-    if clock[4]:
-        hour = hour % 12 + 12 * (clock[4].lower() == "p")
-    day = f"{cell[: clock.start()]} {cell[clock.end() :]}".strip(" ,:-[]")
-    return day, 3600 * hour + 60 * minute + second, clock[5] or ""
+def _with_weeks(cells: Sequence[str]) -> Sequence[str]:
+    """2025-11 is a month, unless many such numbers pass 12."""
+    numbers = [int(found[2]) for cell in set(cells) if (found := _YEAR_AND_NUMBER.fullmatch(cell.strip()))]
+    if sum(12 < number <= 53 for number in numbers) < 2 or max(numbers) > 53:
+        return cells
+    return [
+        _YEAR_AND_NUMBER.sub(r"\1-W\2", cell.strip()) if len(cell.strip()) < 8 else cell for cell in cells
+    ]
 
 
 def _order(days: Sequence[str], name: str) -> str:
@@ -134,32 +204,48 @@ def _readable(text: str, order: str) -> datetime | None:
     return None
 
 
+def _unreadable(cells: Sequence[str]) -> list[str] | None:
+    """Of a few filled cells, those that can't be read, unless most can."""
+    filled = [cell for cell in _with_weeks(cells) if cell.strip()]
+    days = {at: split_time(filled[at]).day for at in range(0, len(filled), len(filled) // TRIAL_CELLS + 1)}
+    unread = [
+        filled[at] for at, day in days.items() if not (_readable(day, "day") or _readable(day, "month"))
+    ]
+    return unread if 2 * len(unread) >= len(days) else None
+
+
 def are_dates(cells: Sequence[str]) -> bool:
-    """Whether most of a few filled cells can be read."""
-    filled = [cell for cell in cells if cell.strip()]
-    days = [_split(cell)[0] for cell in filled[:: len(filled) // TRIAL_CELLS + 1]]
-    return 2 * sum(bool(_readable(day, "day") or _readable(day, "month")) for day in days) > len(days)
+    return _unreadable(cells) is None
 
 
 def read_dates(name: str, cells: Sequence[str], order: str | None = None) -> Dates:
-    if not are_dates(cells):
-        example = next((f", such as “{cell[:40]}”" for cell in cells if cell.strip()), "")
+    if (unread := _unreadable(cells)) is not None:
+        example = f", such as “{unread[0][:60]}”" if unread else ""
         raise InputError(
             f"Most of the column “{name}” can't be read as dates{example}. "
-            "A date needs its month and year. Choose another time column, or none."
+            "Write them like 2025-03-14 or 2025-03-14 09:10, or choose another time column, or none."
         )
-    parts = {cell: _split(cell) for cell in dict.fromkeys(cells)}
-    spellings = list(dict.fromkeys(day for day, _, _ in parts.values()))
+    cells = _with_weeks(cells)
+    parts = {cell: split_time(cell) for cell in dict.fromkeys(cells)}
+    spellings = list(dict.fromkeys(part.day for part in parts.values()))
     order = order or _order(spellings, name)
     days = {day: _readable(day, order) for day in spellings}
-    zones = Counter(zone for _, _, zone in parts.values())
-    offsets = {zone: offset for zone, _ in zones.most_common() if (offset := _offset(zone)) is not None}
-    usual = next(iter(offsets.values()), timedelta())
-    moments = {
-        cell: start + timedelta(seconds=second) + (usual - offsets.get(zone, usual))
-        for cell, (day, second, zone) in parts.items()
-        if (start := days[day]) and 1000 < start.year < 9000  # programs write years 1 and 9999 for "none"
+    counts = Counter(part.zone for part in parts.values())
+    zones = {text: zone for text, _ in counts.most_common() if (zone := _zone(text))}
+    usual = next(iter(zones.values()), None)
+    # A word that stands beside 21:10 doesn't tell the half of the day, whatever it means in another language.
+    fillers = {
+        part.period for part in parts.values() if part.hour > 12 and not re.search(r"(?i)p\W*m", part.period)
     }
+    moments = {}
+    for cell, part in parts.items():
+        if (
+            start := days[part.day]
+        ) and 1000 < start.year < 9000:  # programs write years 1 and 9999 for "none"
+            hour = part.hour if part.period in fillers else hour_of_day(part.hour, part.period)
+            moments[cell] = start + timedelta(hours=hour, seconds=part.seconds)
+            if (zone := zones.get(part.zone, usual)) != usual:
+                moments[cell] = moments[cell].replace(tzinfo=zone).astimezone(usual).replace(tzinfo=None)
     if not moments:
         raise InputError(f"No date in “{name}” has the {order} first. Choose another order.", "--date-order")
     return Dates(name, np.array([moments.get(cell) for cell in cells], "datetime64[s]"))

@@ -7,6 +7,7 @@ import json
 import re
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +15,7 @@ from textad import limits
 from textad.errors import InputError, LimitError
 from textad.reading.corpus import Batches, Detected
 from textad.reading.formats.format import HEAD_BYTES, Format, Glimpse
-from textad.reading.formats.json_tables import as_record, find_tables, weight
+from textad.reading.formats.json_tables import as_record, find_tables, unwrapped, weight
 from textad.reading.messages import CHOICES_LISTED, listed
 from textad.reading.notes import ReadingNote
 from textad.reading.options import Options
@@ -28,6 +29,9 @@ VALUE_START = re.compile(r"[^\s,\x1a\ufeff]")
 JSON_START = re.compile(r'\{\s*"[^"\n]*"\s*:|\[\s*(\{\s*"|\[\s*["{\d]|"[^\n]*"\s*[,\]])')
 # Inside one value, a comma would stand between the two.
 VALUE_ON_EACH_LINE = re.compile(r'[^\r\n]*[}\]"][ \t]*[\r\n]\s*[{\["]')
+# X's archive has its lists in scripts.
+ASSIGNMENT = re.compile(r"\s*window\.[\w.]+ *= *(?=[\[{])")
+ESCAPED_BYTES = re.compile(r"\\\\|((?:\\u00[89a-fA-F][0-9a-fA-F])+)|(\\u(?!00[0-7]))")
 LINE_EXTENSIONS = ("jsonl", "ndjson")
 START_CHARACTERS = 1_000_000
 
@@ -43,9 +47,30 @@ class ListChosen(ReadingNote, kind="json_list_chosen"):
         return f"Read the list {listed([self.path])}.{advice}"
 
 
+class BytesRepaired(ReadingNote, kind="json_bytes_repaired"):
+    sentence = (
+        "Accents and emoji were stored byte by byte, as in Facebook's and Instagram's exports, and were put "
+        "together again. To read them as they are stored, set the encoding to utf-8."
+    )
+
+
+def _repaired(source: str) -> str | None:
+    """If all that is not ASCII is UTF-8 with an escape for each byte. Some garbled rows among right ones stay."""
+
+    def letters(escapes: re.Match[str]) -> str:
+        if escapes[2]:
+            raise ValueError("a character that is no byte")
+        return bytes.fromhex(escapes[1].replace("\\u00", "")).decode() if escapes[1] else escapes[0]
+
+    with suppress(ValueError):
+        if source.isascii() and not (repaired := ESCAPED_BYTES.sub(letters, source)).isascii():
+            return repaired
+    return None
+
+
 def _recognises(glimpse: Glimpse) -> bool:
     ended = len(glimpse.head) == HEAD_BYTES or glimpse.text.rstrip().endswith(("}", "]"))
-    return ended and bool(JSON_START.match(glimpse.text))
+    return ended and bool(JSON_START.match(glimpse.text) or ASSIGNMENT.match(glimpse.text))
 
 
 def _read_rows(file: File, options: Options) -> Batches:
@@ -62,8 +87,13 @@ def _read_rows(file: File, options: Options) -> Batches:
 
     if options.streaming:
         Allowance().admit(file)
-    roots = list(_values(text.read(), file.name, 1, deepest))
-    tables = find_tables(roots[0] if len(roots) == 1 else roots)
+    source = text.read()
+    repaired, assignment = None if options.encoding else _repaired(source), ASSIGNMENT.match(source)
+    roots = list(
+        _values((repaired or source)[assignment.end() if assignment else 0 :], file.name, 1, deepest)
+    )
+    root = roots[0] if len(roots) == 1 else roots
+    tables = find_tables(unwrapped(root) if assignment else root)
     paths = tuple(tables) if len(tables) > 1 else ()
     path = max(tables, key=lambda path: weight(tables[path]))
     if paths and options.sheet is not None and (path := str(options.sheet)) not in tables:
@@ -73,7 +103,8 @@ def _read_rows(file: File, options: Options) -> Batches:
         )
     chosen = [ListChosen(path, tuple(other for other in paths if other != path))] if path else []
     detected = Detected("json", text.encoding, sheet=path if paths else None, sheets=paths)
-    return Batches(record_frames(map(as_record, tables[path]), file.name), detected, [*text.notes, *chosen])
+    notes = [*text.notes, *chosen, *([BytesRepaired()] if repaired else [])]
+    return Batches(record_frames(map(as_record, tables[path]), file.name), detected, notes)
 
 
 def json_values(file: File) -> Iterator[Any]:

@@ -23,6 +23,13 @@ def as_record(value: Any) -> dict[str, Any]:
     return {} if value is None else {"text": value}
 
 
+def unwrapped(root: Any) -> Any:
+    """A list of {"tweet": {...}} as a list of what is inside."""
+    if isinstance(root, list) and all(isinstance(row, dict) and len(row) == 1 for row in root):
+        return [inner for row in root for inner in row.values()]
+    return root
+
+
 def weight(rows: list[Any]) -> float:
     sample = rows[:20]
     return len(str(sample)) * len(rows) / max(len(sample), 1)
