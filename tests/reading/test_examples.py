@@ -57,6 +57,6 @@ def test_a_scan_asks_for_ocr():
 
 def test_importing_loads_no_format_library():
     names = "pandas pyarrow pypdfium2 python_calamine xlsxwriter markdown_it chardet lxml selectolax striprtf"
-    heavy = set(names.split())
+    heavy = {*names.split(), "babel", "pygments", "pylatexenc", "webvtt"}
     code = f"import sys, textad.reading, textad.export; print(sorted({heavy} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"

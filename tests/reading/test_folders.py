@@ -239,6 +239,11 @@ WHOLE = {
         name: (EXPORTS / name).read_bytes() for name in ("essay_a.odt", "essay_a.rtf", "whatsapp_android.txt")
     },
     "slack_a.zip": (EXPORTS / "slack_a.zip").read_bytes(),
+    **{
+        name: (EXPORTS.parent / "reported" / name).read_bytes()
+        for name in ("teams_transcript_a.vtt", "essay_a.tex", "font_reset_a.rtf", "chat_day_periods_a.txt")
+    },
+    "a.srt": b"1\n00:00:01,000 --> 00:00:02,000\nOne\n\n2\n00:00:03,000 --> 00:00:04,000\nTwo\n",
     "a.eml": MAIL,
     "a.mbox": (b"From a Fri Mar 14 09:10:00 2025\n" + MAIL) * 2,
     "a.html": b"<!doctype html><meta charset=cp1251><![if x]><p>One &#1; <b>two",

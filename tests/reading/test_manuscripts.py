@@ -151,6 +151,17 @@ def test_odt_notes_comments_changes_and_hidden_text():
         (r" Great \u-10179?\u-8694? C:\\v d", r"Great 😊 C:\v d"),
         (r" a{\v hid}{\deleted\revauthdel1 gone}b\v hid\v0 c{\*\annotation Source?}{\header Top}", "abc"),
         (r' {\field{\*\fldinst{HYPERLINK "http://a.invalid"}}{\fldrslt one}} and' * 2, "one and one and"),
+        (r" a{\v b{\i c}d\par}e{\v f\plain g}", "aeg"),
+        (r"\deff1{\fonttbl{\f0\fcharset0 A;}{\f1\fcharset204 B;}}\'c4\f0\'c4\plain\'c4", "ДÄД"),
+        (r"{\fonttbl\f0\fcharset128 A;\f1\fcharset2 Symbol;}\'83e\'83X{\f1 a}", "テスα"),
+        (r" One{\pict\bin5 }\{{}} two{\*\objdata\bin1 }} three", "One two three"),
+        (r" \u1044?\u1072\'3f \uc0\u1044?\u1072?\uc2\u12486\'83\'65!", "Да Д?а?テ!"),
+        (r" {\upr{?}{\*\ud{\u1044?}}}", "Д"),
+        (
+            r" One {\shp{\*\shpinst{\sp{\sn a}{\sv 1}}{\shptxt Box\par}}"
+            r"{\shprslt{\*\do{\dptxbxtext Box\par}}}}two\par{\*\do\dptxbx{\dptxbxtext Old}}",
+            "Box\n\nOne two\n\nOld",
+        ),
         (r"\trowd\cellx9\intbl Left\cell Right\cell\row", "Left\n\nRight"),
     ],
 )

@@ -14,6 +14,7 @@ from textad.reading.document import PARAGRAPH_BREAK
 from textad.reading.document_reader import extract_document
 from textad.reading.formats.catalogue import TABLE_SUFFIXES, format_of
 from textad.reading.formats.mail import EML, read_message
+from textad.reading.formats.plain_text import TEXT
 from textad.reading.formats.slack import NoticesLeftOut, SlackExport, day_files
 from textad.reading.formats.whatsapp import CHAT_NAME
 from textad.reading.messages import stream_errors
@@ -234,9 +235,10 @@ class _CorpusReader:
 
 
 def _rows(file: File, options: Options) -> Batches:
-    format = format_of(file)
-    read = None if format.read_document and options.split == "file" else format.read_rows
-    if options.streaming and not (read and format.streams):
+    format = format_of(file, as_plain_text=bool(options.split or options.separator))
+    is_whole = format.read_document and options.split == "file"
+    read = None if is_whole and format is not TEXT else format.read_rows
+    if options.streaming and (is_whole or not (read and format.streams)):
         Allowance().admit(file)
     if read:
         return read(file, options)

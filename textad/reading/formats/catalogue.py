@@ -4,10 +4,12 @@ import re
 from collections.abc import Iterable
 
 from textad.errors import InputError
+from textad.reading.formats.code import code_language
 from textad.reading.formats.delimited import DELIMITED
 from textad.reading.formats.docx import DOCX
 from textad.reading.formats.format import HEAD_BYTES, LOCKED_PART, OLE_SIGNATURE, Format, Glimpse
 from textad.reading.formats.json_file import JSON
+from textad.reading.formats.latex import LATEX
 from textad.reading.formats.mail import EML, MBOX
 from textad.reading.formats.markdown import MARKDOWN
 from textad.reading.formats.odt import ODT
@@ -16,11 +18,31 @@ from textad.reading.formats.pdf import PDF
 from textad.reading.formats.plain_text import TEXT
 from textad.reading.formats.rtf import RTF
 from textad.reading.formats.spreadsheet import ODS, XLS, XLSX
+from textad.reading.formats.transcripts import SRT, VTT
 from textad.reading.formats.web_page import HTML
 from textad.reading.sources import archives
 from textad.reading.sources.files import File, extension
 
-FORMATS = (DELIMITED, XLSX, XLS, ODS, JSON, PARQUET, TEXT, MARKDOWN, HTML, DOCX, ODT, RTF, PDF, EML, MBOX)
+FORMATS = (
+    DELIMITED,
+    XLSX,
+    XLS,
+    ODS,
+    JSON,
+    PARQUET,
+    TEXT,
+    MARKDOWN,
+    HTML,
+    DOCX,
+    ODT,
+    RTF,
+    PDF,
+    LATEX,
+    EML,
+    MBOX,
+    VTT,
+    SRT,
+)
 
 DOCUMENT_FORMATS = tuple(format for format in FORMATS if format.read_document)
 BY_EXTENSION = {suffix: format for format in FORMATS for suffix in format.extensions}
@@ -54,8 +76,11 @@ DOCUMENT_TITLES = titles(DOCUMENT_FORMATS)
 CORPUS_TITLES = f"{titles(FORMATS)}, or a WhatsApp or Slack export"
 
 
-def format_of(file: File) -> Format:
-    """The content decides, and the extension where the content leaves it open."""
+def format_of(file: File, *, as_plain_text: bool = False) -> Format:
+    """The content decides, and the extension where the content leaves it open.
+
+    Code and unknown markup are refused, unless they are wanted `as_plain_text`.
+    """
     glimpse = _glimpse(file)
     named = BY_EXTENSION.get(glimpse.extension)
     found = [format for format in FORMATS if format.recognises(glimpse)]
@@ -68,6 +93,14 @@ def format_of(file: File) -> Format:
         return named
     if found:
         return found[0]
+    if named is not TEXT and (language := code_language(glimpse, is_known=bool(named))):
+        if as_plain_text:
+            return TEXT
+        raise InputError(
+            f"{file.name} is {language}, which is code or markup that textad does not read. Convert it to TXT, "
+            "CSV or JSONL. To take it as it is, rename it to .txt or, for a corpus, split it by line.",
+            option="--split line",
+        )
     # Many programs give a text export the extension of a workbook.
     if named in (XLSX, XLS, ODS):
         return DELIMITED
@@ -104,6 +137,4 @@ def _problem(glimpse: Glimpse, is_web_page: bool) -> str | None:
             "a web page, not a table. If it shows a table in Excel, save it from there as XLSX; "
             "otherwise download it again"
         )
-    if glimpse.text.startswith("<?xml") and not is_web_page and named not in (TEXT, MARKDOWN, HTML):
-        return "XML, which textad does not read. Convert it to CSV or JSONL"
     return next((what for start, what in UNSUPPORTED.items() if re.match(start, glimpse.head, re.S)), None)

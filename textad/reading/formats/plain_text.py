@@ -27,6 +27,9 @@ def _read_document(file: File, encoding: str | None) -> Document:
 
 def _read_rows(file: File, options: Options) -> Batches:
     text, odd = TextFile(file, options.encoding), Oddities()
+    if options.split == "file":
+        detected = Detected("text", text.encoding, split="file")
+        return Batches(text_frames(filter(str.strip, [text.whole()])), detected, text.notes, ("text",))
     sample = sample_lines(text)
     if not (options.split or options.separator or options.header) and is_chat(file.name, sample):
         return read_chat(text)
