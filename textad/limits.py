@@ -26,10 +26,13 @@ class Limit:
     def check(self, amount: float, subject: str) -> None:
         """Refuse `amount`, given in this limit's unit, if it is too large."""
         if amount > self.value:
-            raise LimitError(
-                f"{subject} is over the limit of {self.value:,} {self.unit}. "
-                f"Use a smaller input, or raise {self.variable}."
-            )
+            raise self.error(subject)
+
+    def error(self, subject: str) -> LimitError:
+        return LimitError(
+            f"{subject} is over the limit of {self.value:,} {self.unit}. "
+            f"Use a smaller input, or raise {self.variable}."
+        )
 
 
 UPLOAD_MB = Limit("TEXTAD_MAX_UPLOAD_MB", 500, "MB")

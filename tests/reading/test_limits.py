@@ -165,3 +165,10 @@ def test_size_limits_do_not_apply_to_streaming(monkeypatch):
         assert sum(len(chunk.texts) for chunk in iter_corpus(upload)) == 3000
     with pytest.raises(LimitError):
         list(iter_corpus(Upload("a.zip", zipped({"a.txt": content}, zipfile.ZIP_DEFLATED))))
+
+
+def test_a_workbook_is_stopped_at_the_memory_cap(monkeypatch):
+    """Unlike those above, this process has no cap of the system's."""
+    monkeypatch.setenv("TEXTAD_MAX_UNPACKED_MB", "20")
+    with pytest.raises(LimitError, match=r"a\.ods, up to its farthest.*TEXTAD_MAX_UNPACKED_MB"):
+        read("a.ods", ods(REPEATED_ODS_ROW))

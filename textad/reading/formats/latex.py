@@ -19,7 +19,7 @@ class InputsNotRead(ReadingNote, kind="latex_inputs_not_read"):
 
     @property
     def sentence(self) -> str:
-        return f"The files that it includes were not read into it: {listed(self.names)}. Give the PDF for the whole text."
+        return f"The files that it includes were left out: {listed(self.names)}. The PDF has the whole text."
 
 
 def _read_document(file: File, encoding: str | None) -> Document:

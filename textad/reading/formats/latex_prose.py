@@ -89,7 +89,7 @@ class Prose(latex2text.LatexNodes2Text):
         self.silent, self.last_shown = (
             set(" ".join(table.values()).split()) for table in (SILENT, LAST_SHOWN)
         )
-        self.abbreviations: dict[str, str] = {}
+        self.abbreviations: dict[str, str] = {"LaTeX": "LaTeX", "TeX": "TeX"}
         self.footnotes: list[str] = []
         self.inputs: list[str] = []
 
@@ -102,7 +102,11 @@ class Prose(latex2text.LatexNodes2Text):
             nodes, self.footnotes, self.inputs = [nodes[bodies[0]]], [], []
         text = "\n\n".join([self.nodelist_to_text(nodes), *self.footnotes])
         # A citation takes the space before it along.
-        text = re.sub(rf"(?<![ \xa0])[ \xa0]*+(?:\({GAP}\)|{GAP})(?![^\W_])", "", text).replace(GAP, "")
+        text = (
+            re.sub(rf"(?<![ \xa0])[ \xa0]*+(?:\({GAP}\)|{GAP})(?![^\W_])", "", text)
+            .replace(GAP, "")
+            .replace("`", "‘")
+        )
         pieces = (re.sub(r"[ \t\n]+", " ", piece).strip() for piece in re.split(r"\n\s*\n", text))
         return [
             (ROLES.get(piece[:1], "body"), re.sub(f"[{HEADING}{QUOTATION}]", "", piece)) for piece in pieces

@@ -5,7 +5,7 @@ import re
 from typing import Any
 from zipfile import ZipFile
 
-from textad.reading.formats.workbook_size import column_number
+from textad.reading.formats.stray_cells import column_number
 from textad.reading.formats.xml_parts import attribute, local, xml_elements, xml_tree
 
 PADDED_FORMAT = re.compile(r"0{2,30}(?:[- ]0{1,30}){0,5}")

@@ -1,19 +1,19 @@
 """Workbooks: XLSX, XLS and ODS."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from textad import limits
 from textad.errors import InputError
 from textad.reading.corpus import Batches, Detected
 from textad.reading.formats.format import LOCKED_PART, OLE_SIGNATURE, Format, Glimpse
 from textad.reading.formats.leading_zeros import restore_leading_zeros, sheet_part
 from textad.reading.formats.stray_cells import without_gaps
-from textad.reading.formats.workbook_size import check_workbook_size, is_mostly_gaps
-from textad.reading.messages import CHOICES_LISTED, damaged, library_errors, listed, locked
+from textad.reading.formats.workbook import OverMemoryCapError, Sheet, read_sheets
+from textad.reading.messages import CHOICES_LISTED, damaged, listed
 from textad.reading.notes import ReadingNote
 from textad.reading.options import Options
 from textad.reading.sources.archives import open_archive
@@ -21,10 +21,10 @@ from textad.reading.sources.files import File
 from textad.reading.tables.cell_kinds import word_count
 from textad.reading.tables.grids import Grid, NumberedRow
 
-if TYPE_CHECKING:
-    from python_calamine import CalamineSheet
-
 SAMPLE_ROWS = 100
+# A workbook that takes more than this for each byte of its XML is mostly gaps.
+MEMORY_PER_BYTE, BARE_PROCESS = 8, 48 * limits.MEGABYTE
+LARGEST_REWRITTEN = 100 * limits.MEGABYTE
 ODS_TYPE = "application/vnd.oasis.opendocument.spreadsheet"
 
 
@@ -39,36 +39,55 @@ class SheetChosen(ReadingNote, kind="sheet_chosen"):
 
 
 def _read_rows(format: str, file: File, options: Options) -> Batches:
-    from python_calamine import CalamineError
+    names: list[str] = []
 
-    file, moved = (file, {}) if format == "xls" else _fit_to_open(file, format)
-    numbers: dict[int, int] = {}
-    with library_errors(file.name, CalamineError, OSError):
-        sheet, names = _open_sheet(file, options.sheet)
-        rows: list[list[Any]] = sheet.to_python(skip_empty_area=True) if sheet.start else []
-    for row in rows:
+    def choose(visible: dict[str, bool]) -> list[str]:
+        names[:] = visible
+        if not names:
+            raise damaged(file.name, "it has no worksheet")
+        if options.sheet is not None:
+            return [_named_sheet(tuple(names), str(options.sheet), file.name)]
+        return list(filter(visible.get, names)) or names
+
+    sheet, file, moved = _sheet_with_most_text(file, format, choose)
+    for row in sheet.rows:
         row[:] = map(_cell, row)
-    top, left = sheet.start or (0, 0)
+    numbers: dict[int, int] = {}
     if format == "xlsx":
         with open_archive(file) as archive:
-            restore_leading_zeros(archive, sheet.name, rows, top, left)
+            restore_leading_zeros(archive, sheet.name, sheet.rows, sheet.top, sheet.left)
             numbers = moved.get(sheet_part(archive, sheet.name), {}) if moved else {}
     label = file.name if len(names) == 1 else f"{file.name}, sheet {listed([sheet.name])}"
-    grid = Grid(_numbered(rows, top, numbers), label, options.header)
+    grid = Grid(_numbered(sheet.rows, sheet.top, numbers), label, options.header)
     if len(names) > 1 and options.sheet is None:
         grid.notes.append(SheetChosen(sheet.name, tuple(name for name in names if name != sheet.name)))
-    detected = Detected(format, header=grid.header, sheet=sheet.name, sheets=names)
+    detected = Detected(format, header=grid.header, sheet=sheet.name, sheets=tuple(names))
     return Batches(grid.frames(), detected, grid.notes)
 
 
-def _fit_to_open(file: File, format: str) -> tuple[File, dict[str, dict[int, int]]]:
-    with open_archive(file) as archive:
-        if not is_mostly_gaps(archive, format, file.name):
-            return file, {}
-        file, moved = without_gaps(file, archive)
-    with open_archive(file) as archive:
-        check_workbook_size(archive, format, file.name)
-    return file, moved
+def _sheet_with_most_text(
+    file: File, format: str, choose: Callable[[dict[str, bool]], list[str]]
+) -> tuple[Sheet, File, dict[str, dict[int, int]]]:
+    """Also the file that it was read from, and the rows that `without_gaps` moved in that."""
+
+    def within(most: int) -> Sheet:
+        with file.open() as stream:
+            return max(
+                read_sheets(stream.read(), file.name, choose, BARE_PROCESS + most), key=_amount_of_text
+            )
+
+    stored, moved = file.size, {}
+    if format != "xls":
+        with open_archive(file) as archive:
+            stored = sum(entry.file_size for entry in archive.infolist())
+            if stored <= LARGEST_REWRITTEN:
+                with suppress(OverMemoryCapError, *[InputError] * (format == "ods")):
+                    return within(MEMORY_PER_BYTE * stored), file, moved
+                file, moved = without_gaps(file, archive)
+    try:
+        return within(limits.UNPACKED_MB.value * limits.MEGABYTE + 2 * stored), file, moved
+    except OverMemoryCapError:
+        raise limits.UNPACKED_MB.error(f"{file.name}, up to its farthest filled cell,") from None
 
 
 def _numbered(rows: list[list[Any]], top: int, moved: dict[int, int]) -> Iterator[NumberedRow]:
@@ -76,24 +95,6 @@ def _numbered(rows: list[list[Any]], top: int, moved: dict[int, int]) -> Iterato
     for place, row in enumerate(rows, top + 1):
         number = moved.get(place, number + 1)
         yield number, row
-
-
-def _open_sheet(file: File, wanted: str | int | None) -> tuple[CalamineSheet, tuple[str, ...]]:
-    """The sheet that is wanted, or else the visible one with the most text; and the names of all."""
-    from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
-
-    try:
-        with file.open() as stream:
-            workbook = CalamineWorkbook.from_filelike(stream)
-    except PasswordError:
-        raise locked(file.name) from None
-    sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-    names = tuple(sheet.name for sheet in sheets)
-    if not names:
-        raise damaged(file.name, "it has no worksheet")
-    visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
-    candidates = visible or names if wanted is None else [_named_sheet(names, str(wanted), file.name)]
-    return max(map(workbook.get_sheet_by_name, candidates), key=_amount_of_text), names
 
 
 def _named_sheet(names: tuple[str, ...], wanted: str, file_name: str) -> str:
@@ -108,12 +109,12 @@ def _named_sheet(names: tuple[str, ...], wanted: str, file_name: str) -> str:
     )
 
 
-def _amount_of_text(sheet: CalamineSheet) -> float:
-    sample = sheet.to_python(skip_empty_area=True, nrows=SAMPLE_ROWS) if sheet.start else []
+def _amount_of_text(sheet: Sheet) -> float:
+    sample = sheet.rows[:SAMPLE_ROWS]
     texts = [[cell for cell in row if isinstance(cell, str)] for row in sample]
     # Capped for each row, so that a few long instructions don't outweigh many short answers.
     words = sum(min(10, max(0, max(map(word_count, row), default=0) - 0.9)) for row in texts)
-    return words * sheet.height / max(len(texts), 1)
+    return words * len(sheet.rows) / max(len(texts), 1)
 
 
 def _cell(value: Any) -> Any:

@@ -1,4 +1,7 @@
-"""Bring a workbook's stray cells near to its table, since calamine allocates every cell up to the farthest."""
+"""Bring a workbook's stray cells near to its table, since calamine allocates every cell up to the farthest.
+
+By calamine alone, a table with one cell typed at the sheet's end would take 550 GB, and be refused.
+"""
 
 import io
 import re
@@ -6,11 +9,11 @@ import zipfile
 from dataclasses import replace
 from functools import partial
 
-from textad.reading.formats.workbook_size import FILLED_CELL, column_number
 from textad.reading.sources.archives import open_entry
 from textad.reading.sources.files import File, blocks
 
 WIDEST_GAP = 30  # rows or columns
+FILLED_CELL = re.compile(rb'<(?:\w+:)?c\s[^<>]*?\br=["\']([A-Za-z]+)0*(\d{1,20})\d*["\'][^<>]*(?<!/)>')
 PLACE = re.compile(rb"""(<(?:\w+:)?c\s[^<>]*?\br=["'])([A-Za-z]+)0*(\d{1,20})""")
 CLAIMED_AREA = re.compile(rb"<(?:\w+:)?dimension\s[^<>]*/>")
 # In ODS, a run of empty cells, or of rows that have only those.
@@ -52,6 +55,11 @@ def _nearer(filled: set[int]) -> dict[int, int]:
     for place in sorted(filled):
         places[place], last = places[last] + min(place - last, WIDEST_GAP), place
     return places
+
+
+def column_number(letters: bytes) -> int:
+    """A sheet's column, from 1: A is 1 and AA is 27."""
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters.upper()[:8])))
 
 
 def _letters(column: int) -> bytes:

@@ -14,23 +14,20 @@ WHOLE_LINE = re.compile(
     re.I,
 )
 EDITED = re.compile(r" <(?![a-z])(?=[^<>]*(?: |[^\x00-\x7f]))[^\W\d][^<>\d@=/]{5,50}>$")
-# It marks these in no way.
-PHRASES = frozenset(
-    phrase.strip()
-    for phrase in """null|this message was deleted|you deleted this message|waiting for this message
-    |missed voice call|missed video call|missed group voice call|missed group video call|live location shared
-    |diese nachricht wurde gelöscht|du hast diese nachricht gelöscht|verpasster sprachanruf|verpasster videoanruf
-    |se eliminó este mensaje|este mensaje fue eliminado|eliminaste este mensaje|llamada perdida|videollamada perdida
-    |ce message a été supprimé|vous avez supprimé ce message|appel vocal manqué|appel vidéo manqué
-    |mensagem apagada|esta mensagem foi apagada|essa mensagem foi apagada|você apagou esta mensagem
-    |chamada de voz perdida|chamada de vídeo perdida
-    |questo messaggio è stato eliminato|hai eliminato questo messaggio
-    |dit bericht is verwijderd|je hebt dit bericht verwijderd|u hebt dit bericht verwijderd
-    |ta wiadomość została usunięta|wiadomość została usunięta|bu mesaj silindi|bu mesajı sildiniz
-    |данное сообщение удалено|это сообщение было удалено|вы удалили данное сообщение
-    |pesan ini dihapus|pesan ini telah dihapus|anda menghapus pesan ini|anda telah menghapus pesan ini""".split(
-        "|"
-    )
+# Nothing but their words tells these from a message.
+UNMARKED_NOTE = re.compile(
+    "null|this message was deleted|you deleted this message|waiting for this message"
+    "|missed voice call|missed video call|missed group voice call|missed group video call|live location shared"
+    "|diese nachricht wurde gelöscht|du hast diese nachricht gelöscht|verpasster sprachanruf|verpasster videoanruf"
+    "|se eliminó este mensaje|este mensaje fue eliminado|eliminaste este mensaje|llamada perdida|videollamada perdida"
+    "|ce message a été supprimé|vous avez supprimé ce message|appel vocal manqué|appel vidéo manqué"
+    "|mensagem apagada|esta mensagem foi apagada|essa mensagem foi apagada|você apagou esta mensagem"
+    "|chamada de voz perdida|chamada de vídeo perdida"
+    "|questo messaggio è stato eliminato|hai eliminato questo messaggio"
+    "|dit bericht is verwijderd|je hebt dit bericht verwijderd|u hebt dit bericht verwijderd"
+    "|ta wiadomość została usunięta|wiadomość została usunięta|bu mesaj silindi|bu mesajı sildiniz"
+    "|данное сообщение удалено|это сообщение было удалено|вы удалили данное сообщение"
+    "|pesan ini dihapus|pesan ini telah dihapus|anda menghapus pesan ini|anda telah menghapus pesan ini"
 )
 
 
@@ -49,4 +46,4 @@ def typed_text(message: str, is_iphone: bool) -> str:
         # A document's name comes again where the caption would be.
         message = "" if found[1] and rest.strip() in (found[1], found[1].rpartition(".")[0]) else rest
     message = EDITED.sub("", message).strip()
-    return "" if message.strip(DIRECTION_MARKS + ".").lower() in PHRASES else message
+    return "" if UNMARKED_NOTE.fullmatch(message.strip(DIRECTION_MARKS + ".").lower()) else message

@@ -46,7 +46,7 @@ def _is_plain_piece(fields: dict[Any, Any]) -> bool:
 
 
 def _is_running_text(items: Sequence[Any], texts: list[str]) -> bool:
-    """Whether it is one text, cut at each bold word or link. A prompt's parts have no marks, nor spaces between them."""
+    """Whether it is one text, cut at each bold word or link. A prompt's parts have neither marks nor spaces."""
     objects = [item for item in items if isinstance(item, dict)]
     if not objects or len(texts) < 2:
         return False
