@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
-from textad.text.stop_words import ENGLISH, stop_words
+from textad.text.stop_words import CLOSE_KIN, ENGLISH, stop_words
 from textad.text.words import LINK, words
 
 SAMPLE_TEXTS = 200
@@ -26,6 +26,20 @@ def _identifier() -> Any:
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
 
 
+def _kin(language: str) -> str:
+    return CLOSE_KIN.get(language, language)
+
+
+def _classify(text: str) -> tuple[str, float]:
+    """The likeliest language, and how likely it is together with its close kin."""
+    guess, confidence = _identifier().classify(text.lower())
+    if _kin(guess) in CLOSE_KIN.values():
+        confidence = sum(
+            chance for other, chance in _identifier().rank(text.lower()) if _kin(other) == _kin(guess)
+        )
+    return guess, confidence
+
+
 @cache
 def _own_function_words(language: str) -> frozenset[str]:
     return ENGLISH if language == "en" else stop_words(language) - ENGLISH
@@ -40,11 +54,12 @@ def main_language(texts: Sequence[str]) -> str:
     sample = [text[:OPENING_CHARACTERS] for text in texts[:: max(1, len(texts) // SAMPLE_TEXTS)]]
     if not sample or _share(words(" ".join(sample)), ENGLISH) >= PLAINLY_ENGLISH:
         return "en"
-    guesses = [_identifier().classify(text.lower()) for text in sample]
-    sure = Counter(language for language, confidence in guesses if confidence >= 0.5 and len(language) == 2)
-    for language, count in sure.most_common(1):
+    sure = Counter(
+        language for language, chance in map(_classify, sample) if chance >= 0.5 and len(language) == 2
+    )
+    for kin, count in Counter(map(_kin, sure.elements())).most_common(1):
         if count >= len(sample) / 3:
-            return language
+            return next(language for language, _ in sure.most_common() if _kin(language) == kin)
     return "en"
 
 
@@ -67,8 +82,9 @@ def _main_script(text: str) -> str:
 
 @cache
 def _script_of_language(language: str) -> str | None:
+    """None where it isn't known, or there are two, as for Serbian."""
     function_words = " ".join(_own_function_words(language))
-    return _main_script(function_words) if function_words else None
+    return _main_script(function_words) if function_words and language != "sr" else None
 
 
 def is_other_language(text: str, language: str) -> bool:
@@ -89,9 +105,9 @@ def is_other_language(text: str, language: str) -> bool:
     script, usual_script = _main_script(opening), _script_of_language(language)
     if script == "CJK" and usual_script in ("CJK", "KANA"):
         return False
-    guess, confidence = _identifier().classify(opening.lower())
-    if guess == language or confidence < SURE:
-        return guess != language and script != "LATIN" and usual_script not in (script, None)
+    guess, confidence = _classify(opening)
+    if (is_same := _kin(guess) == _kin(language)) or confidence < SURE:
+        return not is_same and script != "LATIN" and usual_script not in (script, None)
     if script != "LATIN" and script != usual_script:
         return True
     theirs = {word for word in _own_function_words(guess).intersection(lettered) - own if len(word) > 1}

@@ -23,6 +23,8 @@ _ENGLISH_GROUPS = (
     "shouldn't mustn't im ive dont doesnt didnt isnt cant",
 )
 ENGLISH = frozenset(" ".join(_ENGLISH_GROUPS).split())
+# Languages that share nearly all their function words with another, and that identifiers can't tell from it.
+CLOSE_KIN = {"bs": "hr", "sr": "hr", "nn": "no", "ms": "id"}
 
 
 @cache
@@ -30,7 +32,12 @@ def stop_words(language: str) -> frozenset[str]:
     """The function words of a language given by its ISO 639-1 code; English ones are always included."""
     if language == "en":
         return ENGLISH
+    import stopwordsiso
     from stop_words import LANGUAGE_MAPPING, get_stop_words
 
-    listed = get_stop_words(language) if language in LANGUAGE_MAPPING else []
+    # stopwordsiso has more languages, but for the larger ones its lists hold many content words.
+    if language in LANGUAGE_MAPPING:
+        listed = get_stop_words(language)
+    else:
+        listed = stopwordsiso.stopwords(CLOSE_KIN.get(language, language))
     return ENGLISH | {fold(word) for word in listed}
