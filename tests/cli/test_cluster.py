@@ -60,3 +60,43 @@ def test_a_killed_worker_loses_no_row_and_a_rerun_skips_finished_parts(textad, s
     alone = pd.read_parquet(tmp_path / "alone.parquet")
     compared = ["file", "id", "text", "anomaly_score", "anomaly_flag", "anomaly_context"]
     pd.testing.assert_frame_equal(together[compared], alone[compared], atol=1e-4)
+
+
+@mock.patch.dict(os.environ)
+def test_a_lost_scheduler_gives_a_message(sample, tmp_path):
+    model, shard, about = tmp_path / "model.textad", tmp_path / "a.txt", tmp_path / "scheduler.json"
+    shard.write_text("The lid was cracked")
+    CorpusDetector(encoder="corpus").fit(sample.texts[:40]).save(model)
+    options = ["--host", "127.0.0.1", "--port", "0", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    scheduler = subprocess.Popen(
+        [sys.executable, "-m", "dask", "scheduler", *options, "--scheduler-file", about]
+    )
+    try:
+        with Client(scheduler_file=str(about)) as client:
+            address = client.scheduler.address
+            arguments = [
+                "score",
+                shard,
+                "--model",
+                model,
+                "--out",
+                tmp_path / "parts",
+                "--scheduler",
+                address,
+            ]
+            command = subprocess.Popen(
+                [sys.executable, "-m", "textad", *arguments], stderr=subprocess.PIPE, text=True
+            )
+            while command.poll() is None and not client.run_on_scheduler(
+                lambda dask_scheduler: len(dask_scheduler.tasks)
+            ):
+                time.sleep(0.05)
+    finally:
+        scheduler.kill()
+        scheduler.wait()
+    printed = command.communicate(timeout=120)[1]
+    assert (
+        command.returncode == 2
+        and f"scheduler at {address} was lost" in printed
+        and "Traceback" not in printed
+    )

@@ -2,6 +2,8 @@
 
 import hashlib
 import json
+import logging
+from concurrent.futures import CancelledError
 from dataclasses import asdict, dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -68,6 +70,8 @@ def score_on_cluster(
     """The tally of what was scored now, and how many parts were there already."""
     try:
         from distributed import Client, KilledWorker, as_completed
+        from distributed.client import ClosedClientError
+        from distributed.comm import CommClosedError
     except ImportError as error:
         raise InputError("--scheduler needs Dask. In textad's folder, run: pip install '.[dask]'") from error
     source, out = source.resolve(), out.resolve()
@@ -89,22 +93,29 @@ def score_on_cluster(
     ]
 
     tally = Tally()
+    # The client logs a traceback of its own for what is reported below.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=CONNECT_SECONDS)
     except (OSError, ValueError) as error:
         raise InputError(f"No Dask scheduler answers at {address}. Start one with: dask scheduler") from error
-    with client:
-        futures = [client.submit(score_shard, job, *shard, pure=False) for shard in todo]
-        progress("Scoring the shards", 0, len(todo))
-        for done, future in enumerate(as_completed(futures), 1):
-            try:
+    try:
+        with client:
+            futures = [client.submit(score_shard, job, *shard, pure=False) for shard in todo]
+            progress("Scoring the shards", 0, len(todo))
+            for done, future in enumerate(as_completed(futures), 1):
                 tally.add(future.result())
-            except KilledWorker as error:
-                raise TextadError(
-                    "Workers keep dying on one shard, most likely for lack of memory. Give them more and run "
-                    "the same command again; finished parts are kept."
-                ) from error
-            progress("Scoring the shards", done, len(todo))
+                progress("Scoring the shards", done, len(todo))
+    except KilledWorker as error:
+        raise TextadError(
+            "Workers keep dying on one shard, most likely for lack of memory. Give them more and run "
+            "the same command again; finished parts are kept."
+        ) from error
+    except (CancelledError, CommClosedError, ClosedClientError) as error:
+        raise TextadError(
+            f"The connection to the Dask scheduler at {address} was lost. Start it again and run the same "
+            "command; finished parts are kept."
+        ) from error
     for leftover in out.glob(".tmp-*"):
         remove(leftover)
     return tally, len(parts) - len(todo)
