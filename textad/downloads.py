@@ -1,13 +1,10 @@
 """Fetching a public file once: whole, or not at all."""
 
 import glob
-from collections.abc import Callable, Iterator
-from concurrent.futures import Future
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from threading import Thread
-from typing import TypeVar
 
 from filelock import FileLock, Timeout
 
@@ -16,8 +13,7 @@ from textad.files import remove, replacing, storage_error
 from textad.limits import MEGABYTE
 from textad.progress import Progress, silent
 
-ANSWER_SECONDS = 6.0
-Answer = TypeVar("Answer")
+ANSWER_SECONDS = 6.0  # for each address of a server, and between pieces of its answer
 
 
 @contextmanager
@@ -48,24 +44,9 @@ def _unavailable(url: str, path: Path, reason: object) -> ModelUnavailableError:
     )
 
 
-def promptly(ask: Callable[[], Answer]) -> Answer:
-    """Raises TimeoutError after ANSWER_SECONDS. The libraries' timeouts cover neither the name look-up nor
-    further addresses, so behind a firewall that drops packets they wait for minutes."""
-    answer: Future[Answer] = Future()
-
-    def run() -> None:
-        try:
-            answer.set_result(ask())
-        except Exception as error:
-            answer.set_exception(error)
-
-    Thread(target=run, daemon=True).start()
-    return answer.result(timeout=ANSWER_SECONDS)
-
-
 @dataclass
 class _Bar:
-    """What pooch asks of a progress bar."""
+    """pooch's hook for progress. Its own bar goes to a terminal, which a job in the app doesn't have."""
 
     stage: str
     progress: Progress
@@ -97,9 +78,8 @@ def download(url: str, path: Path, progress: Progress = silent) -> Path:
             bar.update(0)
             with replacing(path) as temporary:
                 try:
-                    promptly(lambda: fetch(url, None, None, check_only=True))
                     fetch(url, temporary, None)
-                except (RequestException, TimeoutError) as error:
+                except RequestException as error:
                     answer = getattr(error, "response", None)
                     reason = "no whole answer came" if answer is None else f"HTTP {answer.status_code}"
                     raise _unavailable(url, path, reason) from error

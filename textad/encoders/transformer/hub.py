@@ -6,7 +6,7 @@ from fnmatch import fnmatch
 from http import HTTPStatus
 from pathlib import Path
 
-from textad.downloads import promptly
+from textad import downloads
 from textad.encoders.base import DEFAULT_ENCODER, MULTILINGUAL_ENCODER
 from textad.encoders.transformer.model_files import WEIGHTS, missing_parts
 from textad.errors import InputError, ModelUnavailableError, TextadError
@@ -55,12 +55,11 @@ def _download(name: str, progress: Progress) -> Path:
 
     revision = PINNED.get(name)
     try:
-        files = [
-            file.rfilename for file in promptly(lambda: model_info(name, revision=revision)).siblings or []
-        ]
+        listed = model_info(name, revision=revision, timeout=downloads.ANSWER_SECONDS).siblings or []
     except Exception as error:  # the client's own errors, its HTTP library's, and the system's
         unreachable = f"Hugging Face can't be reached, so {name} was not downloaded. Check the connection"
         raise _failure(name, error, unreachable) from error
+    files = [file.rfilename for file in listed]
     weights = next((kind for kind in WEIGHTS if any(fnmatch(file, kind) for file in files)), WEIGHTS[0])
     # Weights come last, so a cached folder that has them is whole.
     batches = [list(filter(_SMALL_FILES.fullmatch, files)), [weights]]

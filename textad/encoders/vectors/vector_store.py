@@ -2,6 +2,9 @@
 
 `vectors.f32` holds the rows, `words.jsonl` the words as the file spelled them, and `index.npy` the sorted
 64-bit digests of the folded words above their rows, so that no dictionary has to be built on opening.
+
+gensim maps only its own format, a pickle. From a binary word2vec file it takes 0.4 s and 43 MB for 34,000 words, so
+30 s and 3 GB for `fasttext.en`, in every run, page and Dask worker. This takes a millisecond.
 """
 
 import json

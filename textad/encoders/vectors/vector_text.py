@@ -1,7 +1,7 @@
 """Word vectors as text: GloVe, word2vec and fastText .vec.
 
-gensim's loader fails on words that hold spaces, as some in GloVe 840B do, and on a file cut short with `head`.
-It also takes three times as long, with the whole table in memory.
+gensim's loader refuses three ordinary files: one cut short with `head`, one that ends in a blank line, and one
+with a space in a word, as gensim itself writes phrases. It also takes over twice as long.
 """
 
 import re
