@@ -15,7 +15,9 @@ Encoding = Annotated[str | None, Option(help="Such as utf-8 or cp1252. Default: 
 Separator = Annotated[str | None, Option(help="A character, or tab, comma, semicolon, pipe, space or none.")]
 Header = Annotated[int | None, Option(help="The line with the column names, from 1; 0 for none.")]
 Sheet = Annotated[str | None, Option(help="The sheet of a workbook.")]
-Split = Annotated[str | None, Option(help="One text per line, paragraph or file.")]
+Split = Annotated[
+    str | None, Option(help="One text per line, paragraph or file. Also reads code as plain text.")
+]
 Seed = Annotated[int, Option(help="The same seed gives the same result.")]
 
 

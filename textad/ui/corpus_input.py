@@ -8,6 +8,7 @@ import streamlit as st
 
 from textad.errors import InputError
 from textad.reading import CORPUS_TITLES, Corpus, NoTextColumnError, Upload, cell_text, cells, read_corpus
+from textad.reading.sources.decoding import GuessedEncoding
 from textad.surrogates import encodable
 from textad.ui import literal
 from textad.ui.uploads import encoding_choice, take_input
@@ -32,15 +33,22 @@ def _read(key: str, uploads: Sequence[Upload], options: dict[str, Any]) -> Corpu
     return st.session_state[slot][1]
 
 
-def _corrections(key: str, sheets: Sequence[str], failed: bool) -> None:
+def _corrections(key: str, sheets: Sequence[str], is_open: bool) -> None:
     # A correction can rename the columns, so the text column is guessed again.
     anew: dict[str, Any] = {"on_change": _forget_columns, "args": (key,), "persist_state": "session"}
-    with st.expander("Correct how it was read", expanded=failed):
+    with st.expander("Correct how it was read", expanded=is_open):
         encoding, separator, header, split = st.columns(4)
         with encoding:
             encoding_choice(f"encoding {key}", **anew)
         detected: dict[str, Any] = {"index": None, "placeholder": "As detected", **anew}
-        separator.selectbox("Separator", [*SEPARATORS.values(), "none"], key=f"separator {key}", **detected)
+        separator.selectbox(
+            "Separator",
+            [*SEPARATORS.values(), "none"],
+            accept_new_options=True,
+            help="Choose one, or type any character.",
+            key=f"separator {key}",
+            **detected,
+        )
         header.number_input(
             "Header row (0 for none)", 0, value=None, placeholder="As detected", key=f"header {key}", **anew
         )
@@ -103,5 +111,9 @@ def corpus_input(name: str, label: str, paste: bool = True) -> Corpus | None:
         corpus = None
         literal.notice(str(outcome), "error")
         _text_columns(key, outcome.columns if isinstance(outcome, NoTextColumnError) else [], chosen or [])
-    _corrections(key, st.session_state.get(f"sheets {key}", ()), isinstance(outcome, InputError))
+    # Open where the note sends the reader there, and from then on, so that it doesn't close under their hand.
+    is_doubtful = isinstance(outcome, InputError) or any(
+        isinstance(note, GuessedEncoding) for note in outcome.notes
+    )
+    _corrections(key, st.session_state.get(f"sheets {key}", ()), is_doubtful or bool(options["encoding"]))
     return corpus

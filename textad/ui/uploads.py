@@ -8,17 +8,27 @@ import streamlit as st
 from textad.reading import Upload
 from textad.ui import literal
 
-ENCODINGS = (
-    "utf-8",
-    "utf-16",
-    "cp1252",
-    "cp1250",
-    "cp1251",
-    "iso-8859-15",
-    "shift_jis",
-    "gb18030",
-    "mac_roman",
-)
+ENCODINGS = {
+    "utf-8": "Unicode",
+    "utf-16": "Unicode",
+    "cp1252": "Western",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp1257": "Baltic",
+    "cp874": "Thai",
+    "cp932": "Japanese",
+    "gb18030": "Simplified Chinese",
+    "cp950": "Traditional Chinese",
+    "cp949": "Korean",
+    "mac_roman": "Mac",
+    "cp850": "DOS",
+    "iso-8859-2": "Latin-2",
+    "iso-8859-15": "Latin-9",
+}
 
 
 def _hold(key: str, widget: str) -> None:
@@ -71,5 +81,12 @@ def take_input(
 
 def encoding_choice(key: str, **options: Any) -> str | None:
     return st.selectbox(
-        "Encoding", ENCODINGS, None, placeholder="As detected", accept_new_options=True, key=key, **options
+        "Encoding",
+        list(ENCODINGS),
+        None,
+        format_func=lambda name: f"{name} ({ENCODINGS[name]})" if name in ENCODINGS else name,
+        placeholder="As detected",
+        accept_new_options=True,
+        key=key,
+        **options,
     )

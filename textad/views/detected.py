@@ -9,7 +9,11 @@ SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "pipe", " ": "sp
 def how_read(corpus: Corpus, with_rows: bool = True) -> str:
     found = corpus.detected
     parts = [counted(len(corpus.texts), "row")] if with_rows else []
-    parts += [found.format.upper() if len(found.format) < 6 and found.format != "text" else found.format]
+    parts += [
+        found.format.upper()
+        if len(found.format) < 6 and found.format not in ("text", "log", "latex", "slack")
+        else found.format
+    ]
     if found.encoding:
         parts.append(found.encoding)
     if found.separator:
