@@ -1,4 +1,4 @@
-"""CPU time and peak memory of reading a mailbox and a PDF, each at two sizes. Linux only.
+"""CPU time and peak memory of reading each kind of file, at a usual size and at ten times that. Linux only.
 
 python -m benchmarks.reading
 """
@@ -8,6 +8,8 @@ import subprocess
 import sys
 import tempfile
 import textwrap
+from collections.abc import Callable
+from datetime import datetime, timedelta
 from email.message import EmailMessage
 from pathlib import Path
 from random import Random
@@ -62,23 +64,59 @@ def write_pdf(path: Path, pages: int) -> None:
     path.write_bytes(pdf(*content))
 
 
+def pieces(start: str, piece: str, end: str = "") -> Callable[[Path, int], None]:
+    """A writer of files that repeat `piece`, with its number, a time and a sentence filled in."""
+
+    def write(path: Path, count: int) -> None:
+        random, first = Random(0), datetime(2025, 3, 13)
+        filled = (
+            piece.format(number=number, time=first + timedelta(seconds=number), text=prose(random, 1))
+            for number in range(1, count + 1)
+        )
+        path.write_text(start + "".join(filled) + end, encoding="utf-8")
+
+    return write
+
+
+TRACE = "\njava.io.IOException: closed\n\tat a.B.c(B.java:8)\n"
+CUE = "{number}\n{time:%T},000 --> {time:%T},900\nAnn: {text}\n\n"
+RICH = '{{"text": ["{text} ", {{"type": "bold", "text": "caf\\u00c3\\u00a9"}}]}},'
+# The file, what it has many of, a usual number of them, and its writer.
+KINDS = (
+    ("a.mbox", "messages", 2_500, write_mailbox),
+    ("_chat.txt", "messages", 10_000, pieces("", "{time:%d/%m/%Y, %I:%M} at night - Ann: {text}\n")),
+    ("a.log", "entries", 20_000, pieces("", "{time} ERROR {text}" + TRACE)),
+    ("a.json", "rich texts", 10_000, pieces("[", RICH, "{}]")),
+    ("a.srt", "cues", 2_000, pieces("", CUE)),
+    ("a.vtt", "cues", 2_000, pieces("WEBVTT\n\n", CUE.replace(",", "."))),
+    ("a.tex", "paragraphs", 1_000, pieces("", "{text} \\emph{{So}} it is~\\cite{{a}}.\n\n")),
+    (
+        "a.rtf",
+        "paragraphs",
+        2_000,
+        pieces("{\\rtf1", "\\pard\\plain\\f0 {text} {{\\b Caf\\'e9}}\\par\n", "}"),
+    ),
+    ("a.pdf", "pages", 30, write_pdf),
+)
+
+
 def main() -> None:
-    print("| file | size | CPU time | peak memory | of which for the file |\n|---|---|---|---|---|")
+    print(
+        "| file | usual size | CPU time | memory | ten times that | CPU time | memory |\n" + "|---" * 7 + "|"
+    )
     with tempfile.TemporaryDirectory() as folder:
-        for unit, suffix, write, reader, sizes in (
-            ("messages", "mbox", write_mailbox, "read_corpus", (25_000, 50_000)),
-            ("pages", "pdf", write_pdf, "read_document", (150, 300)),
-        ):
-            small, large = Path(folder, f"small.{suffix}"), Path(folder, f"large.{suffix}")
+        for name, unit, usual, write in KINDS:
+            small, large = Path(folder, f"small{name}"), Path(folder, name)
             write(small, 3)
-            for size in sizes:
+            cells = [name.rpartition(".")[2].replace("txt", "WhatsApp")]
+            for size in (usual, 10 * usual):
                 write(large, size)
+                reader = "read_document" if unit in ("pages", "paragraphs") else "read_corpus"
                 printed = subprocess.check_output([sys.executable, "-c", MEASURE, reader, small, large])
                 seconds, before, peak = json.loads(printed)
-                print(
-                    f"| {suffix}, {size:,} {unit} | {large.stat().st_size / 2**20:.1f} MB | {seconds:.1f} s "
-                    f"| {peak / 1024:.0f} MB | {(peak - before) / 1024:.0f} MB |"
-                )
+                amount = f"{size:,} {unit}" if size == usual else f"{large.stat().st_size / 2**20:.1f} MB"
+                cells += [amount, f"{seconds:.2f} s", f"{(peak - before) / 1024:.0f} MB"]
+            print(f"| {' | '.join(cells)} |")
 
 
 if __name__ == "__main__":

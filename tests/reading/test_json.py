@@ -155,11 +155,12 @@ def test_marked_up_pieces_are_one_text_and_other_lists_are_lines(value, text):
     assert read("a.json", json.dumps([{"id": 1, "text": value}])).texts == [text]
 
 
-def test_only_a_file_that_is_escaped_byte_by_byte_throughout_is_repaired():
+def test_only_a_file_that_is_mostly_stored_byte_by_byte_is_repaired():
     texts = ["Le café 😊", r"C:\u00c3\u00a9"]
     garbled = [text.encode().decode("latin-1") for text in texts]
     corpus = read("a.json", json.dumps(garbled))
     assert (corpus.texts, [note.kind for note in corpus.notes]) == (texts, ["json_bytes_repaired"])
     assert read("a.json", json.dumps(garbled), encoding="utf-8").texts == garbled
+    assert read("a.json", json.dumps(garbled, ensure_ascii=False)).texts == texts
     for right in ("Un été", "It’s"):
         assert read("a.json", json.dumps([*garbled, right])).texts == [*garbled, right]

@@ -125,6 +125,8 @@ def test_streaming_needs_less_memory_than_the_file(tmp_path):
         ("TEXT_CHARACTERS", "a.pdf", pdf([(72, 700, 12, "Three")])),
         ("TEXT_CHARACTERS", "a.odt", odt("<text:p>Three</text:p>")),
         ("TEXT_CHARACTERS", "a.rtf", b"{\\rtf1 Three}"),
+        ("TEXT_CHARACTERS", "a.tex", b"Three"),
+        ("TEXT_CHARACTERS", "a.log", b"One\n  two"),
         ("TEXT_CHARACTERS", "a.eml", b"From: a\n\nThree"),
         ("TEXT_CHARACTERS", "a.txt", b"14/03/2025, 09:10 - Ann: Three"),
         (

@@ -246,7 +246,7 @@ def test_mail_as_other_clients_write_it(content, text):
 @pytest.mark.parametrize(
     "start", ["From - Fri Mar 14 09:10:00 2025", "From 1@xxx Fri Mar 14 09:10:00 +0000 2025", "From "]
 )
-@pytest.mark.parametrize("end", ["\n", "\r\n"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
 def test_a_mailbox(start, end):
     bodies = ["One\n\nFrom here on\n>From there", "Two"]
     content = "".join(f"{start}\nSubject: a\n\n{body}\n\n" for body in bodies).replace("\n", end)

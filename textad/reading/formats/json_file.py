@@ -9,6 +9,7 @@ import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from textad import limits
@@ -31,7 +32,8 @@ JSON_START = re.compile(r'\{\s*"[^"\n]*"\s*:|\[\s*(\{\s*"|\[\s*["{\d]|"[^\n]*"\s
 VALUE_ON_EACH_LINE = re.compile(r'[^\r\n]*[}\]"][ \t]*[\r\n]\s*[{\["]')
 # X's archive has its lists in scripts.
 ASSIGNMENT = re.compile(r"\s*window\.[\w.]+ *= *(?=[\[{])")
-ESCAPED_BYTES = re.compile(r"\\\\|((?:\\u00[89a-fA-F][0-9a-fA-F])+)|(\\u(?!00[0-7]))")
+NOT_ASCII = re.compile(r"\\\\|((?:[^\x00-\x7f]|\\u(?!00[0-7])[0-9a-fA-F]{4})++)")
+TRIAL_RUNS = 1000
 LINE_EXTENSIONS = ("jsonl", "ndjson")
 START_CHARACTERS = 1_000_000
 
@@ -54,18 +56,18 @@ class BytesRepaired(ReadingNote, kind="json_bytes_repaired"):
     )
 
 
+def _joined_bytes(run: re.Match[str]) -> str:
+    """The letters whose UTF-8 is stored with a character for each byte, or else the run as it is."""
+    with suppress(UnicodeError):
+        return json.loads(f'"{run[1]}"').encode("latin-1").decode() if run[1] else run[0]
+    return run[0]
+
+
 def _repaired(source: str) -> str | None:
-    """If all that is not ASCII is UTF-8 with an escape for each byte. Some garbled rows among right ones stay."""
-
-    def letters(escapes: re.Match[str]) -> str:
-        if escapes[2]:
-            raise ValueError("a character that is no byte")
-        return bytes.fromhex(escapes[1].replace("\\u00", "")).decode() if escapes[1] else escapes[0]
-
-    with suppress(ValueError):
-        if source.isascii() and not (repaired := ESCAPED_BYTES.sub(letters, source)).isascii():
-            return repaired
-    return None
+    """Only if most letters are stored so. Garbled rows among right ones are for the analysis to find."""
+    runs = list(islice((run for run in NOT_ASCII.finditer(source) if run[1]), TRIAL_RUNS))
+    is_garbled = 3 * sum(_joined_bytes(run) != run[0] for run in runs) > 2 * len(runs)
+    return NOT_ASCII.sub(_joined_bytes, source) if is_garbled else None
 
 
 def _recognises(glimpse: Glimpse) -> bool:

@@ -80,7 +80,9 @@ def read_log(text: TextFile, start: EntryStart) -> Batches:
             for number, line in enumerate(lines[1:], first + 1):
                 if line.strip():
                     odd.add("continued", number)
-            if (entry := "\n".join(lines).rstrip("\n\x1a")).strip():
-                yield entry
+            while lines and not lines[-1].strip(" \t\x1a"):
+                lines.pop()
+            if lines:
+                yield "\n".join(lines)
 
     return Batches(text_frames(entries()), Detected("log", text.encoding), chain(text.notes, odd), ("text",))

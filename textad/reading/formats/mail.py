@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -34,7 +35,7 @@ SEPARATOR = re.compile(
 )
 LOOSE_SEPARATOR = re.compile(rb"From (-|(?=.*\b\d{4}\b)(?=.*\d:\d\d).{,200}[\d)A-Z])?\s*")
 HEADER = re.compile(rb">From |[\w-]+:")
-MBOX_START = re.compile(r"From .*\r?\n[\w-]+: ")
+MBOX_START = re.compile(r"From [^\r\n]*(\r\n?|\n)[\w-]+: ")
 MIME_START = re.compile(r"([\w-]+:.*\n([ \t].*\n)*+)*?MIME-Version:", re.I)
 # A deleted message stays in the file until that is compacted. Thunderbird has a bit for it, and mutt a letter.
 DELETED = re.compile(
@@ -131,7 +132,9 @@ def read_message(file: File) -> dict[str, str]:
 def _messages(file: File) -> Iterator[bytes]:
     lines: list[bytes] = []
     with file.open() as stream:
-        for line, following in pairwise(chain(stream, [b""])):
+        # Latin-1 keeps every byte, and the wrapper knows every line end.
+        stored = (line.encode("latin-1") for line in io.TextIOWrapper(stream, "latin-1"))
+        for line, following in pairwise(chain(stored, [b""])):
             if line.startswith(b"From ") and (
                 SEPARATOR.fullmatch(line) or (LOOSE_SEPARATOR.fullmatch(line) and HEADER.match(following))
             ):

@@ -20,7 +20,7 @@ from textad.reading.tables.frames import record_frames
 
 SRT_START = re.compile(r"\d+\s*[\r\n]\s*\d+:\d\d:\d\d[,.]\d+ *-->")
 TIMING = re.compile(r"\s*[\d:.,]+\s*-->")
-VOICE = re.compile(r"<v(?:\.[^\s>]*)?\s+([^>]*)>")
+VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>")
 # Zoom, Whisper and others type the name before the words.
 TYPED_NAME = re.compile(r"(?:>> |- )?(?:\[([^][]{1,40})\]:?|([^\W\d][^:.!?]{0,40}|\w+\. [^:.!?]{1,30}):) ")
 TAG = re.compile(r"</?(?:[a-z]|\d)[^<>]*>|\{\\[^{}]*\}", re.I)
@@ -40,10 +40,11 @@ def _captions(text: TextFile, format: str, odd: Oddities) -> list[Any]:
     from webvtt.errors import MalformedCaptionError, MalformedFileError
 
     lines = [line.rstrip("\r\n") for line in text.lines()]
-    start = [line.strip() for line in dropwhile(lambda line: not line.strip(), lines[:100])]
-    first = len(lines[:100]) - len(start)
+    filled = list(dropwhile(lambda line: not line.strip(), lines))
+    if not filled:
+        return []
     with library_errors(text.file.name, MalformedFileError, MalformedCaptionError):
-        captions = list(webvtt.from_buffer([*start[:1], *lines[first + 1 :]], format=format))
+        captions = list(webvtt.from_buffer([filled[0].strip(), *filled[1:]], format=format))
     # The library passes over a cue that it can't read.
     read = Counter(caption.start_in_seconds for caption in captions)
     for number, line in enumerate(lines, 1):
@@ -107,6 +108,7 @@ def _read_rows(format: str, file: File, options: Options) -> Batches:
 
 def _read_document(format: str, file: File, encoding: str | None) -> Document:
     text, odd = TextFile(file, encoding), Oddities()
+    text.whole()  # refuses a long file before it is parsed
     cues = _cues(text, format, odd)
     builder = DocumentBuilder(file.name, [*text.notes, *odd])
     for _, turn in groupby(cues, lambda cue: cue.speaker):
