@@ -7,14 +7,16 @@ import json
 import re
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from textad import limits
 from textad.errors import InputError, LimitError
 from textad.reading.corpus import Batches, Detected
 from textad.reading.formats.format import HEAD_BYTES, Format, Glimpse
-from textad.reading.formats.json_tables import as_record, find_tables, weight
+from textad.reading.formats.json_tables import as_record, find_tables, unwrapped, weight
 from textad.reading.messages import CHOICES_LISTED, listed
 from textad.reading.notes import ReadingNote
 from textad.reading.options import Options
@@ -28,6 +30,10 @@ VALUE_START = re.compile(r"[^\s,\x1a\ufeff]")
 JSON_START = re.compile(r'\{\s*"[^"\n]*"\s*:|\[\s*(\{\s*"|\[\s*["{\d]|"[^\n]*"\s*[,\]])')
 # Inside one value, a comma would stand between the two.
 VALUE_ON_EACH_LINE = re.compile(r'[^\r\n]*[}\]"][ \t]*[\r\n]\s*[{\["]')
+# X's archive has its lists in scripts.
+ASSIGNMENT = re.compile(r"\s*window\.[\w.]+ *= *(?=[\[{])")
+NOT_ASCII = re.compile(r"\\\\|((?:[^\x00-\x7f]|\\u(?!00[0-7])[0-9a-fA-F]{4})++)")
+TRIAL_RUNS = 1000
 LINE_EXTENSIONS = ("jsonl", "ndjson")
 START_CHARACTERS = 1_000_000
 
@@ -43,9 +49,30 @@ class ListChosen(ReadingNote, kind="json_list_chosen"):
         return f"Read the list {listed([self.path])}.{advice}"
 
 
+class BytesRepaired(ReadingNote, kind="json_bytes_repaired"):
+    sentence = (
+        "Accents and emoji were stored byte by byte, as in Facebook's and Instagram's exports, and were put "
+        "together again. To read them as they are stored, set the encoding to utf-8."
+    )
+
+
+def _joined_bytes(run: re.Match[str]) -> str:
+    """The letters whose UTF-8 is stored with a character for each byte, or else the run as it is."""
+    with suppress(UnicodeError):
+        return json.loads(f'"{run[1]}"').encode("latin-1").decode() if run[1] else run[0]
+    return run[0]
+
+
+def _repaired(source: str) -> str | None:
+    """Only if most letters are stored so. Garbled rows among right ones are for the analysis to find."""
+    runs = list(islice((run for run in NOT_ASCII.finditer(source) if run[1]), TRIAL_RUNS))
+    is_garbled = 3 * sum(_joined_bytes(run) != run[0] for run in runs) > 2 * len(runs)
+    return NOT_ASCII.sub(_joined_bytes, source) if is_garbled else None
+
+
 def _recognises(glimpse: Glimpse) -> bool:
     ended = len(glimpse.head) == HEAD_BYTES or glimpse.text.rstrip().endswith(("}", "]"))
-    return ended and bool(JSON_START.match(glimpse.text))
+    return ended and bool(JSON_START.match(glimpse.text) or ASSIGNMENT.match(glimpse.text))
 
 
 def _read_rows(file: File, options: Options) -> Batches:
@@ -62,8 +89,13 @@ def _read_rows(file: File, options: Options) -> Batches:
 
     if options.streaming:
         Allowance().admit(file)
-    roots = list(_values(text.read(), file.name, 1, deepest))
-    tables = find_tables(roots[0] if len(roots) == 1 else roots)
+    source = text.read()
+    repaired, assignment = None if options.encoding else _repaired(source), ASSIGNMENT.match(source)
+    roots = list(
+        _values((repaired or source)[assignment.end() if assignment else 0 :], file.name, 1, deepest)
+    )
+    root = roots[0] if len(roots) == 1 else roots
+    tables = find_tables(unwrapped(root) if assignment else root)
     paths = tuple(tables) if len(tables) > 1 else ()
     path = max(tables, key=lambda path: weight(tables[path]))
     if paths and options.sheet is not None and (path := str(options.sheet)) not in tables:
@@ -73,7 +105,8 @@ def _read_rows(file: File, options: Options) -> Batches:
         )
     chosen = [ListChosen(path, tuple(other for other in paths if other != path))] if path else []
     detected = Detected("json", text.encoding, sheet=path if paths else None, sheets=paths)
-    return Batches(record_frames(map(as_record, tables[path]), file.name), detected, [*text.notes, *chosen])
+    notes = [*text.notes, *chosen, *([BytesRepaired()] if repaired else [])]
+    return Batches(record_frames(map(as_record, tables[path]), file.name), detected, notes)
 
 
 def json_values(file: File) -> Iterator[Any]:
