@@ -45,7 +45,7 @@ def class_table(
 ) -> pd.DataFrame:
     """Indexed by the document's number; the files that weren't analysed have the numbers after the last."""
     numbers, marks, notes = range(len(result.names)), marks_of(result), notes_of(result)
-    columns = {
+    columns: dict[str, Sequence[object]] = {
         "Document": distinct_labels(result.names),
         "Answer": [it.answer for it in verdicts] + [f"Not read. {cause}" for cause in result.unread.values()],
         "Words shared": list(map(_words_shared, result.shares)),

@@ -38,7 +38,7 @@ class DocumentPage:
         analysis = self.result.analyses[number]
         verdict = decide(analysis, self.threshold)
         about = explaining(comparisons(analysis, verdict), verdict, sentence) if verdict.borders else None
-        return {"sentence": sentence} | ({"border": about.first} if about else {})
+        return {"sentence": sentence, **({"border": about.first} if about else {})}
 
     def shares(self, number: int) -> Sharing | None:
         """None where there was nothing to compare the document with."""
