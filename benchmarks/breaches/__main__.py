@@ -1,4 +1,4 @@
-"""python -m benchmarks.breaches {accuracy,fit,word-scan,speed} DATA_FOLDER"""
+"""python -m benchmarks.breaches {accuracy,fit,speed} DATA_FOLDER"""
 
 import argparse
 from pathlib import Path
@@ -6,7 +6,7 @@ from pathlib import Path
 from textad.breach.analysis import BreachSettings
 from textad.breach.features.space import fitted_space
 from textad.breach.fitted_parts import FOLDER
-from textad.breach.lenses import DEFAULT_LENS, LENSES, word_scan
+from textad.breach.lenses import DEFAULT_LENS, LENSES
 from textad.files import home
 
 from .speed import speed_lines
@@ -20,16 +20,10 @@ def _measure(arguments: argparse.Namespace) -> None:
     from .data import Data
     from .features import FeatureCache
     from .fit import Fit, save
-    from .fit_word_scan import WordScanFit
 
     fit = Fit(Data(arguments.data, arguments.share), FeatureCache(arguments.cache))
     # A sum's last bits depend on how many threads share it. Encoding has its own, and still uses every core.
     with threadpool_limits(1):
-        if arguments.mode == "word-scan":
-            scan = WordScanFit(fit.data, fit.features)
-            save([(word_scan.PART, scan.part(), word_scan.RECIPE)], arguments.out)
-            print(scan.table().round(3).to_string())
-            return
         if arguments.mode == "fit":
             save(fit.style_parts(fitted_space()) if arguments.style_only else fit.parts(), arguments.out)
         tables = STYLE_TABLES if arguments.style_only else TABLES
@@ -39,11 +33,8 @@ def _measure(arguments: argparse.Namespace) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.breaches")
-    modes = (
-        "accuracy: fit and validate; fit: also write the fitted files; "
-        "word-scan: the same for long documents, after fit; speed: time one lens"
-    )
-    parser.add_argument("mode", choices=["accuracy", "fit", "word-scan", "speed"], help=modes)
+    modes = "accuracy: fit and validate; fit: also write the fitted files; speed: time one lens"
+    parser.add_argument("mode", choices=["accuracy", "fit", "speed"], help=modes)
     parser.add_argument("data", type=Path, help="the folder with books.parquet, pan17_train and the rest")
     parser.add_argument("--cache", type=Path, default=home() / "benchmark", help="for sentence features")
     parser.add_argument("--out", type=Path, default=FOLDER, help="for fit; default: the package's own")
@@ -51,8 +42,8 @@ def main() -> None:
     parser.add_argument("--style-only", action="store_true", help="keep the style space and the other lenses")
     parser.add_argument("--lens", choices=list(LENSES), default=DEFAULT_LENS, help="for speed")
     arguments = parser.parse_args()
-    if arguments.share != 1 and (arguments.mode not in ("fit", "word-scan") or arguments.out == FOLDER):
-        parser.error("--share is for fit and word-scan, and needs --out, so that a trial never ships")
+    if arguments.share != 1 and (arguments.mode != "fit" or arguments.out == FOLDER):
+        parser.error("--share is for fit, and needs --out, so that a trial never ships")
     if arguments.mode == "speed":
         for line in speed_lines(arguments.data, BreachSettings(arguments.lens)):
             print(line, flush=True)

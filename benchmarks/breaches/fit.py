@@ -1,4 +1,4 @@
-"""The fitted parts of textad/breach/fitted/ that only work together: all but the word scan's."""
+"""Every fitted part of textad/breach/fitted/."""
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property

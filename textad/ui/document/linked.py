@@ -24,9 +24,6 @@ export default function ({ data, parentElement, setTriggerValue }) {
   }
 }
 """
-_STYLE = """
-.ta-linked [data-border] { cursor: pointer; }
-"""
 
 
 def linked(page: DocumentPage, name: str, html: str, follow: int | None = None) -> None:
@@ -39,7 +36,7 @@ def linked(page: DocumentPage, name: str, html: str, follow: int | None = None) 
 
     # Registered on every run, since the registry belongs to the server and not to this module.
     mount = st.components.v2.component(
-        "linked", html='<div class="ta-linked"></div>', css=_STYLE, js=_SCRIPT, isolate_styles=False
+        "linked", html='<div class="ta-linked"></div>', js=_SCRIPT, isolate_styles=False
     )
     data = {"html": encodable(html), "follow": follow, "chosen": page.view.sentence is not None}
     mount(key=key, data=data, on_sentence_change=select)
