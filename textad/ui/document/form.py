@@ -10,7 +10,7 @@ from textad.reading import DOCUMENT_TITLES
 from textad.store.skip_thought_runs import skip_thoughts_request
 from textad.ui import literal
 from textad.ui.document.controls import adopted_notice
-from textad.ui.document.sample import open_sample_document
+from textad.ui.document.sample import open_sample_class, open_sample_document
 from textad.ui.document.starting import analyse
 from textad.ui.encoder_choice import encoder_choice
 from textad.ui.run_status import start
@@ -80,8 +80,11 @@ def show_form() -> None:
     with st.container(horizontal=True):
         go = st.button("Analyse", type="primary", disabled=documents is None, icon=":material/search:")
         sample = documents is None and st.button("Try the sample", type="tertiary")
+        sample_class = documents is None and st.button("Try a sample class", type="tertiary")
     if sample:
         open_sample_document()
+    if sample_class:
+        open_sample_class()
     if documents and train:
         start(skip_thoughts_request(documents))
     if documents and go:
