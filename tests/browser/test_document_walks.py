@@ -31,7 +31,7 @@ class DocumentWalk:
         return [decide(analysis, self.threshold) for analysis in self.result.analyses]
 
     def class_answer(self):
-        return "2 documents divided by style or subject"
+        return "2 documents read for style or subject"
 
     def check(self):
         page = self.page
@@ -40,7 +40,7 @@ class DocumentWalk:
         )
         if self.number is None:
             ui.shows(ui.answer(page), self.class_answer())
-            expect(page.get_by_text("No change is not an all-clear")).to_be_visible()
+            expect(page.get_by_text("“No change” is not an all-clear")).to_be_visible()
             for row, verdict in enumerate(self.verdicts()):
                 expect(page.get_by_test_id(f"glide-cell-1-{row}")).to_have_text(verdict.answer)
             return
@@ -125,7 +125,7 @@ def test_a_random_walk_over_a_class(app, page, tmp_path):
         app.make(documents_request(DocumentSet(essays, {}, []), BreachSettings("any")))
     )
     page.goto(f"{app.url}/document?run={result.run.id}")
-    ui.finish(page, "divided")
+    ui.finish(page, "read for")
     walk = DocumentWalk(page, result, seed=2)
     ui.wander(walk)
 

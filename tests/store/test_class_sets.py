@@ -113,7 +113,7 @@ def test_exported_scores_are_rounded():
 def test_only_the_style_lens_counts_its_marks_in_the_headline(first):
     assert first.run.manifest()["summary"].startswith("Changes found in")
     other = made(first.given, replace(SETTINGS, lens="any"))
-    assert other.run.manifest()["summary"] == "3 documents divided by style or subject; shared passages in 2"
+    assert other.run.manifest()["summary"] == "3 documents read for style or subject; shared passages in 2"
 
 
 def test_a_released_run_keeps_its_pair_and_learns_who_has_its_widely_shared_passage():

@@ -70,7 +70,7 @@ def class_lines(lens: Lens, verdicts: Sequence[Verdict]) -> list[str]:
     how_often = "a passage by another writer is often missed"
     if missed:
         how_often = f"at these lengths the check missed {_passages(fmean(missed), fmean(chatbot) if chatbot else None)}"
-    return [*_by_chance(lens, marked), f"No change is not an all-clear: {how_often}."]
+    return [*_by_chance(lens, marked), f"“No change” is not an all-clear: {how_often}."]
 
 
 def candidate_text(analysis: Analysis, verdict: Verdict) -> str:

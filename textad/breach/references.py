@@ -21,11 +21,11 @@ _FORMS = {
     "opens with its number, names or a quoted title": (
         r"^\[\d+\]",
         rf"^(?:\d{{1,3}}[.)]? ?|[-*•] )?{_NAMES}(?:[,.:](?! ?\p{{Ll}}+ | ?\d+\.\d)| \(| et al)",
-        r"^\p{Lo}{2,12}[,.，．、：:（(]",
+        r"^[\p{Lo}\p{M}]{2,12}[,.，．、،：:（(]",
         r"^[\"“‘][^\"“”]{5,150}[.,?][\"”’] ",
     ),
     "has its date as a field": (
-        rf"[,.;，．、(（] ?(?:\d\d? )?(?:\p{{Lu}}\p{{L}}+\.? (?:\d\d?, )?)?{_YEAR}年?"
+        rf"[,.;，．、،(（] ?(?:\d\d? )?(?:\p{{Lu}}\p{{L}}+\.? (?:\d\d?, )?)?{_YEAR}年?"
         rf"(?:[,.;:，．。)）](?! \p{{Ll}}+ \p{{L}})|$)",
     ),
     "says where to look": (
@@ -42,10 +42,11 @@ _FORMS = {
     "ends in a number, an address or a publisher": (
         r"(?:(?<![\d.]|\b\p{Ll}+ )\d+[)\]）]?|(?://|www\.)\S+)[.。．]?$",
         rf"\. {_PLACE}[\p{{L}} &]{{1,40}}\.?$",
+        r"\. [\p{Lo}\p{M} ]{2,20}: [\p{Lo}\p{M} ]{2,40}\.?$",  # in a script without capitals
     ),
 }
 _SIGNS = [regex.compile("|".join(forms)) for forms in _FORMS.values()]
-_FIELD_END = regex.compile(r"[,.:;()，。．、：（）]+(?<!\d[.,](?=\d))")
+_FIELD_END = regex.compile(r"[,.:;()，。．、،：（）]+(?<!\d[.,](?=\d))")
 _WORDS_IN_FIELD, _LONGEST_FIELD = 4.5, 30  # on average, and at most, as in a long title
 _SURE, _LIKELY, _POSSIBLE = 4, 3, 2  # signs
 _LONGEST_ENTRY, _LONGEST_HEADING = 600, 40  # characters

@@ -1,5 +1,6 @@
 """Shared passages in words, as escaped HTML and as a matrix."""
 
+import re
 from collections.abc import Iterator, Sequence
 from html import escape
 
@@ -16,6 +17,7 @@ CAVEAT = "A shared passage doesn't show who had it first. Both may have it from 
 CONTEXT_CHARACTERS, QUOTED_CHARACTERS, LONGEST_PASSAGE = 500, 600, 20_000
 NEAR_BORDER = 200  # characters
 WHOLE_CLASS_UP_TO, MOST_IN_MATRIX = 30, 60
+_PART_WORD, _PART_WORD_AT_END = re.compile(r"\A\S{0,20}\s"), re.compile(r"\s\S{0,20}\Z")
 _SAME = {"same file": "the same file, handed in twice", "same text": "the same text, word for word"}
 WHAT_WAS_CHECKED = (
     f"Checked for passages of {LISTED_FROM} words or more, verbatim or lightly reworded. Quotations and references "
@@ -42,7 +44,10 @@ def changes_style(span: Span, verdict: Verdict) -> bool:
 
 
 def _shortened(text: str, limit: int) -> str:
-    return escape(text if len(text) <= limit else f"{text[: limit // 2]} […] {text[-limit // 2 :]}")
+    if len(text) <= limit:
+        return escape(text)
+    opening, ending = _PART_WORD_AT_END.sub("", text[: limit // 2]), _PART_WORD.sub("", text[-limit // 2 :])
+    return escape(f"{opening} […] {ending}")
 
 
 def _side(name: str, text: str, spans: Sequence[Span], side: int) -> str:

@@ -98,7 +98,7 @@ ANY = Lens(
         "No change of style or subject found",
         "change of style or subject found",
         "changes of style or subject found",
-        "{documents} divided by style or subject",
+        "{documents} read for style or subject",
     ),
     compare=_compare,
     default_threshold=_default_threshold,
