@@ -8,6 +8,7 @@ import numpy as np
 
 from textad.breach.features.space import SPACE, features_recipe, styles_recipe
 from textad.breach.fitted_parts import Part, Recipe, save_part
+from textad.breach.lenses import word_scan
 from textad.breach.lenses.any_change import ANY, any_recipe
 from textad.breach.lenses.outliers import OUTLIERS, outliers_recipe
 from textad.breach.lenses.style import STYLE
@@ -58,6 +59,7 @@ class Fit:
     def style_parts(self, space: Part) -> Iterator[tuple[str, Part, Recipe]]:
         for name, variant in self.style.variants.items():
             yield name, self.style.shipped(name), STYLE.recipe | styles_recipe(variant, space)
+        yield word_scan.PART, self.style.shipped_scan(), word_scan.RECIPE
 
 
 def save(parts: Iterable[tuple[str, Part, Recipe]], folder: Path) -> None:

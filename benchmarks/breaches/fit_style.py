@@ -6,6 +6,7 @@ document is read by a fold that lacks its writers, since the shipped parts have 
 
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -21,8 +22,10 @@ from .fit_axes import AxesFitter
 from .fit_cutoffs import fit_cutoffs
 from .fit_space import EVERYTHING, FOLDS, Fold, fold_without
 from .fit_weights import Example, example, fit_weights
-from .outcomes import Outcome, outcome, shipped_rates
-from .present_day import HELD_OUT_MODEL, PresentDay
+from .fit_word_scan import WordScanFit
+from .long_documents import LongDocuments
+from .outcomes import NEAR, NEAR_IN_LONG, Outcome, long_rates, outcome, shipped_rates
+from .present_day import BOOKS, HELD_OUT_MODEL, NEWS, PresentDay
 from .splices import (
     INSERTED,
     PLAIN,
@@ -46,6 +49,8 @@ _TRIALS = [
     for kind in (PLAIN, TOPIC_JUMP, INSERTED)
     for count, low, high in ((600, 350, 2500), (120, 2500, 6000), (66, 6000, 15_000), (24, 15_000, 60_000))
 ]
+# Encoding is the cost, so long documents are measured on few stories.
+_LONG_WORDS, _LONG_EACH, _LONG_STORIES_EACH = (5000, 10_000), 96, 24
 
 
 def _peaks(blocks: scan.SentenceBlocks, part: Part) -> dict[str, float]:
@@ -64,6 +69,7 @@ class StyleFit:
     ) -> None:
         self._data, self._present, self._features, self._spaces = data, present, features, spaces
         self.variants = variants(style.STYLE, tuple(features.rows))
+        self._scan = WordScanFit(data)
 
     def _splices(self, seed: int, plan: list[tuple[str, int, int, int]]) -> Iterator[Splice]:
         random = np.random.default_rng(seed)
@@ -150,17 +156,16 @@ class StyleFit:
         """For each variant, the threshold under which each sentence starts a passage."""
         if not style.STYLE.can_compare(prose):
             return dict.fromkeys(self.variants, np.full(len(prose.sentences), np.nan))
-        slips = style.slip_rate(prose)
-        return {
-            name: style.style_scores(
-                *style.sentence_scores(blocks, slips, self.parts[name, fold])
-            ).border_strength
-            for name, blocks in self.blocks(prose, fold)
-        }
+        strengths = {}
+        for name, blocks in self.blocks(prose, fold):
+            scored = style.sentence_scores(prose, blocks, self.parts[name, fold])
+            scored = style.with_word_scan(prose, *scored, self._scan.parts[fold])
+            strengths[name] = style.style_scores(*scored).border_strength
+        return strengths
 
-    def held_out(self, splices: Iterable[Splice]) -> list[Outcome]:
+    def held_out(self, splices: Iterable[Splice], within: int = NEAR) -> list[Outcome]:
         return [
-            outcome(splice, name, strength)
+            outcome(splice, name, strength, within)
             for splice in splices
             for name, strength in self.strengths(splice.prose, fold_without(splice.groups)).items()
         ]
@@ -168,6 +173,22 @@ class StyleFit:
     @cached_property
     def outcomes(self) -> pd.DataFrame:
         return pd.DataFrame(self.held_out(self._trials))
+
+    @cached_property
+    def long_outcomes(self) -> pd.DataFrame:
+        """Of documents in chapters, where a guest wrote a whole one."""
+        documents, count = LongDocuments(self._data, _LONG_STORIES_EACH), self._data.scaled(_LONG_EACH)
+        splices = [
+            splice
+            for source, kind in product((BOOKS, NEWS), (PLAIN, TOPIC_JUMP, INSERTED))
+            for splice in documents.splices(3, source, kind, count, _LONG_WORDS)
+        ]
+        self._features.fill(splice.prose for splice in splices)
+        return pd.DataFrame(self.held_out(splices, NEAR_IN_LONG))
+
+    def shipped_scan(self) -> Part:
+        by_variant = self.long_outcomes.groupby("variant")
+        return self._scan.parts[EVERYTHING] | {f"rates.{name}": long_rates(own) for name, own in by_variant}
 
     def shipped(self, name: str) -> Part:
         outcomes = self.outcomes[self.outcomes.variant == name]

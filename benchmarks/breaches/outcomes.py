@@ -14,7 +14,8 @@ from .splices import CHATBOT, INSERTED, PLAIN, Splice
 LENGTH_BANDS = (0, 350, 600, 1200, 2500, 6000, 15_000)  # the words from which each runs
 SLIP_BANDS = (0, 0.01, 1, 2.5)  # the spelling slips in 100 words from which each runs
 THRESHOLDS = np.arange(THRESHOLD_RANGE.low, THRESHOLD_RANGE.high + 0.1, 0.25)
-_NEAR_CHARACTERS, _MOST_BORDERS = 300, 4
+NEAR, NEAR_IN_LONG = 300, 2000  # characters
+_MOST_BORDERS = 4
 
 
 class Outcome(NamedTuple):
@@ -34,7 +35,7 @@ def band(words: float) -> int:
     return max(low for low in LENGTH_BANDS if low <= words)
 
 
-def outcome(splice: Splice, variant: str, strength: np.ndarray, within: int = _NEAR_CHARACTERS) -> Outcome:
+def outcome(splice: Splice, variant: str, strength: np.ndarray, within: int) -> Outcome:
     """Found means a border `within` so many characters of a true one, and at most four borders."""
     prose, (first, end) = splice.prose, splice.guest or (0, 0)
     borders = strength > THRESHOLDS[:, None]
@@ -62,13 +63,24 @@ def rate(outcomes: pd.DataFrame) -> np.ndarray:
     return np.mean(outcomes.curve.tolist(), axis=0)
 
 
+def _found(outcomes: pd.DataFrame) -> np.ndarray:
+    """A lower threshold that adds a fifth border has not lost the passage."""
+    return np.maximum.accumulate(rate(outcomes)[::-1])[::-1]
+
+
 def found_rate(outcomes: pd.DataFrame, fewest: int) -> np.ndarray:
     """In present-day prose where there is enough of it. Only another person's passages are in the books."""
     for sample in (outcomes[outcomes.source != BOOKS], outcomes):
         if len(sample) >= fewest:
-            # A lower threshold that adds a fifth border has not lost the passage.
-            return np.maximum.accumulate(rate(sample)[::-1])[::-1]
+            return _found(sample)
     return np.full(len(THRESHOLDS), np.nan)
+
+
+def long_rates(outcomes: pd.DataFrame) -> np.ndarray:
+    """The worst source's false alarms, and the guests' chapters found in all sources."""
+    one_writer, mixed = outcomes[outcomes.kind != INSERTED], outcomes[outcomes.kind == INSERTED]
+    marked = np.max([rate(sample) for _, sample in one_writer.groupby("source")], axis=0)
+    return np.array([marked, _found(mixed)])
 
 
 def shipped_rates(outcomes: pd.DataFrame, fewest: int) -> Part:

@@ -60,6 +60,11 @@ def found_by_length(fit: Fit) -> pd.DataFrame:
     return _shares(mixed[mixed.source != MODELS], "kind", "source", "band")
 
 
+def long_documents(fit: Fit) -> pd.DataFrame:
+    """Marked or, where a guest wrote a chapter, found."""
+    return _shares(fit.style.long_outcomes, "kind", "source")
+
+
 def _given(source: str, kind: str, groups: set[int], text: Text) -> Splice:
     """A document that another script spliced."""
     edges = np.searchsorted(text.kept, text.border_sentences).tolist()
@@ -107,6 +112,7 @@ STYLE_TABLES = {
     "Found": found_by_writer,
     "Pupils' essays by layout": found_by_layout,
     "Found, by length": found_by_length,
+    "Long documents in chapters": long_documents,
     "modern_documents.parquet": modern_documents,
     "essays.parquet": essays,
 }

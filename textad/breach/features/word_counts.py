@@ -22,7 +22,7 @@ _PRONOUNS_AND_VERBS = (
 )
 _ENGLISH = frozenset(word for word in FUNCTION_WORDS if "'" not in word) - set(_PRONOUNS_AND_VERBS.split())
 _COMMONEST = 60  # about as many of `_ENGLISH` as a chapter has
-_FEWEST_USES, _SUBJECT_WORDS = 6, 300
+_FEWEST_USES, _FEWEST_SUBJECT_USES, _SUBJECT_WORDS = 4, 6, 300
 _MARK = regex.compile(r"[,;:?!(，、；：？！（،؛؟-]")
 
 
@@ -69,7 +69,8 @@ def count_words(sentences: Sequence[str], firsts: Sequence[int], english: bool) 
         term for term in common if term in little or term == SENTENCE or " " in term or _MARK.match(term)
     ]
     others = little | frozenset(FUNCTION_WORDS if english else ())
-    terms = style + [term for term in common if term in words and term not in others][:_SUBJECT_WORDS]
+    subject = [term for term in common if words[term] >= _FEWEST_SUBJECT_USES and term not in others]
+    terms = style + subject[:_SUBJECT_WORDS]
     sizes = [max(sum(not _MARK.match(token) for token in own), 1) for own in tokens]
     return WordCounts(
         terms,

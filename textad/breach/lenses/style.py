@@ -14,6 +14,7 @@ from textad.breach.fitted_parts import Part, fitted_part
 from textad.breach.lenses import word_scan
 from textad.breach.lenses.base import Answers, Lens, LensReading, Marks, part_name
 from textad.breach.lenses.scan import (
+    GUESTS,
     SentenceBlocks,
     Views,
     candidate_runs,
@@ -34,6 +35,10 @@ _MOST_PASSAGES = 40
 _BLUR_SENTENCES = 1.2
 _RUNNER_UP = 0.1  # how far other sentences stay under the strongest candidate
 _LONG_WORDS = 15_000
+# In a long document the word scan looks for people too, and takes its share of the false alarms that are allowed.
+_SHARING_WORDS, _SHARING_ODDS = (word_scan.FEWEST_WORDS, 5000), (0, 2)
+_PEOPLE = np.array([guest != "chatbot" for guest in GUESTS])
+_SHUFFLES = 7
 WEIGHT = "weight."  # and a measure's name: an array's name in the fitted part
 
 
@@ -62,7 +67,22 @@ def scanned(
     return first, end, run_odds(measures, {name: part[WEIGHT + name] for name in measures}) + prior[unbroken]
 
 
-def _passage_scores(blocks: SentenceBlocks, slips: float, part: Part) -> tuple[np.ndarray, np.ndarray]:
+def _chance_odds(blocks: SentenceBlocks, slips: float, part: Part) -> float:
+    """The most that the document scores once it is shuffled, and so has no passages; at least even odds."""
+    random, everything, peaks = np.random.default_rng(0), np.arange(len(blocks.words)), [0.0]
+    shifts = offsets(blocks.words.sum(), slips, part)[:, None]
+    for _ in range(_SHUFFLES):
+        first, end, by_guest = scanned(blocks.take(random.permutation(everything)), everything, part)
+        if len(first):
+            peaks.append(
+                covering_odds(first, end, np.logaddexp.reduce(by_guest + shifts), len(everything)).max()
+            )
+    return max(peaks)
+
+
+def _passage_scores(
+    blocks: SentenceBlocks, slips: float, part: Part, chance: float
+) -> tuple[np.ndarray, np.ndarray]:
     """Each block's score, and the number of its passage (0 for none).
 
     The oddest run is set aside and the rest scanned again. Two passages in one voice hide each other until
@@ -76,7 +96,8 @@ def _passage_scores(blocks: SentenceBlocks, slips: float, part: Part) -> tuple[n
         first, end, by_guest = scanned(blocks, left, part)
         if words < STYLE.fewest_words or not len(first):
             break
-        odds = np.logaddexp.reduce(by_guest + offsets(words, slips, part)[:, None])
+        shifts = offsets(words, slips, part) - _PEOPLE * np.interp(words, _SHARING_WORDS, _SHARING_ODDS)
+        odds = np.logaddexp.reduce(by_guest + shifts[:, None]) - chance
         covering = covering_odds(first, end, odds, len(left))
         scores[left] = np.clip(covering, _FLOOR, lowest)
         peak = covering.argmax()
@@ -95,9 +116,12 @@ def views_of(prose: Prose, rows: Rows, styles: Styles, part: Part) -> Views:
     return {it.name: vectors for it, vectors in styles.items()} | along_axes(rows, prose.weights, part)
 
 
-def sentence_scores(blocks: SentenceBlocks, slips: float, part: Part) -> tuple[np.ndarray, np.ndarray]:
+def sentence_scores(prose: Prose, blocks: SentenceBlocks, part: Part) -> tuple[np.ndarray, np.ndarray]:
     """Each sentence's score, and the number of its passage."""
-    scores, numbers = _passage_scores(blocks, slips, part)
+    slips = slip_rate(prose)
+    # The weights know only English. In another language, they can give high odds to any run at all.
+    chance = 0 if prose.is_english() else _chance_odds(blocks, slips, part)
+    scores, numbers = _passage_scores(blocks, slips, part, chance)
     return np.repeat(scores, blocks.sentences), np.repeat(numbers, blocks.sentences)
 
 
@@ -105,11 +129,11 @@ def with_word_scan(
     prose: Prose, statistic: np.ndarray, numbers: np.ndarray, part: Part
 ) -> tuple[np.ndarray, np.ndarray]:
     """Adds the runs that their little words set apart. A passage that is marked anyway keeps its finer borders."""
-    statistic, numbers, words = statistic.copy(), numbers.copy(), float(prose.weights.sum())
-    for first, end, strength in word_scan.strongest_runs(
-        prose, statistic > DEFAULT_THRESHOLD, prose.is_english()
-    ):
-        score = DEFAULT_THRESHOLD + word_scan.above_cutoff(strength, words, part)
+    if (words := float(prose.weights.sum())) < word_scan.FEWEST_WORDS:
+        return statistic, numbers
+    statistic, numbers, english = statistic.copy(), numbers.copy(), prose.is_english()
+    for first, end, strength in word_scan.strongest_runs(prose, statistic > DEFAULT_THRESHOLD, english):
+        score = DEFAULT_THRESHOLD + word_scan.above_cutoff(strength, words, english, part)
         if score > max(THRESHOLD_RANGE.low, statistic[first:end].max()):
             statistic[first:end], numbers[first:end] = score, numbers.max() + 1
         if score <= DEFAULT_THRESHOLD:
@@ -144,14 +168,14 @@ def _compare(prose: Prose, subjects: Subjects, rows: Rows) -> LensReading:
     styles = styles_of(rows, prose.weights, fitted_space())
     views, words = views_of(prose, rows, styles, part), prose.weights.sum()
     blocks = make_blocks(views, prose.weights, prose.starts_paragraph)
-    scored, false_alarms = sentence_scores(blocks, slip_rate(prose), part), part["false_alarms"]
+    scored, false_alarms = sentence_scores(prose, blocks, part), part["false_alarms"]
     found = part["found"][np.searchsorted(part["found_from"], words, side="right") - 1]
     if words >= word_scan.FEWEST_WORDS:
         scan = fitted_part(word_scan.PART, word_scan.RECIPE)
         scored = with_word_scan(prose, *scored, scan)
-        marked, by_colleague = scan[f"rates.{part_name(STYLE, rows)}"]
+        marked, by_person = scan[f"rates.{part_name(STYLE, rows)}"]
         false_alarms = np.array([false_alarms[0], np.maximum(false_alarms[1], marked)])
-        found = np.array([found[0], by_colleague, found[2]])
+        found = np.array([found[0], by_person, found[2]])
     return LensReading(
         replace(style_scores(*scored), false_alarms=false_alarms, found=found),
         _display_vectors(prose, styles, views),

@@ -11,16 +11,17 @@ from textad.breach.lenses.scan import block_firsts
 from textad.breach.prose import Prose
 
 PART = "word_scan"
-RECIPE: Recipe = {"word scan version": 1}  # raised whenever `strongest_run` measures otherwise
+RECIPE: Recipe = {"word scan version": 2}  # raised whenever `strongest_run` measures otherwise
 FEWEST_WORDS = 2500  # in a shorter text, few words come often enough to count
 _SHORTEST_RUN = 400
-_BLOCK_WORDS, _MOST_BLOCKS = 100, 240
+_FULL_RUN = 2000  # words; a shorter run rests on fewer terms, and counts for less
+_BLOCK_WORDS, _MOST_BLOCKS = 125, 240
 _FEWEST_TERMS = 10
-# A new subject moves the little words too. At this power, one writer's strongest run is about as strong in
-# news as in books.
-_SUBJECT_POWER = 0.25
-_USUAL = 0.8  # about what a run of one writer's text has, on that footing
-_INSIDE_PARAGRAPH = 0.02  # how much stronger a run must be for each end that is not a paragraph's
+_WRITERS_VARIANCE = 0.15  # of the log of a term's rate, between writers
+_CHANCE = 2  # co-writers differ much in a few terms, so a G statistic counts only past this
+# The subject's words always differ somewhat. Past this mean G, a new subject moves the little words too.
+_USUAL_SUBJECT, _SUBJECT_POWER = 1.8, 0.6
+_INSIDE_PARAGRAPH = 0.04  # how much stronger a run must be for each end that is not a paragraph's
 _MOST_PASSAGES = 5
 
 
@@ -33,8 +34,8 @@ class Run(NamedTuple):
 def strongest_run(counted: WordCounts, left: np.ndarray, starts_paragraph: np.ndarray) -> Run | None:
     """Among the unbroken runs of the blocks that are `left`.
 
-    Each term's G statistic is divided by its dispersion. A run's strength is their mean, discounted by the same
-    for the subject's words, in standard errors above the usual.
+    Each term's G statistic is divided by its dispersion. A run's strength is their mean excess over chance,
+    in which a term weighs by how well its count can tell writers apart, discounted for a change of subject.
     """
     counts, words = counted.counts[left], counted.words[left]
     totals, position = counts.sum(axis=0, dtype=np.int32), np.append(0, np.cumsum(words))
@@ -46,10 +47,14 @@ def strongest_run(counted: WordCounts, left: np.ndarray, starts_paragraph: np.nd
     if position[-1] < FEWEST_WORDS or not len(first) or kinds.sum(axis=1).min() < _FEWEST_TERMS:
         return None
     running = np.pad(counts.cumsum(axis=0, dtype=np.int32), ((1, 0), (0, 0)))
-    statistics = g_statistics(running[end] - running[first], totals, lengths[first, end] / position[-1])
-    means = kinds / kinds.sum(axis=1, keepdims=True) / dispersion(counts, words)
-    style, subject = means.astype(np.float32) @ statistics.T
-    strengths = (style / np.maximum(subject, 1) ** _SUBJECT_POWER - _USUAL) * np.sqrt(kinds[0].sum() / 2)
+    shares, spread = lengths[first, end] / position[-1], dispersion(counts, words).astype(np.float32)
+    statistics = g_statistics(running[end] - running[first], totals, shares) / spread
+    information = _WRITERS_VARIANCE * np.outer(shares * (1 - shares), (totals / spread)[kinds[0]])
+    excess = np.maximum(statistics[:, kinds[0]] - _CHANCE, 0)
+    style = np.average(excess, axis=1, weights=information / (1 + information))
+    subject = statistics[:, kinds[1]].mean(axis=1)
+    strengths = 1 + 2 * style * np.sqrt(np.minimum(lengths[first, end] / _FULL_RUN, 1))
+    strengths /= np.maximum(subject / _USUAL_SUBJECT, 1) ** _SUBJECT_POWER
     peak = strengths.argmax()
     # A co-writer has words of their own for the subject too, so these are no reason to move the ends.
     inside = ~np.append(starts_paragraph[left], True) * _INSIDE_PARAGRAPH
@@ -72,7 +77,12 @@ def strongest_runs(prose: Prose, set_aside: np.ndarray, english: bool) -> Iterat
         yield Run(int(edges[run.first]), int(edges[run.end]), strength)
 
 
-def above_cutoff(strength: float, words: float, part: Part) -> float:
+def vocabulary(english: bool) -> str:
+    """Whose cut-offs apply. A text's commonest words follow its subject more than function words do."""
+    return "function words" if english else "commonest words"
+
+
+def above_cutoff(strength: float, words: float, english: bool, part: Part) -> float:
     """In units of which each makes a false alarm about e times rarer, as a unit of log odds does."""
-    cutoff = np.interp(np.log(words), *part["cutoffs"])
-    return float((np.log(max(strength, 1)) - cutoff) / part["unit"].item())
+    cutoff = np.interp(np.log(words), *part[f"cutoffs.{vocabulary(english)}"])
+    return float((np.log(strength) - cutoff) / part[f"unit.{vocabulary(english)}"].item())
