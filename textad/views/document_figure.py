@@ -136,7 +136,7 @@ def _border_strips(verdict: Verdict, shown: range) -> Iterator[str]:
         path = f"M{_x(at, shown):.1f} 0V{_BOTTOM}M{_LEFT} {_y(at, shown):.1f}h{_WIDTH}"
         yield (
             f'<path data-border="{at}" d="{path}" fill="none" stroke="transparent" stroke-width="{_BORDER_REACH}">'
-            f"<title>Border {number}</title></path>"
+            f"<title>Show the evidence for border {number}</title></path>"
         )
 
 
