@@ -134,7 +134,7 @@ def test_a_column_of_other_things_is_refused(cells):
             "2025-04-01",
             ["2025Q2", "2025-Q2", "Q2 2025", "q2/25", "2Q25", "25Q2", "2nd quarter 2025", "T2 2025"],
         ),
-        ("2025-07-01", ["2025H2", "2H25", "2025M07", "202507", "2025-07", "July 2025"]),
+        ("2025-07-01", ["2025H2", "2H25", "2025M07", "202507", "2025-7", "07/2025", "2025-07", "July 2025"]),
     ],
 )
 def test_a_period_is_read_as_its_first_day(day, cells):
@@ -161,6 +161,8 @@ def test_a_period_that_is_not_known_is_not_taken_for_a_month(cell):
         ("1:00 at night", 1),
         ("12:10 nachts", 0),
         ("8:00 abends", 20),
+        ("9h", 9),
+        ("٩:١٠ م", 21),
     ],
 )
 def test_the_time_of_day_in_words(time, hour):

@@ -174,3 +174,9 @@ def test_a_workbook_is_stopped_at_the_memory_cap(monkeypatch):
     monkeypatch.setenv("TEXTAD_MAX_UNPACKED_MB", "20")
     with pytest.raises(LimitError, match=r"a\.ods, up to its farthest.*TEXTAD_MAX_UNPACKED_MB"):
         read("a.ods", ods(REPEATED_ODS_ROW))
+
+
+def test_an_rtfs_pictures_and_control_words_are_not_text(monkeypatch):
+    monkeypatch.setenv("TEXTAD_MAX_TEXT_CHARACTERS", "100")
+    pictures = rf"{{\pict {'ff' * 100}}}{{\pict\bin200 {'?' * 200}}}"
+    assert read("a.rtf", rf"{{\rtf1 {pictures}" + r"\b\'e9" * 90 + "}").texts == ["é" * 90]

@@ -29,7 +29,7 @@ FAR_SPANS, FAR_DAYS = 3, 180
 _EPOCH, _EXCEL_EPOCH = datetime(1970, 1, 1), datetime(1899, 12, 30)
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _THREE_NUMBERS = re.compile(
-    r"(?:[^\W\d]+\W+)?([1-9]\d{3}|\d\d?)[-/. ] ?(\d\d?)[-/. ] ?([1-9]\d{3}|\d\d?)\b\W*\w?"
+    r"(?:[^\W\d]+\W+)?((?!0)\d{4}|\d\d?)[-/. ] ?(\d\d?)[-/. ] ?((?!0)\d{4}|\d\d?)\b\W*\w?"
 )
 _UNIT = r"[-/ .,']*(?P<unit>[a-z]+)[-/ .']*"
 _NUMBERED = [
@@ -42,7 +42,7 @@ _NUMBERED = [
 ]
 _WEEK_NAMES = ("w", "wk", "week", "kw", "cw", "woche", "semaine", "semana")
 _MONTHS_IN = {"m": 1, "h": 6, **dict.fromkeys(("q", "qtr", "quarter", "quartal", "t", "trimestre"), 3)}
-_YEAR_AND_NUMBER = re.compile(r"((?:19|20)\d\d)[-/]?(\d\d)")
+_YEAR_AND_NUMBER = re.compile(r"((?:19|20)\d\d)(?:[-/]|(?=\d\d))(\d\d?)")
 
 
 class DateOrderError(InputError):
@@ -151,6 +151,8 @@ def _numbered(text: str) -> tuple[int, str, int, int] | None:
 def _day(text: str, order: str) -> datetime | None:
     if found := _YEAR_AND_NUMBER.fullmatch(text):
         return datetime(int(found[1]), int(found[2]), 1)
+    if found := re.fullmatch(r"(\d\d?)[-/.]((?:19|20)\d\d)", text):
+        return datetime(int(found[2]), int(found[1]), 1)
     if _NUMBER.fullmatch(text):
         return _from_number(text)
     if match := _THREE_NUMBERS.fullmatch(re.sub(r"(?<=^\d{4}-\d\d-\d\d)/.*", "", text)):  # a span's start

@@ -78,8 +78,10 @@ def _header(message: Message, key: str) -> str:
     value = " ".join(typed.split())
     if "=?" in value and value.isascii():
         with suppress(HeaderParseError):
-            pieces = decode_header(value)
-            return "".join(one if isinstance(one, str) else _decoded(one, charset) for one, charset in pieces)
+            return "".join(
+                one if isinstance(one, str) else _decoded(one, charset) if charset else one.decode()
+                for one, charset in decode_header(value)
+            )
     return value
 
 

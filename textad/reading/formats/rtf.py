@@ -1,7 +1,7 @@
 """RTF, with striprtf's tables of control words.
 
 Its `rtf_to_text` keeps no state for hidden text, indents or `\\plain`, drops text boxes, miscounts `\\bin`,
-and goes a character at a time, so that a file over the limit is refused only after half a minute.
+and goes a character at a time.
 """
 
 import codecs
@@ -25,6 +25,8 @@ TOKEN = re.compile(
     rb"|\\(?P<word>[a-zA-Z]{1,32}+)(?P<value>-?\d{1,10})? ?|\\(?P<symbol>.)|(?P<brace>[{}])",
     re.S,
 )
+# Control words, pictures, and all but one byte of an escaped letter.
+MARKUP = re.compile(rb"\\(?:[a-zA-Z]++-?\d*+ ?|'.)|[0-9a-fA-F]{16,}+")
 TEXT_BOXES = ("shptxt", "dptxbxtext")
 # Groups with no text of their own, in which a text box or the Unicode form of a text may lie.
 CONTAINERS = ("shp", "shpgrp", "shpinst", "do", "upr", "fonttbl")
@@ -58,7 +60,6 @@ class _Reader:
         self.code_pages: dict[int | None, str] = {}
         self.font_names: dict[int | None, str] = {}
         self.to_skip, self.is_optional = 0, False
-        self.length, self.longest = 0, limits.TEXT_CHARACTERS.value
 
     def read(self, content: bytes) -> None:
         outer, at = list[_Group](), content.index(b"{")
@@ -159,9 +160,6 @@ class _Reader:
     def _write(self, text: str) -> None:
         if self.group.content == "text" and not (self.group.hidden or self.group.deleted):
             self.group.pieces.append(text)
-            self.length += len(text)
-            if self.length > self.longest:
-                limits.TEXT_CHARACTERS.check(self.length, self.builder.name)
 
     def _end_paragraph(self) -> None:
         settings, pieces = self.group.settings, self.group.pieces
@@ -169,7 +167,7 @@ class _Reader:
         pieces.clear()
         role: Role = "heading" if settings.get("outlinelevel", 9) < 9 else "body"
         is_block = settings.get("fi", 0) >= 0 and not settings.keys() & {"ls", "intbl"}
-        self.builder.write(text.replace("\xad", ""))
+        self.builder.write(text.replace("\xad", "").replace("\u2028", "\n"))
         self.builder.end_paragraph(role, settings.get("li", 0) / TWIPS_PER_POINT if is_block else None)
 
 
@@ -183,11 +181,21 @@ def _known(code_page: str) -> str:
     return ""
 
 
+def _check_length(content: bytes, name: str) -> None:
+    """Roughly, with hidden text too. Following the groups up to the limit can take a minute."""
+    length = -sum(map(int, re.findall(rb"\\bin(\d{1,10})", content)))
+    for start in range(0, len(content), limits.MEGABYTE):
+        block = content[start : start + limits.MEGABYTE]
+        length += len(MARKUP.sub(b"", block).translate(None, b"{}\r\n"))
+        limits.TEXT_CHARACTERS.check(length, name)
+
+
 def write_rtf(file: File, builder: DocumentBuilder) -> None:
     content = file.head(limits.TEXT_CHARACTERS.value * MARKUP_PER_TEXT + 1)
     limits.TEXT_CHARACTERS.check(len(content) / MARKUP_PER_TEXT, file.name)
     if not content.rstrip(b"\x00\x1a \t\r\n").endswith(b"}"):
         raise damaged(builder.name, "it stops in the middle")
+    _check_length(content, file.name)
     _Reader(builder).read(content)
 
 
