@@ -57,6 +57,7 @@ class Saved(NamedTuple):
     kind: str
     upload: Upload
     texts: list[str]
+    encoding: str = "utf-8"
 
 
 def _on_one_line(texts: list[str]) -> list[str]:
@@ -84,7 +85,7 @@ def _encoded(kind: str, texts: list[str], encoding: str) -> Iterator[Saved]:
     texts = [text.encode(encoding, "replace").decode(encoding) for text in texts]
     if not all(map(str.isascii, texts)):
         content = pd.DataFrame({"text": texts}).to_csv(index_label="id", lineterminator="\r\n")
-        yield Saved(kind, Upload("a.csv", content.encode(encoding)), texts)
+        yield Saved(kind, Upload("a.csv", content.encode(encoding)), texts, encoding)
 
 
 def saved_files(data: Path, catalogues: Path, random: Random) -> Iterator[Saved]:

@@ -14,6 +14,11 @@ from textad.reading.tables.frames import cells
 ROWS = [["id", "text"], *enumerate(TEXTS)]
 
 
+def test_a_workbook_has_days_times_and_durations():
+    row = [dt.date(2024, 3, 1), dt.time(9, 30, 5), dt.timedelta(hours=30), "Café, in a text"]
+    assert read("a.xlsx", workbook(Data=[[*"abc", "text"], row])).table.to_numpy().tolist() == [row]
+
+
 def test_workbook_cells_keep_their_types():
     row = ["007", 12, 1.5, True, dt.datetime(2024, 3, 1, 9, 30), None, "NA is a text"]
     corpus = read("a.xlsx", workbook(Data=[["Survey"], [], [*"abcdef", "text"], row, [], row]))

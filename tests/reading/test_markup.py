@@ -48,6 +48,21 @@ def test_speakers(content):
     assert read_one("a.vtt", content.encode()).text == "One\n\nTwo Three"
 
 
+@pytest.mark.parametrize(
+    "name", ["John Q. Public", "ann.lee@example.org", "Prof. Bo (she/her)", "Bo Lee Jr."]
+)
+def test_a_typed_name_may_have_dots(name):
+    assert spoken("a.vtt", vtt("Ann: One", f"{name}: Two", "So it is. See: three")) == [
+        ["Ann", "One"],
+        [name, "Two"],
+        [name, "So it is. See: three"],
+    ]
+
+
+def test_a_reading_aid_is_no_text():
+    assert read("a.vtt", vtt("<ruby>東京<rt>とうきょう</rt></ruby>へ")).texts == ["東京へ"]
+
+
 def test_rolling_captions_give_each_line_once():
     content = vtt(
         " \nshall<00:01.200><c> we</c>",
@@ -61,7 +76,10 @@ def test_rolling_captions_give_each_line_once():
 
 def test_a_cue_that_cannot_be_read_is_named():
     corpus = read("a.srt", srt("One", "Two").replace("00:00:02,900", "soon"))
-    assert (corpus.texts, in_words(corpus)) == (["One"], ("Left out, since its time can't be read: line 6.",))
+    assert (corpus.texts, in_words(corpus)) == (
+        ["One"],
+        ("Left out, since its number or time can't be read: line 6.",),
+    )
 
 
 @pytest.mark.parametrize(
@@ -82,6 +100,7 @@ def test_a_cue_that_cannot_be_read_is_named():
         ),
         (r"\begin{itemize}[nosep]\item One \item[b)] two\end{itemize}", "One\n\nb) two"),
         (r"\town is old, \iffalse not \fi and \town{}'s mill too.", "Ely is old, and Ely's mill too."),
+        (r"\def\river{Ouse}The \river{} floods.", "The Ouse floods."),
         ("One\n% \\begin{comment}\ntwo\n% why\n\nThree", "One two\n\nThree"),
     ],
 )

@@ -1,5 +1,6 @@
 """Mail and chats: one row a message, with its time and sender."""
 
+import gzip
 import json
 from base64 import b64encode
 from email.message import EmailMessage
@@ -65,6 +66,10 @@ def test_whatsapp_names_may_have_colons_and_quotation_marks():
     assert table[["sender", "text"]].to_numpy().tolist() == rows
 
 
+def test_a_height_in_a_name_opens_no_quotation():
+    assert chat("Bo: Hello", '6\'2" Tom: He said "hi"')["sender"].tolist() == ["Bo", "6'2\" Tom"]
+
+
 def test_a_message_may_have_a_line_that_begins_with_a_date():
     text = "The plan\n15/03/2025, 10:00 meeting with Robert - bring papers"
     assert chat(f"Ann: {text}")["text"].tolist() == [text]
@@ -80,6 +85,7 @@ def test_a_message_may_have_a_line_that_begins_with_a_date():
                 ("\u200eIMG-20250314-WA0001.jpg (archivo adjunto)\nThe new roof", "The new roof"),
                 ("<Media omitted>\nThe new roof <This message was edited>", "The new roof"),
                 ("Plan B.pdf (Datei angehängt)\nPlan B.pdf", None),
+                ("This message was deleted by admin Bo", None),
                 ("Ce message a été supprimé", None),
                 ("location: https://maps.google.com/?q=51.5,-0.12", None),
                 *(
@@ -303,6 +309,28 @@ def mailbox(*messages, start="From a Fri Mar 14 09:10:00 2025"):
 def test_only_a_separator_parts_messages(start, line):
     content = mailbox(f"Subject: a\n\nOne\n\n{line}", "Subject: b\n\nTwo", start=start)
     assert read("a.mbox", content).texts == [f"One\n\n{line}", "Two"]
+
+
+@pytest.mark.parametrize(
+    "start", ["From ann at example.org  Fri Mar 14 09:10:00 2025", "From a Fri Mar 14 09:10:00 2025"]
+)
+def test_a_lists_monthly_archives_are_mailboxes(start):
+    scrubbed = "-------------- next part --------------\nAn HTML attachment was scrubbed...\nURL: <a.html>"
+    content = mailbox(f"Subject: a\n\nOne\n{scrubbed}\n", "Subject: b\n\nTwo\n", start=start).encode()
+    months = {"2025-March.txt": content, "2025-April.txt.gz": gzip.compress(content), "Inbox": content}
+    for name, month in months.items():
+        assert read(name, month).texts == ["One", "Two"]
+        assert read("a.zip", zipped({f"a/{name}": month, f"b/{name}": month})).texts == ["One", "Two"] * 2
+    assert read("2025-March.txt", content, split="line").texts[0] == start
+
+
+def test_a_time_and_a_place_in_a_message_are_no_separator():
+    text = "One\n\nFrom 3 March 2025 at 10:30\nPlace: Room 4"
+    assert read("a.mbox", mailbox(f"Subject: a\n\n{text}")).texts == [text]
+
+
+def test_a_report_in_utf7():
+    assert read("a.eml", "Content-Type: text/plain; charset=unicode-1-1-utf-7\n\nCaf+AOk-").texts == ["Café"]
 
 
 def test_deleted_messages_are_counted_and_left_out():

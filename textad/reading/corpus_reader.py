@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, groupby, islice
 from typing import TYPE_CHECKING, Any
@@ -13,7 +14,8 @@ from textad.reading.corpus import Batches, Corpus, Detected
 from textad.reading.document import PARAGRAPH_BREAK
 from textad.reading.document_reader import extract_document
 from textad.reading.formats.catalogue import TABLE_SUFFIXES, format_of
-from textad.reading.formats.mail import EML, read_message
+from textad.reading.formats.format import HEAD_BYTES
+from textad.reading.formats.mail import EML, is_archive, read_message
 from textad.reading.formats.plain_text import TEXT
 from textad.reading.formats.slack import NoticesLeftOut, SlackExport, day_files
 from textad.reading.formats.whatsapp import CHAT_NAME
@@ -142,7 +144,7 @@ class _CorpusReader:
         if extension(file.name) in TABLE_SUFFIXES or self.options.split in ("line", "paragraph"):
             return False
         lined = extension(file.name) == "log" or CHAT_NAME.search(file.name) or self.options.describes_table
-        return self.options.split == "file" or not lined
+        return self.options.split == "file" or not (lined or _is_mail_archive(file))
 
     def _report(self, error: InputError) -> None:
         self.errors = self.errors or [error]
@@ -232,6 +234,12 @@ class _CorpusReader:
         if not self.guessed or self.guessed[0] not in table.columns:
             self.guessed = (guess_text_column(table, name, later),)
         return table, self.guessed
+
+
+def _is_mail_archive(file: File) -> bool:
+    with suppress(InputError), stream_errors(file.name):  # damage is reported when the file is read
+        return extension(file.name) in ("txt", "") and is_archive(file.head(HEAD_BYTES).decode("latin-1"))
+    return False
 
 
 def _rows(file: File, options: Options) -> Batches:

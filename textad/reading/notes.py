@@ -22,7 +22,7 @@ ODDITIES = {
     "long": "More cells than the header, kept in extra columns",
     "stray_quotes": "Quotation marks that do not enclose a cell were kept as text",
     "continued": "Kept with the log entry above",
-    "bad_cue": "Left out, since its time can't be read",
+    "bad_cue": "Left out, since its number or time can't be read",
     "notice": "Left out as a notice or an attachment, not a message",
     "scanned": "No text layer, so OCR is needed for any text there",
 }

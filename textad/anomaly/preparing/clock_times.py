@@ -11,7 +11,8 @@ _COMPACT = re.compile(
     r"^(\d{4})-?(\d\d)-?(\d\d)[Tt_ -](\d\d)(?:(-?)(\d\d)(?:\5(\d\d))?|(?![ .:h\d]))(?![\d:])"
 )
 _CLOCK = re.compile(
-    r"(?<!\d)(\d\d?)(?:(?::| ?h ?|[時时点시] ?)(\d\d)(?:(?::|[分분] ?)(\d\d)(?:[.,:]\d+)?)?[分분秒초]?|(?= ?(?:[ap]\.? ?m|h|uhr)\b))",
+    r"(?<!\d)(\d\d?)(?:(?::| ?h ?|[時时点시] ?)(\d\d)(?:(?::|[分분] ?)(\d\d)(?:[.,:]\d+)?)?[分분秒초]?"
+    r"|(?= ?(?:[ap]\.? ?m|h|uhr)\b))",
     re.I,
 )
 # A date may have dots too, so the time is the piece with two numbers, or else the later one with three.

@@ -89,7 +89,9 @@ def format_of(file: File, *, as_plain_text: bool = False) -> Format:
     if problem := _problem(glimpse, is_web_page=HTML in found):
         raise InputError(f"{file.name} is {problem}.")
     # A .txt file is taken as it is, even if it holds markup: its offsets must count its own characters.
-    if named in (MARKDOWN, HTML, JSON, EML) or (named is TEXT and HTML in found):
+    if named in (MARKDOWN, HTML, JSON, EML) or (
+        named is TEXT and (HTML in found or (as_plain_text and MBOX in found))
+    ):
         return named
     if found:
         return found[0]

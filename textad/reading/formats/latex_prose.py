@@ -80,6 +80,9 @@ def _parsed(source: str) -> list[Any]:
         prepend=True,
     )
     source = LITERAL.sub(escaped, re.sub(r"\r\n?", "\n", source))
+    source = re.sub(
+        r"\\def(\\[a-zA-Z]+)\s*(?=\{)", r"\\newcommand{\1}", source
+    )  # the parser knows only this form
     return list(latexwalker.LatexWalker(source, context).get_latex_nodes()[0])
 
 

@@ -34,8 +34,18 @@ SEPARATOR = re.compile(
     rb"From \S+ +[A-Z][a-z]{2} [A-Z][a-z]{2} +\d\d? [\d:]{4,8}( \S+)? \d{4}( [-+A-Z]\w+)?\s*"
 )
 LOOSE_SEPARATOR = re.compile(rb"From (-|(?=.*\b\d{4}\b)(?=.*\d:\d\d).{,200}[\d)A-Z])?\s*")
-HEADER = re.compile(rb">From |[\w-]+:")
+HEADER = re.compile(
+    rb">From |(from|to|cc|date|subject|sender|status|received|references|path|newsgroups|\w+-[\w-]+):", re.I
+)
 MBOX_START = re.compile(r"From [^\r\n]*(\r\n?|\n)[\w-]+: ")
+# Mailman's monthly archives are named .txt, and Thunderbird's folders have no extension.
+ARCHIVE_START = re.compile(
+    r"From (- |\S+ at \S+ ).*\d:\d\d|From (?=.*\d:\d\d)(?s:.*)\n\r?\nFrom (?=.*\d:\d\d).*\n[\w-]+: "
+)
+# What Mailman puts in an attachment's place.
+SCRUBBED = re.compile(
+    r"^-{14} next part -{14}\n.* was scrubbed\.\.\.(\n(Name|Type|Size|Desc|URL|Url) ?:.*)*\n?", re.M
+)
 MIME_START = re.compile(r"([\w-]+:.*\n([ \t].*\n)*+)*?MIME-Version:", re.I)
 # A deleted message stays in the file until that is compacted. Thunderbird has a bit for it, and mutt a letter.
 DELETED = re.compile(
@@ -54,13 +64,15 @@ class DeletedLeftOut(ReadingNote, kind="deleted_mail_left_out"):
         return f"Left out as deleted: {counted(self.count, 'message')}."
 
 
-def _decoded(content: bytes, charset: str | None) -> str:
+def decoded(content: bytes, charset: str | None) -> str:
     """Programs declare ASCII or UTF-8 for anything, and a code page for UTF-8 or for that page's superset.
 
     webencodings has the names as browsers read them.
     """
     import webencodings
 
+    if charset and charset.endswith("utf-7"):  # Exchange's reports; browsers have dropped it
+        return content.decode("utf-7", "replace")
     found = webencodings.lookup(charset or "")
     declared = (
         found.codec_info.name if found and found.name not in ("replacement", "x-user-defined") else "utf-8"
@@ -74,12 +86,12 @@ def _header(message: Message, key: str) -> str:
     from email.header import decode_header
 
     raw = next((value for found, value in message.raw_items() if found.lower() == key), "")
-    typed = raw if raw.isascii() else _decoded(raw.encode("ascii", "surrogateescape"), None)
+    typed = raw if raw.isascii() else decoded(raw.encode("ascii", "surrogateescape"), None)
     value = " ".join(typed.split())
     if "=?" in value and value.isascii():
         with suppress(HeaderParseError):
             return "".join(
-                one if isinstance(one, str) else _decoded(one, charset) if charset else one.decode()
+                one if isinstance(one, str) else decoded(one, charset) if charset else one.decode()
                 for one, charset in decode_header(value)
             )
     return value
@@ -101,13 +113,13 @@ def _body(part: Any, name: str) -> str:
     # The email package decodes only where the header is the bare name, with no space or comment.
     if transfer := re.search(r"[\w-]+", str(part.get("Content-Transfer-Encoding", ""))):
         part.replace_header("Content-Transfer-Encoding", transfer[0])
-    text = _decoded(part.get_payload(decode=True), part.get_content_charset()).replace("\r\n", "\n")
+    text = decoded(part.get_payload(decode=True), part.get_content_charset()).replace("\r\n", "\n")
     if part.get_content_subtype() == "html":
         return html_text(text, name)
     if str(part.get_param("format")).lower() == "flowed":
         space = "" if str(part.get_param("delsp")).lower() == "yes" else " "
         text = re.sub(r"(?<!\n--) \n(?![>\n])", space, re.sub(r"(?m)^ ", "", text))
-    return text.strip()
+    return SCRUBBED.sub("", text).strip()
 
 
 def message_row(content: bytes, name: str) -> dict[str, str]:
@@ -169,6 +181,17 @@ def _read_mailbox(file: File, options: Options) -> Batches:
     return Batches(record_frames(rows(), file.name), Detected("mbox"), notes, ("text",))
 
 
+def is_archive(start: str) -> bool:
+    """Whether a file that starts so is a mailbox, even if it is named as one text is."""
+    return bool(MBOX_START.match(start) and ARCHIVE_START.match(start))
+
+
+def _is_mailbox(glimpse: Glimpse) -> bool:
+    if glimpse.extension == "txt":
+        return is_archive(glimpse.text)
+    return glimpse.extension != "eml" and bool(MBOX_START.match(glimpse.text))
+
+
 def _is_message(glimpse: Glimpse) -> bool:
     """Text files, and the bare-named posts of a newsgroup collection, are read with their headers."""
     is_named = glimpse.extension not in ("", "txt", "text", "log") and not glimpse.extension.isdigit()
@@ -184,9 +207,4 @@ EML = Format(
     ),
     lambda file, encoding: Document(file.name, read_message(file)["text"], format="eml"),
 )
-MBOX = Format(
-    "mbox",
-    ("mbox", "mbx"),
-    lambda glimpse: glimpse.extension not in ("eml", "txt") and bool(MBOX_START.match(glimpse.text)),
-    _read_mailbox,
-)
+MBOX = Format("mbox", ("mbox", "mbx"), _is_mailbox, _read_mailbox)

@@ -22,8 +22,11 @@ SRT_START = re.compile(r"\d+\s*[\r\n]\s*\d+:\d\d:\d\d[,.]\d+ *-->")
 TIMING = re.compile(r"\s*[\d:.,]+\s*-->")
 VOICE = re.compile(r"<v(?:\.[^\s<>]*)?\s([^<>]*)>")
 # Zoom, Whisper and others type the name before the words.
-TYPED_NAME = re.compile(r"(?:>> |- )?(?:\[([^][]{1,40})\]:?|([^\W\d][^:.!?]{0,40}|\w+\. [^:.!?]{1,30}):) ")
-TAG = re.compile(r"</?(?:[a-z]|\d)[^<>]*>|\{\\[^{}]*\}", re.I)
+TYPED_NAME = re.compile(
+    r"(?:>> |- )?(?:\[([^][]{1,40})\]:?"
+    r"|((?=[^\W\d])(?:[^:.!?]|\.(?=\w)|(?<=\b\w)\.|(?<=\b[A-Z][a-z])\.|(?<=Mrs|rof)\.){1,60}):) "
+)
+TAG = re.compile(r"<rt>[^<>]*|</?(?:[a-z]|\d)[^<>]*>|\{\\[^{}]*\}", re.I)
 WORD_TIME = re.compile(r"<\d[\d:.]+>")
 PAUSE = 2  # seconds, after which a sentence starts a new paragraph
 

@@ -30,6 +30,7 @@ STAMP = re.compile(
 )
 SENDER = re.compile(r"(.{1,60}?):(?: |$)")
 QUOTATION_MARK = re.compile('["“”„«»「」]')
+INCHES = re.compile(r'^[^"]*\d"')
 LOG_LEVEL = re.compile(rf"\b({LEVELS})\b")
 PROGRAM_LOG = re.compile(r"\[\d{4}[^]]*\] [a-z][!-~]*:")
 # "At" and "o'clock", which don't change the hour.
@@ -52,7 +53,7 @@ def _stamp(line: str) -> re.Match[str] | None:
 
 def _is_quoted(sender: re.Match[str]) -> bool:
     """Whether the colon is inside quotation marks, as in a notice of a group's new name."""
-    return len(QUOTATION_MARK.findall(sender[1])) % 2 == 1 and bool(
+    return len(QUOTATION_MARK.findall(INCHES.sub("", sender[1]))) % 2 == 1 and bool(
         QUOTATION_MARK.search(sender.string, sender.end())
     )
 

@@ -16,7 +16,7 @@ WHOLE_LINE = re.compile(
 EDITED = re.compile(r" <(?![a-z])(?=[^<>]*(?: |[^\x00-\x7f]))[^\W\d][^<>\d@=/]{5,50}>$")
 # Nothing but their words tells these from a message.
 UNMARKED_NOTE = re.compile(
-    "null|this message was deleted|you deleted this message|waiting for this message"
+    "null|this message was deleted( by admin .{1,60})?|you deleted this message|waiting for this message"
     "|missed voice call|missed video call|missed group voice call|missed group video call|live location shared"
     "|diese nachricht wurde gelöscht|du hast diese nachricht gelöscht|verpasster sprachanruf|verpasster videoanruf"
     "|se eliminó este mensaje|este mensaje fue eliminado|eliminaste este mensaje|llamada perdida|videollamada perdida"

@@ -4,11 +4,12 @@ It allocates every cell up to the farthest filled one, copies a repeated text in
 whole process if memory runs out. A file of a few kilobytes can ask for that.
 """
 
-import pickle
+import json
 import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from datetime import date, datetime, time, timedelta
 from pathlib import Path
 from threading import Event, Thread
 from typing import Any, NamedTuple
@@ -17,6 +18,7 @@ from textad.reading.messages import damaged, locked
 
 PROGRAM = Path(__file__).with_name("workbook_process.py")
 WATCH_SECONDS = 0.01
+TIMES: dict[str, Any] = {"date": date, "datetime": datetime, "time": time}
 
 
 class OverMemoryCapError(Exception):
@@ -28,6 +30,11 @@ class Sheet(NamedTuple):
     top: int  # the sheet's place of `rows[0][0]`, from 0
     left: int
     rows: list[list[Any]]
+
+
+def _time(cell: dict[str, Any]) -> Any:
+    ((kind, value),) = cell.items()
+    return TIMES[kind].fromisoformat(value) if kind in TIMES else timedelta(*value)
 
 
 @contextmanager
@@ -67,12 +74,12 @@ def read_sheets(
     }
     process = psutil.Popen([sys.executable, "-P", PROGRAM], **pipes)
 
-    def send(value: object) -> None:
-        pickle.dump(value, process.stdin)
+    def send(value: object, more: bytes = b"") -> None:
+        process.stdin.writelines([json.dumps(value).encode(), b"\n", more])
         process.stdin.flush()
 
     def receive() -> Any:
-        kind, value = pickle.load(process.stdout)
+        kind, value = json.loads(process.stdout.readline(), object_hook=_time)
         if kind == "missing":
             raise ImportError(value)
         if kind == "locked":
@@ -86,10 +93,10 @@ def read_sheets(
 
     try:
         with process, _capped(process, most):
-            send(content)
-            send(chosen := choose(receive()))
+            send(len(content), content)
+            send(chosen := choose(dict(receive())))
             for sheet in chosen:
                 top, left = receive()
                 yield Sheet(sheet, top, left, [row for batch in iter(receive, []) for row in batch])
-    except (EOFError, BrokenPipeError, pickle.UnpicklingError) as error:
+    except (BrokenPipeError, json.JSONDecodeError) as error:
         raise OverMemoryCapError from error

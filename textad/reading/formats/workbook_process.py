@@ -1,23 +1,32 @@
 """Run as a program: open a workbook with calamine, and send its sheets to `workbook.py` as they are asked for.
 
-It imports nothing of textad, so that it starts quickly. The pickles only pass between these two processes.
+It imports nothing of textad, so that it starts quickly. Each message is a line of JSON.
 """
 
 import io
-import pickle
+import json
 import sys
+from datetime import timedelta
 from itertools import islice
+from typing import Any
 
 BATCH_ROWS = 2000
 
 
+def _time(cell: Any) -> dict[str, Any]:
+    is_span = isinstance(cell, timedelta)
+    return {
+        type(cell).__name__: (cell.days, cell.seconds, cell.microseconds) if is_span else cell.isoformat()
+    }
+
+
 def _send(kind: str, value: object) -> None:
-    pickle.dump((kind, value), sys.stdout.buffer)
+    sys.stdout.buffer.write(json.dumps((kind, value), default=_time).encode() + b"\n")
     sys.stdout.buffer.flush()
 
 
 def main() -> None:
-    content = io.BytesIO(pickle.load(sys.stdin.buffer))
+    content = io.BytesIO(sys.stdin.buffer.read(int(sys.stdin.buffer.readline())))
     try:
         from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
     except ImportError as error:
@@ -25,8 +34,8 @@ def main() -> None:
     try:
         workbook = CalamineWorkbook.from_filelike(content)
         sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
-        _send("sheets", {sheet.name: sheet.visible == SheetVisibleEnum.Visible for sheet in sheets})
-        for name in pickle.load(sys.stdin.buffer):
+        _send("sheets", [(sheet.name, sheet.visible == SheetVisibleEnum.Visible) for sheet in sheets])
+        for name in json.loads(sys.stdin.buffer.readline()):
             sheet = workbook.get_sheet_by_name(name)
             top, left = sheet.start or (0, 0)
             _send("start", (top, left))

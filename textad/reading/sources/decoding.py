@@ -46,7 +46,10 @@ class GuessedEncoding(ReadingNote, kind="guessed_encoding"):
 
 
 def guess_encoding(content: bytes, among: list[str] | None = None, *, rare_too: bool = False) -> str | None:
-    """None if it doesn't look like text. With the rare code pages, a lone £ from Excel can pass for one of them."""
+    """None if it doesn't look like text. `benchmarks.decoders` compares this call with others.
+
+    With the rare code pages, or with chardetng, a lone £ from Excel passes for another letter.
+    """
     import chardet
 
     era = chardet.EncodingEra.ALL if among or rare_too else chardet.EncodingEra.MODERN_WEB
