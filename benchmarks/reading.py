@@ -9,24 +9,27 @@ import sys
 import tempfile
 import textwrap
 from collections.abc import Callable
-from datetime import datetime, timedelta
+from datetime import date, datetime, timedelta
 from email.message import EmailMessage
 from pathlib import Path
 from random import Random
+from zipfile import ZipFile
+
+from xlsxwriter import Workbook
 
 from tests.reading.makers import pdf
 
 WORDS = "the harbour wall was rebuilt three times before anyone thought to measure tides and winds"
 # The libraries are loaded by reading a small file first, so that the rest is the cost of the large one.
 MEASURE = """
-import json, re, sys, time
+import json, os, re, sys
 from textad import reading
 peak = lambda: int(re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
 read = getattr(reading, sys.argv[1])
 read(sys.argv[2])
-start, before = time.process_time(), peak()
+start, before = sum(os.times()[:4]), peak()  # with the time of a workbook's own process
 read(sys.argv[3])
-print(json.dumps([time.process_time() - start, before, peak()]))
+print(json.dumps([sum(os.times()[:4]) - start, before, peak()]))
 """
 
 
@@ -78,6 +81,22 @@ def pieces(start: str, piece: str, end: str = "") -> Callable[[Path, int], None]
     return write
 
 
+def write_slack(path: Path, messages: int) -> None:
+    """A hundred messages a day, whose words are in attachments."""
+    random = Random(0)
+    with ZipFile(path, "w") as archive:
+        archive.writestr("users.json", "[]")
+        for first in range(0, messages, 100):
+            day = [{"ts": "1741910400", "attachments": [{"text": prose(random, 1)}]} for _ in range(100)]
+            archive.writestr(f"news/{date(2020, 1, 1) + timedelta(first // 100)}.json", json.dumps(day))
+
+
+def write_workbook(path: Path, rows: int) -> None:
+    random = Random(0)
+    with Workbook(path) as workbook:
+        workbook.add_worksheet().write_column(0, 0, ["text", *(prose(random, 1) for _ in range(rows))])
+
+
 TRACE = "\njava.io.IOException: closed\n\tat a.B.c(B.java:8)\n"
 CUE = "{number}\n{time:%T},000 --> {time:%T},900\nAnn: {text}\n\n"
 RICH = '{{"text": ["{text} ", {{"type": "bold", "text": "caf\\u00c3\\u00a9"}}]}},'
@@ -85,6 +104,8 @@ RICH = '{{"text": ["{text} ", {{"type": "bold", "text": "caf\\u00c3\\u00a9"}}]}}
 KINDS = (
     ("a.mbox", "messages", 2_500, write_mailbox),
     ("_chat.txt", "messages", 10_000, pieces("", "{time:%d/%m/%Y, %I:%M} at night - Ann: {text}\n")),
+    ("a.zip", "messages", 5_000, write_slack),
+    ("a.xlsx", "rows", 10_000, write_workbook),
     ("a.log", "entries", 20_000, pieces("", "{time} ERROR {text}" + TRACE)),
     ("a.json", "rich texts", 10_000, pieces("[", RICH, "{}]")),
     ("a.srt", "cues", 2_000, pieces("", CUE)),
@@ -108,7 +129,7 @@ def main() -> None:
         for name, unit, usual, write in KINDS:
             small, large = Path(folder, f"small{name}"), Path(folder, name)
             write(small, 3)
-            cells = [name.rpartition(".")[2].replace("txt", "WhatsApp")]
+            cells = [name.rpartition(".")[2].replace("txt", "WhatsApp").replace("zip", "Slack")]
             for size in (usual, 10 * usual):
                 write(large, size)
                 reader = "read_document" if unit in ("pages", "paragraphs") else "read_corpus"
