@@ -1,45 +1,45 @@
-"""The finders at default settings.
+"""The finders at default settings. Groups are ordered by a network that has seen none of a corpus's sources.
 
-python -m benchmarks.findings DATA [--parts odd held-out planted topical subjects untuned saved corpus small
-                                           defects]
+python -m benchmarks.findings DATA [--parts guests clean odd topical saved defects]
 """
 
-from collections.abc import Iterable
-from dataclasses import replace
+from collections.abc import Iterable, Sequence
+from itertools import combinations, islice
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from benchmarks.corpora import Mixture, arguments, many_subjects, mixtures, untuned_mixtures
-from benchmarks.odd_corpora import HELD_OUT, odd_kinds, planted_groups
-from textad.anomaly.findings.finding import LIKELY
+from benchmarks.groups.fit import LeftOut, cases
+from benchmarks.groups.sources import Drawn, family_of
+from benchmarks.odd_corpora import odd_kinds
+from benchmarks.vector_cache import VectorCache
+from textad.anomaly.findings.finding import LIKELY, Finding
+from textad.anomaly.findings.groups import chances
 from textad.anomaly.fitting import Fitting
 from textad.anomaly.pipeline import CorpusAnalysis, Fitted, analyse
 from textad.anomaly.settings import CorpusSettings
-from textad.encoders.base import CORPUS_ENCODER
-from textad.encoders.cache import EncodingCache
 
-PARTS = (
-    "odd",
-    "held-out",
-    "planted",
-    "topical",
-    "subjects",
-    "untuned",
-    "saved",
-    "corpus",
-    "small",
-    "defects",
-)
-FIRST = 5
+PARTS = ("guests", "clean", "odd", "topical", "saved", "defects")
+DRAWN = 60  # corpora with guests, and as many without
 SETTINGS = CorpusSettings(epochs=1)  # CVDD's training, which this cuts short, has no part in these figures
 Row = dict[str, object]
 
 
-def _f1(rows: np.ndarray, odd: np.ndarray) -> float:
-    return float(2 * odd[rows].sum() / (len(rows) + odd.sum()))
+class Runs:
+    def __init__(self, data: Path, cache: Path) -> None:
+        every = list(cases(data, cache))
+        self.drawn = [case.drawn for case in every]
+        self._left_out, self._cache = LeftOut(every), VectorCache(cache / "passage-vectors.sqlite")
+
+    def __call__(
+        self, texts: Sequence[str], families: Iterable[str], using: Fitting | Fitted | None = None
+    ) -> CorpusAnalysis:
+        with patch.object(chances, "fitted", lambda: self._left_out(frozenset(families))):
+            return analyse(texts, using or Fitting(SETTINGS), self._cache)
 
 
 def _scores(analysis: CorpusAnalysis) -> np.ndarray:
@@ -50,67 +50,65 @@ def _flags(analysis: CorpusAnalysis) -> np.ndarray:
     return analysis.scored.scores.auto > analysis.fitted.model.threshold()
 
 
-def _normal(mixture: Mixture) -> list[str]:
-    return [text for text, odd in zip(mixture.texts, mixture.foreign, strict=True) if not odd]
+def _mostly_shared(findings: list[Finding]) -> bool:
+    pairs = ((one.rows, other.rows) for one, other in combinations(findings, 2))
+    return any(2 * len(np.intersect1d(*pair)) > max(map(len, pair)) for pair in pairs)
 
 
 def _found(analysis: CorpusAnalysis, odd: np.ndarray) -> Row:
-    findings = analysis.findings()[:FIRST]
-    f1s = [_f1(finding.rows, odd) for finding in findings] or [0.0]
-    return {"F1": max(f1s), "place": int(np.argmax(f1s)) + 1, "AUROC": roc_auc_score(odd, _scores(analysis))}
+    findings = analysis.findings()
+    f1s = [2 * odd[one.rows].sum() / (len(one.rows) + odd.sum()) for one in findings] or [0.0]
+    return {"first F1": f1s[0], "best F1": max(f1s), "told twice": _mostly_shared(findings)}
 
 
-def with_and_without(mixture: Mixture, cache: EncodingCache, settings: CorpusSettings = SETTINGS) -> Row:
-    """The corpus as it is, and then without its odd texts. "Subject" is the ranking before any finder."""
-    analysis, odd = analyse(mixture.texts, Fitting(settings), cache), mixture.foreign
-    flags, subject = _flags(analysis), np.nan_to_num(analysis.scored.subject, nan=-9)
-    lower = np.concatenate(
-        [np.zeros(0, int), *(one.rows for one in analysis.findings() if one.key == "near")]
-    )
-    clean = analyse(_normal(mixture), Fitting(settings), cache)
-    return _found(analysis, odd) | {
-        "AP": average_precision_score(odd, _scores(analysis)),
-        "subject AP": average_precision_score(odd, subject),
-        "precision": odd[flags].mean() if flags.any() else np.nan,
-        "recall": flags[odd].mean(),
-        "lower precision": odd[lower].mean() if len(lower) else np.nan,
-        "both recall": np.isin(np.flatnonzero(odd), [*lower, *np.flatnonzero(flags)]).mean(),
-        "clean flagged": _flags(clean).mean(),
-        "clean likely": sum(finding.band == LIKELY for finding in clean.findings()),
+def with_guests(run: Runs, drawn: Drawn) -> Row:
+    return _found(run(drawn.texts, drawn.families), drawn.origin > 0)
+
+
+def clean(run: Runs, drawn: Drawn) -> Row:
+    findings = run(drawn.texts, drawn.families).findings()
+    return {
+        "findings": len(findings),
+        "likely": sum(one.band == LIKELY for one in findings),
+        "a likely group": any((one.kind, one.band) == ("group", LIKELY) for one in findings),
+        "told twice": _mostly_shared(findings),
     }
 
 
-def on_new_batch(mixture: Mixture, cache: EncodingCache) -> Row:
+def ranked(run: Runs, mixture: Mixture) -> Row:
+    analysis, odd = run(mixture.texts, [family_of(mixture)]), mixture.foreign
+    flags, precision = _flags(analysis), average_precision_score(odd, _scores(analysis))
+    return _found(analysis, odd) | {
+        "AUROC": roc_auc_score(odd, _scores(analysis)),
+        "AP": precision,
+        "AP from raising": precision
+        - average_precision_score(odd, np.nan_to_num(analysis.scored.subject, nan=-9)),
+        "precision": odd[flags].mean() if flags.any() else np.nan,
+        "recall": flags[odd].mean(),
+    }
+
+
+def on_new_batch(run: Runs, mixture: Mixture) -> Row:
     """Fitted on every other text, as they are or only the normal ones, and applied to the rest."""
     first, second = (Mixture("", mixture.texts[at::2], mixture.foreign[at::2]) for at in (0, 1))
-    fitted: Fitted = analyse(first.texts, Fitting(SETTINGS), cache, findings=False).fitted
+    normal, families = np.array(first.texts, object)[~first.foreign].tolist(), [family_of(mixture)]
+    ways: dict[str, Fitted | Fitting] = {
+        "saved": run(first.texts, families).fitted,
+        "reference": Fitting(SETTINGS, normal),
+    }
     row: Row = {}
-    ways: dict[str, Fitted | Fitting] = {"saved": fitted, "reference": Fitting(SETTINGS, _normal(first))}
     for name, using in ways.items():
-        analysis = analyse(second.texts, using, cache)
-        flags = _flags(analysis)
-        figures = _found(analysis, second.foreign)
-        figures |= {"recall": flags[second.foreign].mean(), "false alarms": flags[~second.foreign].mean()}
-        row |= {f"{name} {key}": value for key, value in figures.items() if key != "place"}
+        flags = _flags(run(second.texts, families, using))
+        row |= {
+            f"{name} recall": flags[second.foreign].mean(),
+            f"{name} false alarms": flags[~second.foreign].mean(),
+        }
     return row
 
 
-def on_twenty(mixture: Mixture, cache: EncodingCache) -> Row:
-    """The means of five draws of 17 normal texts with 3 odd ones, and of 20 normal ones."""
-    random, rows = np.random.default_rng(0), []
-    for _ in range(5):
-        normal, odd = (random.permutation(np.flatnonzero(mixture.foreign == side)) for side in (False, True))
-        mixed, clean = (
-            analyse([mixture.texts[row] for row in drawn], Fitting(SETTINGS), cache)
-            for drawn in ([*normal[:17], *odd[:3]], normal[:20])
-        )
-        rows.append(_found(mixed, np.arange(20) >= 17) | {"clean flagged": _flags(clean).mean()})
-    return pd.DataFrame(rows).drop(columns="place").mean().to_dict()
-
-
-def defects(data: Path, cache: EncodingCache) -> pd.DataFrame:
+def defects(run: Runs, data: Path) -> pd.DataFrame:
     table = pd.read_parquet(data / "instructions.parquet")
-    analysis = analyse(table["output"].fillna("").tolist(), Fitting(SETTINGS), cache)
+    analysis = run(table["output"].fillna("").tolist(), ["instructions"])
     broken = [row for finding in analysis.findings() if finding.kind == "broken" for row in finding.rows]
     marks = pd.DataFrame({"rows": 1, "listed": table.index.isin(broken), "flagged": _flags(analysis)})
     return marks.groupby(table["defect"]).sum()
@@ -124,27 +122,31 @@ def _print(title: str, rows: Iterable[tuple[str, Row]]) -> None:
 
 def main() -> None:
     given = arguments(__doc__, PARTS)
-    cache = EncodingCache(given.cache / "encodings.sqlite")
-    odd = [mixture for mixture in odd_kinds(given.data) if mixture.name != HELD_OUT]
-    held_out = [mixture for mixture in odd_kinds(given.data) if mixture.name == HELD_OUT]
-    by_words = replace(SETTINGS, encoder=CORPUS_ENCODER)
-    parts = {
-        "odd": (odd, with_and_without),
-        "held-out": (held_out, with_and_without),
-        "planted": (planted_groups(given.data), with_and_without),
-        "topical": (mixtures(given.data), with_and_without),
-        "subjects": (many_subjects(given.data), with_and_without),
-        "untuned": (untuned_mixtures(given.data), with_and_without),
-        "saved": (odd, on_new_batch),
-        "corpus": (odd, lambda mixture, cache: with_and_without(mixture, cache, by_words)),
-        "small": (odd, on_twenty),
+    data, run = given.data, Runs(given.data, given.cache)
+    mixed = (
+        one for one in run.drawn if one.kind == "other source" and 0.02 <= (one.origin > 0).mean() <= 0.15
+    )
+    drawn = {
+        "guests": (mixed, with_guests),
+        "clean": ((one for one in run.drawn if one.kind == "clean"), clean),
+    }
+    topical = (one for source in (mixtures, many_subjects, untuned_mixtures) for one in source(data))
+    mixtures_for = {
+        "odd": (odd_kinds(data), ranked),
+        "topical": (topical, ranked),
+        "saved": (odd_kinds(data), on_new_batch),
     }
     for part in given.parts:
-        if part == "defects":
-            print(defects(given.data, cache).to_string())
+        if part in drawn:
+            corpora, judge = drawn[part]
+            _print(
+                part, ((f"{at} {one.name}", judge(run, one)) for at, one in enumerate(islice(corpora, DRAWN)))
+            )
+        elif part in mixtures_for:
+            some, measure = mixtures_for[part]
+            _print(part, ((one.name, measure(run, one)) for one in some))
         else:
-            corpora, measure = parts[part]
-            _print(part, ((mixture.name, measure(mixture, cache)) for mixture in corpora))
+            print(defects(run, data).to_string())
 
 
 if __name__ == "__main__":

@@ -1,11 +1,13 @@
 """Numbers, quotations and lists in sentences."""
 
+import re
 from collections.abc import Iterable, Sequence
 from datetime import date
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+    plural = re.sub("(?<=[^aeiou])y$", "ie", noun) + "s"
+    return f"{number:,} {noun if number == 1 else plural}"
 
 
 def one_line(text: str, limit: int) -> str:

@@ -13,7 +13,6 @@ from sklearn.metrics import roc_auc_score
 from benchmarks.corpora import many_subjects
 from tests.stores import as_from_a_saved_detector
 from textad import CorpusDetector, TextadError, read_corpus
-from textad.anomaly.findings.groups import search
 from textad.anomaly.findings.merging import merge
 from textad.anomaly.fitting import Fitting
 from textad.anomaly.pipeline import analyse
@@ -79,22 +78,12 @@ def test_a_group_comes_first_is_flagged_and_is_known_again(with_adverts, sample,
 
 
 @pytest.mark.parametrize(("source", "draw"), [("assistant_requests", 2), ("search_snippets", 2)])
-def test_a_corpus_of_many_subjects_has_its_groups_listed_and_none_raised(shared_data, source, draw):
+def test_a_corpus_of_many_subjects_has_no_likely_group_and_none_raised(shared_data, source, draw):
     (mixture,) = (one for one in many_subjects(shared_data) if one.name == f"{source} {draw}")
     analysis = analyse(mixture.texts, Fitting(CorpusSettings(epochs=1)))
-    assert "group" in [finding.kind for finding in analysis.findings()]
+    assert ("group", "likely") not in [(finding.kind, finding.band) for finding in analysis.findings()]
     assert not analysis.columns()["anomaly_reason"].str.startswith("Group").any()
     assert (analysis.scored.scores.auto == analysis.scored.subject).mean() > 0.99
-
-
-def test_a_likely_group_that_differs_in_subject_alone_raises_no_score(shared_data):
-    reviews = pd.read_parquet(shared_data / "product_reviews.parquet")["review"].dropna().drop_duplicates()
-    tickets = pd.read_csv(shared_data / "tickets.csv").query("off_topic == 0")["text"][:1_500]
-    short = reviews[reviews.str.len().between(30, 90)].str.lower().str.strip(".!")
-    analysis = analyse([*short.sample(75, random_state=0), *tickets], Fitting(CorpusSettings(epochs=1)))
-    group = next(one for one in analysis.findings() if one.kind == "group")
-    assert group.band == "likely" and (group.rows < 75).mean() > 0.9
-    assert (analysis.scored.scores.auto == analysis.scored.subject)[group.rows].mean() > 0.95
 
 
 def test_a_group_that_only_a_new_batch_has_is_listed(with_adverts, sample):
@@ -235,11 +224,25 @@ def test_a_format_1_run_lists_its_kinds_of_row(home):
     assert [finder.name for finder in result.checks] == ["off_subject"]
 
 
-def test_a_group_is_doubted_by_the_size_at_which_it_is_drawn(with_adverts, monkeypatch):
-    def strength():
-        model = analyse(with_adverts, Fitting(CorpusSettings(epochs=1)), findings=False).fitted.model
-        return model.learnt["group"]["groups"][0]["strength"]
+def test_different_numbers_are_no_copies_and_near_copies_are_called_that(sample):
+    numbers = [*map(str, range(7, 40)), "3 + 4", "12 - 5", "2 * 9"]
+    near = [f"Order {number} has still not arrived at my house" for number in range(100, 108)]
+    detector = fit([*numbers, *near, *sample.texts[:100]], encoder="corpus")
+    (repeated,) = (one for one in detector.findings_ if one["kind"] == "repeated")
+    assert repeated["rows"] == list(range(36, 44)) and repeated["title"].startswith("8 near copies of")
+    assert not detector.results_["anomaly_reason"][:36].str.contains("copies").any()
 
-    as_found = strength()
-    monkeypatch.setattr(search, "settled_boundary", lambda positions, _: float(np.quantile(positions, 0.75)))
-    assert strength() < 0.95 * as_found
+
+def test_every_listed_row_has_its_finding_in_its_reason(with_adverts):
+    detector = fit([*BROKEN.values(), *with_adverts], encoder="corpus")
+    reasons = detector.results_["anomaly_reason"]
+    assert len(detector.findings_) > 5
+    assert all(one["title"] in reasons[row] for one in detector.findings_ for row in one["rows"])
+
+
+@pytest.mark.parametrize("system", ["BGL", "Hadoop", "Zookeeper"])
+def test_a_real_log_leads_with_its_fatal_and_error_lines(shared_data, system):
+    rows = pd.read_parquet(shared_data / "logs.parquet").query("system == @system").reset_index()
+    first = fit(rows["text"]).findings_[0]
+    assert rows["text"][first["rows"]].str.contains("FATAL|ERROR").all()
+    assert system != "BGL" or set(rows.index[rows["alert"] == 1]) <= set(first["rows"])

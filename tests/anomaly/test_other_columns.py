@@ -10,7 +10,7 @@ import pytest
 
 from textad import CorpusDetector, TextadError, read_corpus
 from textad.anomaly.findings.bursts import Search
-from textad.anomaly.preparing.fields import fields_of
+from textad.anomaly.preparing.fields import fields_of, instruction_fields
 from textad.anomaly.preparing.labels import Labels
 from textad.anomaly.preparing.other_columns import ColumnChoice, proposed
 from textad.anomaly.preparing.terms import term_counts
@@ -192,3 +192,29 @@ def test_the_command_asks_for_the_order_and_then_finds_the_same(textad, tmp_path
     expected = detector(time_column="Created", label_column="category", date_order="day").fit(corpus(table))
     assert json.loads((tmp_path / "found.json").read_text()) == expected.findings_
     assert of_kind(expected.findings_, "new") and pd.read_csv(tmp_path / "out.csv").shape == (320, 3 + 4)
+
+
+def test_a_rare_label_that_the_texts_do_not_show_is_not_a_wrong_one():
+    table = tickets()
+    table.loc[100:116, "category"] = "other"
+    findings = of_kind(detector(label_column="category").fit(corpus(table)).findings_, "mismatch")
+    assert sorted(row for one in findings for row in one["rows"]) == list(range(5))
+
+
+def test_the_answer_goes_by_name_whatever_the_order_and_can_be_chosen():
+    given = corpus(exchanges()[["answer", "question"]], text_column=["answer", "question"])
+    for wanted, field in ((None, "answer"), ("Question", "question")):
+        (stray,) = of_kind(detector(answer_column=wanted).fit(given).findings_, "mismatch")
+        assert stray["field"] == field
+    with pytest.raises(TextadError, match="The answer can't be"):
+        detector(answer_column="reply").fit(given)
+
+
+def test_an_instruction_sets_fields_are_proposed_together():
+    table = exchanges().rename(columns={"question": "instruction", "answer": "output"})
+    assert instruction_fields(corpus(table.assign(input="see the list", id=1))) == [
+        "instruction",
+        "output",
+        "input",
+    ]
+    assert instruction_fields(corpus(tickets())) == []

@@ -201,3 +201,8 @@ def test_a_split_column_is_followed_and_unlabelled_rows_are_left_out(upload):
 def test_unusable_columns_are_explained(upload, labels, columns, message):
     with pytest.raises(InputError, match=message):
         from_corpus(upload(labels, part="train"), *columns)
+
+
+def test_a_class_is_the_same_in_any_letter_case(upload):
+    corpus = upload(["Billing", "billing", "Billing ", "Login", "login", "Login"])
+    assert from_corpus(corpus, "label").labels == ["Billing"] * 3 + ["Login"] * 3

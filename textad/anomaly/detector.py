@@ -30,7 +30,12 @@ from textad.surrogates import encodable
 from textad.wording import counted
 
 Texts = Iterable[str] | Corpus
-_ABOUT_THE_TABLE = ("time_column", "label_column", "date_order")  # no part of a saved detector
+_ABOUT_THE_TABLE = (
+    "time_column",
+    "label_column",
+    "date_order",
+    "answer_column",
+)  # no part of a saved detector
 
 
 def _object(encoder: Any) -> EncoderChoice | None:
@@ -78,6 +83,7 @@ class CorpusDetector(BaseEstimator):
     time_column : the column of dates, to find subjects that are new. The texts must come from `read_corpus`.
     label_column : the column of categories or ratings, to find texts that contradict it. Likewise.
     date_order : "day", "month" or "year": what comes first in a date like 01/02/03, where the dates don't show it.
+    answer_column : of several text columns, the one that answers the others. By default its name tells.
 
     Attributes
     ----------
@@ -120,6 +126,7 @@ class CorpusDetector(BaseEstimator):
         time_column: str | None = None,
         label_column: str | None = None,
         date_order: str | None = None,
+        answer_column: str | None = None,
     ) -> None:
         self.encoder = encoder
         self.method = method
@@ -139,14 +146,15 @@ class CorpusDetector(BaseEstimator):
         self.time_column = time_column
         self.label_column = label_column
         self.date_order = date_order
+        self.answer_column = answer_column
 
     def _other_columns(self, texts: Texts) -> OtherColumns:
-        choice = ColumnChoice(self.time_column, self.label_column, self.date_order)
+        choice = ColumnChoice(self.time_column, self.label_column, self.date_order, self.answer_column)
         if isinstance(texts, Corpus):
             return OtherColumns.of(texts, choice)
         if choice != ColumnChoice():
             raise InputError(
-                "time_column and label_column need the whole table. Give what read_corpus returns."
+                "The parameters that name a column need the whole table. Give what read_corpus returns."
             )
         return OtherColumns()
 

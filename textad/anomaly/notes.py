@@ -159,7 +159,10 @@ class LabelsUnchecked(Note, kind="labels unchecked"):
     rows: int
 
     def worded(self, surface: Surface) -> str:
-        return f"“{self.column}” was not checked in {counted(self.rows, 'row')}, where it is empty or has a rare value."
+        return (
+            f"“{self.column}” was not checked in {counted(self.rows, 'row')}, where it is empty, or has a "
+            "value that is too rare or that the texts don't show."
+        )
 
 
 @dataclass(frozen=True)

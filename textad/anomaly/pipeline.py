@@ -72,7 +72,10 @@ class CorpusAnalysis:
     def columns(self, method: str | None = None, threshold: float | None = None) -> pd.DataFrame:
         """The four `anomaly_*` columns, by default with the model's own method and cut-off, and its tags."""
         model, scored = self.fitted.model, self.scored
-        columns = reasons.result_columns(model, scored, self.texts, *self._ranked(method, threshold))
+        findings = self.findings(method, threshold)
+        columns = reasons.result_columns(
+            model, scored, self.texts, *self._ranked(method, threshold), findings
+        )
         for name, values in guessed_values(model.tags, self.texts, scored.vectors, scored.subject).items():
             columns[tag_column(name)] = values
         return columns

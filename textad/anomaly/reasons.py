@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from textad.anomaly.findings.evidence import Cause
+from textad.anomaly.findings.finding import Finding
 from textad.anomaly.model import Model
 from textad.anomaly.preparing.duplicates import is_boilerplate
 from textad.anomaly.scored import Scored
@@ -32,16 +33,24 @@ def label(model: Model, scored: Scored, row: int, flagged: bool) -> str:
     return cause.label if (cause := _cause(model, scored, row, flagged)) else ""
 
 
-def reason(model: Model, scored: Scored, row: int, text: str, flagged: bool) -> str:
+def duplicates_called(model: Model, scored: Scored, texts: Sequence[str]) -> np.ndarray:
+    """For each row, the right words for the members of its set."""
+    rows = np.flatnonzero(scored.copies > 1)
+    differs = [texts[row] != texts[first] for row, first in np.c_[rows, scored.leaders[rows]].tolist()]
+    near = "lines of this pattern" if model.ranker.ranks == "line" else "near copies"
+    return np.array(["copies", near], object)[
+        np.isin(scored.leaders, scored.leaders[rows[differs]]).astype(int)
+    ]
+
+
+def _reason(model: Model, scored: Scored, row: int, text: str, flagged: bool, duplicates: str) -> str:
     if not scored.has_score[row]:
         return "Not scored: it has no words." if text.strip() else "Not scored: it is empty."
     parts = []
     if cause := _cause(model, scored, row, flagged):
         parts.append(f"{cause.label.capitalize()}{': ' if cause.detail else ''}{cause.detail}.")
     if scored.copies[row] > 1:
-        parts.append(
-            f"One of {scored.copies[row]:,} {'lines of its kind' if model.ranker.ranks == 'line' else 'duplicates'}."
-        )
+        parts.append(f"One of {scored.copies[row]:,} {duplicates}.")
     if scored.word_starts[row] == scored.word_starts[row + 1] and not scored.cut[row]:
         parts.append("None of its words has a vector.")
     elif flagged and (odd := scored.odd_words(row, text)):
@@ -56,18 +65,26 @@ def reason(model: Model, scored: Scored, row: int, text: str, flagged: bool) -> 
 
 
 def result_columns(
-    model: Model, scored: Scored, texts: Sequence[str], scores: np.ndarray, threshold: float
+    model: Model,
+    scored: Scored,
+    texts: Sequence[str],
+    scores: np.ndarray,
+    threshold: float,
+    findings: Sequence[Finding],
 ) -> pd.DataFrame:
-    flags = scores > threshold
+    flags, called = scores > threshold, duplicates_called(model, scored, texts)
+    told = [_reason(model, scored, row, text, flags[row], called[row]) for row, text in enumerate(texts)]
+    for finding in findings:
+        listed = f"Finding: {finding.title}."
+        for row in finding.rows.tolist():
+            told[row] = f"{told[row]} {listed}".lstrip()
     names = np.array([*(theme.name for theme in model.themes), ""], object)
     return pd.DataFrame(
         {
             "anomaly_score": scores.astype(np.float64).round(6),
             "anomaly_flag": flags,
             "anomaly_context": names[scored.contexts],
-            "anomaly_reason": [
-                reason(model, scored, row, text, flags[row]) for row, text in enumerate(texts)
-            ],
+            "anomaly_reason": told,
         }
     )
 

@@ -116,14 +116,6 @@ def _themes(model: Model, ranked: Ranked) -> np.ndarray:
     return assign(ranked.scores.distances, model.themes).astype(np.int16)
 
 
-def _duplicates(table: TextTable) -> tuple[np.ndarray, np.ndarray]:
-    """For each row, the first row of its group and the group's size."""
-    groups = table.to_rows(table.groups, -1)
-    groups = np.where(groups < 0, -1 - np.arange(len(groups)), groups)
-    _, first, inverse, sizes = np.unique(groups, return_index=True, return_inverse=True, return_counts=True)
-    return first[inverse], sizes[inverse]
-
-
 def _by_row(model: Model, table: TextTable, ranked: Ranked, raised: raising.Raised, found: Found) -> Scored:
     reading, scores, to_rows = ranked.reading, ranked.scores, table.to_rows
     lengths, cut = np.zeros(len(table), np.int64), np.ones(len(table), bool)
@@ -132,7 +124,7 @@ def _by_row(model: Model, table: TextTable, ranked: Ranked, raised: raising.Rais
         reading.columns["cut"],
     )
     words = positions_of(starts_of(lengths), table.text_of_row[table.text_of_row >= 0])
-    word_counts, (leaders, copies) = to_rows(lengths, 0), _duplicates(table)
+    word_counts, leaders = to_rows(lengths, 0), table.duplicates
     return Scored(
         scores=Scores(
             *(to_rows(values, np.nan) for values in vars(replace(scores, auto=raised.scores)).values())
@@ -141,7 +133,7 @@ def _by_row(model: Model, table: TextTable, ranked: Ranked, raised: raising.Rais
         subject=to_rows(scores.auto, np.nan),
         cause=to_rows(raised.cause, raising.NO_CAUSE),
         leaders=leaders,
-        copies=copies,
+        copies=np.bincount(leaders)[leaders],
         cut=to_rows(cut, False),
         nearest=to_rows(ranked.measures.nearest, -1),
         vectors=to_rows(ranked.vectors, 0),

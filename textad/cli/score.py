@@ -46,6 +46,9 @@ def score(
     label_column: Annotated[
         str | None, Option(metavar="NAME", help="Categories or ratings, to find texts that contradict them.")
     ] = None,
+    answer_column: Annotated[
+        str | None, Option(metavar="NAME", help="Of several text columns, the one that answers the others.")
+    ] = None,
     method: Annotated[str | None, Option(help="auto (default), cvdd, neighbours or ocsvm.")] = None,
     encoder: Annotated[
         str | None, Option(help="A hub name, model folder, word vectors, or 'corpus'. Default: by language.")
@@ -106,12 +109,11 @@ def score(
         raise InputError("Give --reference or --model, not both: a saved detector has its reference in it.")
     if scheduler and not model:
         raise InputError("--scheduler needs --model. Fit on a sample with --save-model first.")
-    columns = ColumnChoice(time_column, label_column, date_order)
+    columns = ColumnChoice(time_column, label_column, date_order, answer_column)
     if scheduler and (findings or themes or summary or columns != ColumnChoice()):
         raise InputError(
-            "Findings compare all the texts at once, so --findings, --themes, --summary, --time-column and "
-            "--label-column "
-            "can't be used with --scheduler. "
+            "Findings compare all the texts at once, so --findings, --themes, --summary and the options for "
+            "other columns can't be used with --scheduler. "
             "Each row's anomaly_reason still says what the detector found."
         )
     if threshold is not None and false_alarm_rate is not None:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from textad.anomaly.preparing.labels import NO_LABEL, Labels
 from textad.errors import InputError
 
 if TYPE_CHECKING:
@@ -82,7 +83,8 @@ def from_corpus(
     corpus: Corpus, label_column: str, split_column: str | None = None, seed: int = 0
 ) -> LabelledCorpus:
     """Rows with no label are left out, as are those whose split is empty or "validation"."""
-    all_labels = _column(corpus, label_column)
+    spelt = Labels.of(label_column, _column(corpus, label_column))
+    all_labels = ["" if code == NO_LABEL else spelt.values[code] for code in spelt.codes]
     splits = None if split_column is None else _splits(corpus, split_column)
     rows = [
         row for row, label in enumerate(all_labels) if label and not (splits and splits[row] in _LEFT_OUT)

@@ -39,8 +39,9 @@ def _from_1(details: dict[str, Any], arrays: Arrays) -> dict[str, Any]:
 
 
 def _with_level(group: dict[str, Any]) -> dict[str, Any]:
-    """Format 2 raised every group's texts, by its strength."""
-    return group | {"level": 1.75 + 10 * (min(group["strength"], 1.2) - 1)}
+    """Format 2 raised every group's texts by its strength, and called it likely from a strength of 1."""
+    strength = group["strength"]
+    return group | {"level": 1.75 + 10 * (min(strength, 1.2) - 1), "chance": 0.9 if strength >= 1 else 0.4}
 
 
 def _probes(details: dict[str, Any], arrays: Arrays) -> dict[str, np.ndarray]:

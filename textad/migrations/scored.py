@@ -1,6 +1,7 @@
 """A corpus run's scores, `findings.safetensors`."""
 
 import json
+import re
 from typing import Any
 
 import numpy as np
@@ -35,6 +36,19 @@ def _from_1(arrays: dict[str, np.ndarray]) -> tuple[dict[str, np.ndarray], dict[
     }
 
 
+def _finding_from_2(stored: dict[str, Any]) -> dict[str, Any]:
+    """Its title began with the count, which now follows the rows that the merged list leaves it."""
+    _, noun, about = stored["title"].replace(" more texts ", " texts ", 1).split(" ", 2)
+    details = stored.get("details", {})
+    return {name: stored[name] for name in ("kind", "key", "why", "band")} | {
+        "about": re.sub("^share ", "sharing ", about),
+        "noun": "copy" if noun == "copies" else noun.removesuffix("s"),
+        "chance": stored.get("priority", 0.5),
+        "by_row": {"likelier": details.pop("likelier")} if "likelier" in details else {},
+        "details": details,
+    }
+
+
 def upgraded(arrays: dict[str, np.ndarray], format: int) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
     """The arrays and the details."""
     arrays, details = _from_1(arrays) if format == 1 else (arrays, json.loads(arrays["details"].tobytes()))
@@ -42,4 +56,5 @@ def upgraded(arrays: dict[str, np.ndarray], format: int) -> tuple[dict[str, np.n
         names = [finder["name"] for finder in details["checks"]]
         for_logs = {"off_subject": "rare lines", "broken": "broken lines", "repeated": "repeated lines"}
         details["checks"] = [for_logs.get(name, name) for name in names] if "log groups" in names else names
+        details["findings"] = list(map(_finding_from_2, details["findings"]))
     return arrays, details

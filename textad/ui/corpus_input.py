@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from textad.anomaly.preparing.fields import instruction_fields
 from textad.errors import InputError
 from textad.reading import CORPUS_TITLES, Corpus, NoTextColumnError, Upload, cell_text, cells, read_corpus
 from textad.reading.sources.decoding import GuessedEncoding
@@ -19,6 +20,14 @@ PREVIEW_ROWS, PREVIEW_COLUMNS = 5, 12
 _OPTIONS = ("text_column", "encoding", "separator", "header", "sheet", "split")
 
 
+def _proposed(uploads: Sequence[Upload], options: dict[str, Any]) -> Corpus:
+    """Until the user chooses columns, an instruction set is read with all its fields."""
+    corpus = read_corpus(uploads, **options)
+    fields = [] if options["text_column"] else instruction_fields(corpus)
+    whole: dict[str, Any] = options | {"text_column": fields}
+    return read_corpus(uploads, **whole) if set(fields) > set(corpus.text_columns) else corpus
+
+
 def _read(key: str, uploads: Sequence[Upload], options: dict[str, Any]) -> Corpus | InputError:
     """Read once for each choice of options, not at every click."""
     slot = f"read {key.partition('#')[0]}"
@@ -26,7 +35,7 @@ def _read(key: str, uploads: Sequence[Upload], options: dict[str, Any]) -> Corpu
         outcome: Corpus | InputError
         try:
             with st.spinner("Reading"):
-                outcome = read_corpus(uploads, **options)
+                outcome = _proposed(uploads, options)
         except InputError as error:
             outcome = error
         st.session_state[slot] = ((key, options), outcome)

@@ -13,9 +13,9 @@ EXAMPLES, EXAMPLE_CHARACTERS = 3, 200
 
 
 def _examples(review: Review, finding: Finding) -> list[int]:
-    """The strongest text, and two from further down, so that the finding's weaker end shows too."""
+    """The strongest text, and two more from the first half, of which the title is true."""
     rows = review.once_each(finding.rows)
-    return rows[:: max(len(rows) // EXAMPLES, 1)][:EXAMPLES].tolist()
+    return rows[:: max(len(rows) // (2 * EXAMPLES), 1)][:EXAMPLES].tolist()
 
 
 def _chips(review: Review, finding: Finding) -> str:
@@ -38,7 +38,7 @@ def finding_card(review: Review, finding: Finding, with_examples: bool = True) -
     result = review.result
     examples = "".join(
         f'<div class="ta-example"><span>Row {row + 1:,}</span><div>{row_text(result, row, (), EXAMPLE_CHARACTERS)}'
-        f"{label_line(review, row) if 'likelier' in finding.details else ''}</div></div>"
+        f"{label_line(review, row) if 'likelier' in finding.by_row else ''}</div></div>"
         for row in _examples(review, finding) * with_examples
     )
     trend = (

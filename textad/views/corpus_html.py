@@ -125,7 +125,7 @@ def chips(review: Review, row: int) -> str:
     if label := review.label(row):
         labels.append(("", _ON_THE_PAGE.get(label, label)))
     if scored.copies[row] > 1:
-        labels.append(("", f"{scored.copies[row]:,} duplicates"))
+        labels.append(("", f"{scored.copies[row]:,} {review.result.duplicates_called[row]}"))
     if (theme := review.themes.of_row[row]) >= 0 and not review.flagged[row]:
         labels.append(("", f"theme: {review.themes.themes[theme].name}"))
     if row in review.marks:

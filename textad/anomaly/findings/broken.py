@@ -1,7 +1,7 @@
 """Texts that something went wrong with."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -12,7 +12,7 @@ from textad.anomaly.findings.evidence import Cause, Evidence, Learnt
 from textad.anomaly.findings.finding import LIKELY, WORTH_A_LOOK, Finder, Finding
 from textad.anomaly.findings.inputs import Batch, Sample, Texts
 from textad.text.languages import is_other_language, main_language
-from textad.wording import counted, one_line
+from textad.wording import one_line
 
 SAMPLE_TEXTS = 1_000
 RAISED_TO = 4.0
@@ -24,7 +24,7 @@ FEW = 2  # so many are rare in a corpus of any size
 @dataclass(frozen=True)
 class Defect:
     label: str
-    title: str  # follows "3 texts"
+    about: str  # follows "3 texts"
     why: str
     rare_up_to: float  # the share of the fitted texts up to which it is evidence enough to flag a text
 
@@ -106,49 +106,46 @@ def field_defects(texts: Sequence[str], language: str) -> np.ndarray:
     return _defects(texts, language, _mostly_finished(texts))
 
 
-def _in_field(number: int, name: str, cells: Sequence[str]) -> Iterator[Finding]:
+def _finding(defect: Defect, rows: np.ndarray, is_rare: bool) -> Finding:
+    band, chance = (LIKELY, 0.9) if is_rare or defect in ALWAYS_SURE else (WORTH_A_LOOK, 0.3)
+    return Finding("broken", defect.label.replace(" ", "-"), defect.about, defect.why, band, rows, chance)
+
+
+def _in_field(cells: Sequence[str]) -> Iterator[Finding]:
     """Each field has its own language and habits: a title needs no full stop, and a translation is foreign."""
-
-    def finding(label: str, title: str, why: str, rows: np.ndarray, is_sure: bool) -> Finding:
-        title = f"{counted(len(rows), 'text')} {title} in “{one_line(name, 40)}”"
-        band, priority = (LIKELY, 0.4 + 0.1 * min(len(rows) / 50, 1)) if is_sure else (WORTH_A_LOOK, 0.15)
-        key = f"{label.replace(' ', '-')}{number}"
-        return Finding("broken", key, title, why, band, rows, priority, {"field": name})
-
     text_of_row, distinct = pd.factorize(np.array([cell.strip() or None for cell in cells], object))
     if (text_of_row >= 0).mean() >= MOSTLY_FILLED:
-        yield finding(
-            "empty", "with nothing", "Nearly all other rows fill it.", np.flatnonzero(text_of_row < 0), True
-        )
+        empty = Defect("empty", "with nothing", "Nearly all other rows fill it.", 0)
+        yield _finding(empty, np.flatnonzero(text_of_row < 0), True)
     if texts := distinct.tolist():
         found = np.append(field_defects(texts, main_language(texts)), -1)[text_of_row]
         for at, defect in enumerate(DEFECTS):
-            if defect.title:
-                rows = np.flatnonzero(found == at)
-                is_rare = bool(defect.rare_up_to) and len(rows) <= max(defect.rare_up_to * len(cells), FEW)
-                yield finding(defect.label, defect.title, defect.why, rows, is_rare or defect in ALWAYS_SURE)
+            if defect.about:
+                rows, most = np.flatnonzero(found == at), max(defect.rare_up_to * len(cells), FEW)
+                yield _finding(defect, rows, bool(defect.rare_up_to) and len(rows) <= most)
 
 
 def _find(batch: Batch, by_field: bool = True) -> list[Finding]:
     empty = np.flatnonzero(batch.table.text_of_row < 0)
-    title, why = (
-        f"{counted(len(empty), 'text')} with no words",
-        "Empty, or only punctuation, and so not scored.",
-    )
-    band = WORTH_A_LOOK if all(batch.table.rows[row].strip() for row in empty.tolist()) else LIKELY
-    findings = [Finding("broken", "empty", title, why, band, empty, 0.1)]
+    no_words = Defect("empty", "with no words", "Empty, or only punctuation, and so not scored.", 0)
+    findings = [_finding(no_words, empty, not all(batch.table.rows[row].strip() for row in empty.tolist()))]
     if batch.columns.fields and by_field:
-        fields = enumerate(batch.columns.fields.items(), 1)
-        return findings + [one for number, (name, cells) in fields for one in _in_field(number, name, cells)]
-    for defect, evidence in zip(DEFECTS, batch.evidence, strict=False):
-        if defect.title:
-            rows = batch.rows(evidence.degree * np.exp(batch.scores.clip(-9, 9)))
-            sure = evidence.least_score is not None or defect in ALWAYS_SURE
-            band, priority = (LIKELY, 0.4 + 0.1 * min(len(rows) / 50, 1)) if sure else (WORTH_A_LOOK, 0.15)
-            title = f"{counted(len(rows), 'text')} {defect.title}"
-            key = defect.label.replace(" ", "-")
-            findings.append(Finding("broken", key, title, defect.why, band, rows, priority))
-    return findings
+        return findings + [
+            replace(
+                one,
+                key=f"{one.key}{number}",
+                about=f"{one.about} in “{one_line(name, 40)}”",
+                details={"field": name},
+            )
+            for number, (name, cells) in enumerate(batch.columns.fields.items(), 1)
+            for one in _in_field(cells)
+        ]
+    order = np.exp(batch.scores.clip(-9, 9))
+    return findings + [
+        _finding(defect, batch.rows(evidence.degree * order), evidence.least_score is not None)
+        for defect, evidence in zip(DEFECTS, batch.evidence, strict=False)
+        if defect.about
+    ]
 
 
 BROKEN = Finder(

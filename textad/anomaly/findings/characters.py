@@ -49,8 +49,7 @@ class Measure:
     logarithmic: bool  # or else by its square root
     least_spread: float  # on that scale, so that a rare mark isn't far out merely for being rare
     more: str
-    less: str
-    shown: str  # a format for its value
+    shown: str  # a format for its value; none for a measure that would tell a reader nothing
 
     def worded(self, value: float) -> str:
         words = self.shown.format(value)
@@ -58,22 +57,23 @@ class Measure:
             words, words
         )
 
-    def scaled(self, values: np.ndarray) -> np.ndarray:
-        return np.log1p(values) if self.logarithmic else np.sqrt(values)
-
 
 MEASURES = (
-    Measure("length", True, 0.2, "great length", "few words", "{:,.0f} characters"),
-    Measure("digits", False, 0.07, "many digits", "few digits", "{:.0%} digits"),
-    Measure("number", True, 0.35, "long numbers", "no long numbers", "{:.0f} digits in a row"),
-    Measure("capitals", False, 0.06, "many capitals", "few capitals", "{:.0%} capitals"),
-    Measure("symbols", False, 0.04, "symbols or emoji", "few symbols", "{:.1%} symbols"),
-    Measure("marks", False, 0.03, "much punctuation", "little punctuation", "{:.0%} punctuation"),
-    Measure("words", True, 0.04, "long words", "short words", "{:.1f} letters a word"),
-    Measure("links", True, 0.2, "links", "no links", "{:.0f} links"),
-    Measure("script", False, 0.1, "non-Latin letters", "Latin letters", "{:.0%} non-Latin letters"),
+    Measure("length", True, 0.2, "", "{:,.0f} characters"),
+    Measure("digits", False, 0.07, "many digits", "{:.0%} digits"),
+    Measure("number", True, 0.35, "long numbers", "{:.0f} digits in a row"),
+    Measure("capitals", False, 0.06, "many capitals", "{:.0%} capitals"),
+    Measure("symbols", False, 0.04, "symbols or emoji", "{:.1%} symbols"),
+    Measure("marks", False, 0.03, "much punctuation", "{:.0%} punctuation"),
+    Measure("words", True, 0.04, "long words", ""),
+    Measure("links", True, 0.2, "links", "{:.0f} links"),
+    Measure("script", False, 0.1, "non-Latin letters", "{:.0%} non-Latin letters"),
 )
 LEAST_SPREADS = np.array([measure.least_spread for measure in MEASURES])
+
+
+def scaled(form: np.ndarray) -> np.ndarray:
+    return np.where([measure.logarithmic for measure in MEASURES], np.log1p(form), np.sqrt(form))
 
 
 @dataclass(frozen=True)
@@ -92,9 +92,7 @@ class Traits:
 
     @cached_property
     def scaled_form(self) -> np.ndarray:
-        return np.column_stack(
-            [one.scaled(values) for one, values in zip(MEASURES, self.form.T, strict=True)]
-        )
+        return scaled(self.form)
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from textad.anomaly.findings.log_groups import LOG_GROUPS
 from textad.anomaly.findings.new import NEW_IN_BATCH, NEW_OVER_TIME
 from textad.anomaly.findings.off_subject import OFF_SUBJECT, RARE_LINES
 from textad.anomaly.findings.repeated import REPEATED, REPEATED_LINES
+from textad.anomaly.findings.severity import SEVERITY
 from textad.anomaly.findings.stray_answers import STRAY_ANSWERS
 from textad.anomaly.findings.wrong_labels import WRONG_LABELS
 from textad.anomaly.notes import CouldNotCheck
@@ -22,7 +23,7 @@ from textad.notes import Note
 _BY_COLUMNS = (NEW_OVER_TIME, NEW_IN_BATCH, WRONG_LABELS, STRAY_ANSWERS)
 _FOR = {
     "text": (OFF_SUBJECT, GROUP, FORM, BROKEN, REPEATED, *_BY_COLUMNS),
-    "line": (RARE_LINES, LOG_GROUPS, BROKEN_LINES, REPEATED_LINES, *_BY_COLUMNS),
+    "line": (RARE_LINES, SEVERITY, LOG_GROUPS, BROKEN_LINES, REPEATED_LINES, *_BY_COLUMNS),
 }
 FINDERS = {finder.name: finder for finders in _FOR.values() for finder in finders}
 

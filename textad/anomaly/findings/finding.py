@@ -1,7 +1,8 @@
 """What a finder is, and what it reports."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import compress
 from typing import Any, Literal
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from textad.anomaly.findings.evidence import Evidence, Learnt
 from textad.anomaly.findings.inputs import Batch, Sample, Texts
 from textad.notes import Note
+from textad.wording import counted
 
 Band = Literal["likely", "worth a look"]
 LIKELY: Band = "likely"
@@ -24,17 +26,30 @@ class Finding:
 
     kind: str
     key: str  # short, safe in a URL, and the same whenever this run is listed
-    title: str  # plain words, with the count
+    about: str  # what follows "12 texts" in the title; true of most of the rows, and of the first few
     why: str  # what sets the rows apart, in a sentence or two
     band: Band
     rows: np.ndarray  # positions from 0, strongest first, with every duplicate
-    priority: float = 0.0  # from 0 to 1; it orders the findings of a band
+    chance: float = 0.8  # roughly, that the rows are what the title says
+    noun: str = "text"
     details: dict[str, Any] = field(default_factory=dict)  # further JSON values, such as a start date
+    by_row: dict[str, list[Any]] = field(default_factory=dict)  # and those that each row has one of
+    is_rest: bool = False  # another finding has taken over some of its rows
+    priority: float = 0.0  # set by `merge`; it orders the findings of a band
+
+    @property
+    def title(self) -> str:
+        return f"{counted(len(self.rows), 'other ' * self.is_rest + self.noun)} {self.about}"
+
+    def part(self, kept: np.ndarray) -> "Finding":
+        by_row = {name: list(compress(values, kept)) for name, values in self.by_row.items()}
+        return replace(self, rows=self.rows[kept], by_row=by_row)
 
     def record(self) -> dict[str, Any]:
         """In plain types, as `--findings` writes it."""
-        own = {name: value for name, value in vars(self).items() if name != "details"}
-        return own | {"rows": self.rows.tolist()} | self.details
+        own = {name: getattr(self, name) for name in ("kind", "key", "title", "why", "band")}
+        own |= {"rows": self.rows.tolist(), "priority": round(float(self.priority), 3)}
+        return own | self.details | self.by_row
 
 
 def _nothing_learnt(sample: Sample) -> Learnt:

@@ -5,20 +5,16 @@ from statistics import NormalDist
 
 import numpy as np
 
-from textad.anomaly.findings.characters import LEAST_SPREADS, MEASURES
+from textad.anomaly.findings.characters import LEAST_SPREADS, MEASURES, Characters, scaled
 from textad.anomaly.findings.evidence import Cause, Evidence, Learnt
 from textad.anomaly.findings.finding import LIKELY, WORTH_A_LOOK, Finder, Finding
-from textad.anomaly.findings.inputs import Batch, Sample, Texts, judged_in_blocks
+from textad.anomaly.findings.inputs import TEXTS_PER_BLOCK, Batch, Sample, Texts, judged_in_blocks
+from textad.anomaly.findings.naming import holds
 from textad.anomaly.ranking.cutoff import SPREADS_ABOVE_TYPICAL
-from textad.wording import counted
 
-ODD, FAR_OUT = 4.0, 8.0  # in spreads from the typical value
-TAIL_SHARE, FEWEST_IN_TAIL, WIDEST_TAIL = (
-    0.05,
-    4,
-    0.25,
-)  # odd texts up to this share leave the spread as it is
-MOST_FINDINGS = 3
+ODD = 4.0  # in spreads from the typical value
+# Odd texts up to this share leave the spread as it is.
+TAIL_SHARE, FEWEST_IN_TAIL, WIDEST_TAIL = 0.05, 4, 0.25
 # One odd measure is weak evidence, so a score goes by the second furthest out. It reaches the threshold at
 # this many spreads: fewer where every fitted text is normal, since their tails then hold no odd ones.
 STRONG, STRONG_AGAINST_NORMAL, RISE = 8.0, 3.5, 1.5
@@ -75,26 +71,39 @@ def _find(batch: Batch) -> list[Finding] | None:
     learnt = batch.learnt or _learn(batch.sample())
     evidence = batch.evidence or judged_in_blocks([partial(_judge, learnt)], batch.texts)[0]
     findings = []
-    for at, ((name, sign), title) in enumerate(_SIDES.items()):
+    for at, ((name, sign), about) in enumerate(_SIDES.items()):
         degree, measure = evidence[at].degree, MEASURES[_COLUMNS[at]]
-        if len(rows := batch.rows(degree)):
+        if measure.shown and len(rows := batch.rows(degree)):
             furthest = batch.texts.block(int(degree.argmax()), 1).traits.form[0, _COLUMNS[at]]
             values = (measure.worded(value) for value in (furthest, learnt["typical"][at]))
             why = "The furthest out has {}, and a typical text {}.".format(*values)
-            key, title = f"{name}{'' if sign > 0 else '-low'}", f"{counted(len(rows), 'text')} {title}"
-            least = evidence[at].least_score
-            if batch.learnt and least is not None and np.median(least[degree > 0]) > SPREADS_ABOVE_TYPICAL:
-                findings.append(Finding("form", key, title, why, LIKELY, rows, 0.35))
-            else:
-                far = min((ODD + float(np.median(degree[degree > 0]))) / FAR_OUT, 1.0)
-                findings.append(Finding("form", key, title, why, WORTH_A_LOOK, rows, 0.3 * far))
-    return sorted(findings, key=lambda finding: -finding.priority)[:MOST_FINDINGS]
+            key, least = f"{name}{'' if sign > 0 else '-low'}", evidence[at].least_score
+            raised = (
+                batch.learnt and least is not None and np.median(least[degree > 0]) > SPREADS_ABOVE_TYPICAL
+            )
+            chance = min((ODD + float(np.median(degree[degree > 0]))) / STRONG, 1.0) / 2
+            findings.append(
+                Finding("form", key, about, why, LIKELY if raised else WORTH_A_LOOK, rows, chance)
+            )
+    return findings
+
+
+def form_of(batch: Batch, members: np.ndarray) -> tuple[str, np.ndarray] | None:
+    """The form that most of some texts have and few others do, and which of the batch's texts have it."""
+    starts = range(0, len(members), TEXTS_PER_BLOCK)
+    forms = [Characters.of(batch.texts.texts[at : at + TEXTS_PER_BLOCK]).form() for at in starts]
+    sided = scaled(np.concatenate(forms))[:, _COLUMNS] * _SIGNS
+    usual = np.quantile(sided[~members], 1 - 2 * TAIL_SHARE, axis=0)
+    has = sided > usual + LEAST_SPREADS[_COLUMNS] / 2
+    has &= [bool(MEASURES[column].shown) for column in _COLUMNS]
+    best = has[members].sum(axis=0).argmax()
+    return (list(_SIDES.values())[best], has[:, best]) if holds(has[:, best], members) else None
 
 
 FORM = Finder(
     "form",
     "Odd form",
-    "Texts far from the usual in length, digits, capitals, punctuation, symbols, word length, links or script.",
+    "Texts far from the usual in length, digits, capitals, punctuation, symbols, links or script.",
     "A form that more than about 5% of the texts have; anything past a text's first 1,000 characters.",
     _find,
     _learn,

@@ -1,51 +1,28 @@
 """Texts that resemble each other and stand apart from the rest."""
 
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from textad.anomaly.findings.evidence import Cause, Evidence, Learnt
 from textad.anomaly.findings.finding import LIKELY, WORTH_A_LOOK, Finder, Finding
-from textad.anomaly.findings.groups import evidence, search, wording
+from textad.anomaly.findings.form import form_of
+from textad.anomaly.findings.groups import chances, search
+from textad.anomaly.findings.groups.measures import measures
 from textad.anomaly.findings.groups.views import RUNS, Features, Views, features, rarities
 from textad.anomaly.findings.inputs import Batch, Sample, Texts, judged_in_blocks
-from textad.wording import counted
+from textad.anomaly.findings.naming import subject_of
 
-FEWEST_TEXTS = 15
-MOST_GROUPS = 3
-STRONG, WORTH_LISTING = 1.0, 0.65
-ALIKE, NEARLY_AS_STRONG = 0.4, 0.75  # such candidates are one group, and are averaged
-# A text's score, in spreads, climbs steeply to a group's boundary and then gently.
-AT_BOUNDARY, RISE_OUTSIDE, RISE_INSIDE = 1.75, 12.0, 2.0
-RISE_WITH_STRENGTH, CERTAIN = 10.0, 1.2
-OWN_SHARE = 0.25
+FEWEST_TEXTS, MOST_GROUPS = 15, 3
+LISTED_FROM, LIKELY_FROM = 0.25, 0.7  # chances; docs/findings.md has how often each band is right
+# A text's score, in spreads, climbs steeply to a likely group's boundary and then gently.
+AT_BOUNDARY, RISE_OUTSIDE, RISE_INSIDE, OWN_SHARE = 3.0, 12.0, 2.0, 0.25
 NEW_TO_THE_MODEL = 0.7  # the mean score of a batch's own group, in spreads
-
-
-def _best_apart(strength: np.ndarray, overlaps: search.Overlaps) -> list[int]:
-    chosen: list[int] = []
-    for at in np.argsort(-strength, kind="stable").tolist():
-        if strength[at] >= WORTH_LISTING and not overlaps.nested[at, chosen].any():
-            chosen.append(at)
-    return chosen[: 2 * MOST_GROUPS]  # some will prove too vague to list
+CAUSE = Cause("group", "one of several texts of another kind")
 
 
 def _positions(given: dict[str, Features], weights: dict[str, np.ndarray]) -> np.ndarray:
     return np.sum([given[name] @ weights[name] for name in given], axis=0)
-
-
-def _shares(sample: Sample, members: np.ndarray) -> np.ndarray:
-    """By rows too, or a few texts with very many copies could have most of a corpus flagged."""
-    return np.maximum(members.mean(axis=0), sample.copies @ members / sample.copies.sum())
-
-
-def _level(by_ground: np.ndarray) -> float | None:
-    """The score at the group's boundary. None, which raises no score, unless it is likely by its manner."""
-    strength = float(by_ground[[ground in evidence.BY_MANNER for ground in evidence.GROUNDS]].max())
-    return (
-        AT_BOUNDARY + RISE_WITH_STRENGTH * (min(strength, CERTAIN) - STRONG) if strength >= STRONG else None
-    )
 
 
 def _learn(sample: Sample) -> Learnt:
@@ -56,33 +33,32 @@ def _learn(sample: Sample) -> Learnt:
     given = features(sample, rarity)
     views = Views.of(given, random)
     members, directions = search.candidates(views, sample.vectors, random)
-    sizes, overlaps = members.sum(axis=0), search.Overlaps.of(members)
-    shares, measured = _shares(sample, members), evidence.measures(sample, views, members)
-    by_ground = evidence.strengths(measured, sizes, shares)
-    strength = by_ground.max(axis=0) * (shares <= search.LARGEST_SHARE)
-    if not (chosen := _best_apart(strength, overlaps)):
+    if not members.size:
+        return {"groups": []}
+    kept, measured = measures(sample, views, members)
+    members, directions = members[:, kept], directions[:, kept]
+    overlaps = search.Overlaps.of(members)
+    found = chances.groups(chances.fitted().odds(measured), overlaps.alike, overlaps.nested)[:MOST_GROUPS]
+    if not (found := [(chance, parts) for chance, parts in found if chance >= LISTED_FROM]):
         return {"groups": []}
 
-    alike = (overlaps.alike[:, chosen] >= ALIKE) & (strength[:, None] >= NEARLY_AS_STRONG * strength[chosen])
-    weights = views.on_features((directions / (views.joined @ directions).std(axis=0)) @ alike)
+    votes = np.column_stack([parts for _, parts in found])
+    weights = views.on_features((directions / (views.joined @ directions).std(axis=0)) @ votes)
     groups = []
-    for at, voters, positions in zip(chosen, alike.T, _positions(given, weights).T, strict=True):
-        boundary = search.settled_boundary(positions, int(np.median(sizes[voters])))
-        if not (inside := positions > boundary).any():
-            continue
-        # The boundary may take in many more texts than the candidate had, and size is a cause for doubt.
-        own = {name: values[[at]] for name, values in measured.items()}
-        as_drawn = evidence.strengths(own, sizes[[at]], _shares(sample, inside[:, None]))[:, 0]
-        doubted = np.minimum(by_ground[:, at], as_drawn)
-        final = float(doubted.max())
-        ground, is_strong = list(evidence.GROUNDS)[by_ground[:, at].argmax()], final >= STRONG
-        if described := wording.described(sample, inside, ground, is_strong):
-            title, why = described
-            group = {"title": title, "why": why, "strength": final, "level": _level(doubted)}
+    for column, ((chance, parts), positions) in enumerate(
+        zip(found, _positions(given, weights).T, strict=True)
+    ):
+        boundary = search.settled_boundary(positions, round(members.sum(axis=0) @ parts))
+        inside = positions > boundary
+        # By rows, or a few texts with very many copies could have most of a corpus flagged.
+        if 0 < sample.copies @ inside <= search.LARGEST_SHARE * sample.copies.sum():
             scale = float(positions[inside].mean() - positions[~inside].mean())
-            groups.append(group | {"column": chosen.index(at), "boundary": boundary, "scale": scale})
+            level = AT_BOUNDARY if chance >= LIKELY_FROM else None
+            groups.append(
+                {"chance": chance, "level": level, "column": column, "boundary": boundary, "scale": scale}
+            )
     return (
-        {"groups": groups[:MOST_GROUPS]}
+        {"groups": groups}
         | {f"rarity.{name}": values for name, values in rarity.items()}
         | {f"weights.{name}": values for name, values in weights.items()}
     )
@@ -98,16 +74,23 @@ def _judge(learnt: Learnt, texts: Texts) -> list[Evidence]:
         degree = (positions[:, group["column"]] - group["boundary"]) / group["scale"]
         rise = np.minimum(RISE_OUTSIDE * degree, RISE_INSIDE * degree.clip(max=1))
         least = None if group["level"] is None else group["level"] + rise
-        cause = Cause("group", f"one of several texts {group['title']}")
-        judged.append(Evidence(cause, degree, least, OWN_SHARE))
+        judged.append(Evidence(CAUSE, degree, least, OWN_SHARE))
     return judged
 
 
-def _finding(group: dict[str, Any], number: int, rows: np.ndarray) -> Finding:
-    title = f"{counted(len(rows), 'text')} {group['title']}"
-    strength = min(group["strength"], 1.5)
-    band, priority = (LIKELY, strength / 1.5) if strength >= STRONG else (WORTH_A_LOOK, strength**3)
-    return Finding("group", f"group{number}", title, group["why"], band, rows, priority)
+def _finding(batch: Batch, key: str, chance: float, degree: np.ndarray) -> Finding:
+    members = degree > 0
+    described = None if members.all() else subject_of(batch, members) or form_of(batch, members)
+    about, is_so = described or ("of another kind than the rest", members)
+    why = (
+        "They are set off from the other texts in several ways at once, as texts from another source are."
+        if chance >= LIKELY_FROM
+        else "They are set off from the other texts, but may well be an ordinary part of them."
+    )
+    if described:
+        why += f" The title fits {is_so[members].mean():.0%} of them, and {is_so[~members].mean():.0%} of the rest."
+    rows = batch.rows(members * (degree + is_so * degree.max()))
+    return Finding("group", key, about, why, LIKELY if chance >= LIKELY_FROM else WORTH_A_LOOK, rows, chance)
 
 
 def _find(batch: Batch) -> list[Finding] | None:
@@ -127,10 +110,14 @@ def _find(batch: Batch) -> list[Finding] | None:
             (group, one.degree)
             for group, one in zip(own["groups"], judged, strict=True)
             if (inside := one.degree > 0).any()
-            and known[inside].mean() < ALIKE
+            and known[inside].mean() < chances.ALIKE
             and batch.scores[inside].mean() >= NEW_TO_THE_MODEL
         ]
-    return [_finding(group, at, batch.rows(degree)) for at, (group, degree) in enumerate(groups, 1)]
+    return [
+        _finding(batch, f"group{number}", group["chance"], degree)
+        for number, (group, degree) in enumerate(groups, 1)
+        if (degree > 0).any()
+    ]
 
 
 GROUP = Finder(

@@ -13,11 +13,10 @@ WORD_SMOOTHING = 0.1
 @dataclass(frozen=True)
 class LabelOdds:
     chances: np.ndarray  # (texts, labels): of each label being the right one, from the text alone
-    wrong: (
-        np.ndarray
-    )  # (texts,): the chance that the given label is a mistake, at the estimated rate of those
+    wrong: np.ndarray  # (texts,): the chance that the given label is a mistake
     against: np.ndarray  # (texts,): how many times the text lowers the odds of its label
     explained: float  # the share of the labels' entropy that the texts account for
+    is_known: np.ndarray  # (labels,): whether its own texts mostly speak for it; if not, none can be judged
 
 
 def _by_meaning(vectors: np.ndarray, members: csr_array, folds: np.ndarray) -> np.ndarray:
@@ -62,8 +61,8 @@ def label_odds(vectors: np.ndarray, words: csr_array, labels: np.ndarray, folds:
         _by_words(words, members, folds),
         np.broadcast_to(np.log(shares), members.shape),
     ]
-    # A slip of the hand picks any label, and habit picks a common one.
-    slip_shares = (shares + 1 / len(shares)) / 2
+    # A slip of the hand picks any label, and habit picks a common one. But slips can't account for a rare one.
+    slip_shares = np.minimum((shares + 1 / len(shares)) / 2, 3 * shares)
     rows = np.argsort(folds, kind="stable")[:CALIBRATION_TEXTS]
     sampled, given = np.stack([view[rows] for view in views]).astype(np.float64), labels[rows]
 
@@ -81,9 +80,11 @@ def label_odds(vectors: np.ndarray, words: csr_array, labels: np.ndarray, folds:
     chances, rate = softmax(logits, axis=1), expit(best.x[-1])
     right = chances[np.arange(texts), labels].astype(float).clip(1e-30)
     slipped = rate * slip_shares[labels] * (1 - right)
+    against = (1 - right) / right * (shares / (1 - shares))[labels]
     return LabelOdds(
         chances,
         slipped / (slipped + (1 - rate) * right),
-        (1 - right) / right * (shares / (1 - shares))[labels],
+        against,
         float(1 + best.fun / np.log(shares[given]).mean()),
+        np.bincount(labels, against < 1) > np.bincount(labels) / 2,
     )

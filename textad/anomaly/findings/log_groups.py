@@ -42,9 +42,9 @@ def _find(batch: Batch) -> list[Finding]:
     findings = []
     for place, family in enumerate(families[:MOST_FAMILIES], 1):
         rows = batch.rows(np.isin(table.groups, family) * lines)
-        title = f"{len(rows):,} lines like “{one_line(table.rows[rows[0]], TITLE_CHARACTERS)}”"
+        about = f"like “{one_line(table.rows[rows[0]], TITLE_CHARACTERS)}”"
         why = f"They say much the same in {len(family):,} wordings, as the messages about one fault often do."
-        findings.append(Finding("group", f"lines{place}", title, why, WORTH_A_LOOK, rows, 0.5))
+        findings.append(Finding("group", f"lines{place}", about, why, WORTH_A_LOOK, rows, 0.5, "line"))
     return findings
 
 

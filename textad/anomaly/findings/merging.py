@@ -1,13 +1,111 @@
-"""The one ordered list of findings. It is cheap, and needs only what a run stores."""
+"""The one ordered list, in which each text is told once. It is cheap, and needs only what a run stores."""
+
+from dataclasses import replace
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from textad.anomaly.findings.finding import LIKELY, Finding, Found
+from textad.anomaly.findings.finding import LIKELY, WORTH_A_LOOK, Finding, Found
+from textad.encoders.base import starts_of
+from textad.wording import counted, joined
+
+# How much each kind asks of a reader. Of two findings with the same rows, the earlier kind says more.
+WEIGHTS = {
+    "leak": 1.0,
+    "new": 1.2,
+    "mismatch": 0.8,
+    "personal": 0.5,
+    "broken": 0.6,
+    "repeated": 0.55,
+    "group": 0.8,
+    "form": 0.3,
+    "off_subject": 0.6,
+}
+TO_ACT_ON = ("leak", "new", "mismatch", "personal")  # row by row, so no other finding may stand in for them
+ESTIMATED = ("group", "form", "off_subject")  # their boundaries are guesses
+SAME_ROWS = 0.75  # of the larger of two findings
+WIDESPREAD = 1 / 3  # anything lies mostly within a finding that has more of the rows
+
+
+def _common(findings: list[Finding], total: int) -> np.ndarray:
+    """How many rows each two share."""
+    rows = np.concatenate([np.zeros(0, int), *(one.rows for one in findings)])
+    starts = starts_of([len(one.rows) for one in findings])
+    has = csr_array((np.ones(len(rows), np.int32), rows, starts), (len(findings), total))
+    return (has @ has.T).toarray() * (1 - np.eye(len(findings), dtype=int))
+
+
+def _claim(one: Finding, other: Finding, common: int) -> tuple[int, ...]:
+    """Of two findings, the one with the higher claim keeps the rows that they share."""
+    size, other_size = len(one.rows), len(other.rows)
+    explains = (one.kind, other.kind) == ("group", "off_subject") and size >= SAME_ROWS * other_size
+    return (
+        one.band == LIKELY or explains,
+        one.kind in TO_ACT_ON,
+        one.kind != "off_subject",
+        -list(WEIGHTS).index(one.kind) if common >= SAME_ROWS * max(size, other_size) else size,
+    )
+
+
+def _settled(keeper: Finding, other: Finding) -> list[Finding]:
+    """The keeper with the other's reason under it, and what is left of the other."""
+    shared = np.isin(other.rows, keeper.rows)
+    told, rest = other.part(shared), replace(other.part(~shared), is_rest=True)
+    keeper = replace(keeper, why=f"{keeper.why} Among them: {replace(told, is_rest=False).title}.")
+    if other.band == LIKELY and 2 * len(told.rows) > len(keeper.rows):
+        keeper = replace(keeper, band=LIKELY, chance=max(keeper.chance, other.chance))
+    if len(rest.rows) < len(told.rows) and other.kind in ESTIMATED:  # the fringe of the same thing
+        if other.band != LIKELY:
+            return [keeper]
+        rest = replace(rest, band=WORTH_A_LOOK, chance=rest.chance / 2)
+    return [keeper, rest] if len(rest.rows) else [keeper]
+
+
+def _told_once(findings: list[Finding], total: int) -> list[Finding]:
+    while len(findings) > 1:
+        common, sizes = _common(findings, total), np.array([len(one.rows) for one in findings])
+        larger, smaller = np.maximum.outer(sizes, sizes), np.minimum.outer(sizes, sizes)
+        alike = common / larger * (2 * common > np.where(larger > WIDESPREAD * total, larger, smaller))
+        if not alike.any():
+            break
+        one, other = (findings[at] for at in np.unravel_index(alike.argmax(), alike.shape))
+        shared = int(common.flat[alike.argmax()])
+        if _claim(other, one, shared) > _claim(one, other, shared):
+            one, other = other, one
+        findings = [kept for kept in findings if kept not in (one, other)] + _settled(one, other)
+    return findings
+
+
+def _with_one_line_on_form(findings: list[Finding]) -> list[Finding]:
+    weak = [one for one in findings if one.kind == "form" and one.band != LIKELY]
+    others = [one for one in findings if one not in weak]
+    listed, parts = np.concatenate([np.zeros(0, int), *(one.rows for one in others)]), list[Finding]()
+    for one in sorted(weak, key=lambda one: -one.chance):
+        if len((part := one.part(~np.isin(one.rows, listed))).rows):
+            listed, parts = np.r_[listed, part.rows], [*parts, replace(part, is_rest=False)]
+    if len(parts) < 2:
+        return others + parts
+    rows, why = np.concatenate([one.rows for one in parts]), joined([one.title for one in parts])
+    about = "odd in length, characters or links"
+    return [*others, Finding("form", "form", about, f"{why}.", WORTH_A_LOOK, rows, parts[0].chance)]
 
 
 def merge(found: Found, scores: np.ndarray, threshold: float) -> list[Finding]:
     """`scores` are by any of the rankings, before a finder raised them: such a text is listed by that finder."""
-    findings = [one for finder in found.checks for one in finder.above(scores, threshold)] + list(
-        found.findings
-    )
-    return sorted(findings, key=lambda finding: (finding.band != LIKELY, -finding.priority))
+    total = len(scores)
+    findings = [*found.findings, *(one for finder in found.checks for one in finder.above(scores, threshold))]
+    findings = [
+        replace(
+            one, priority=WEIGHTS[one.kind] * one.chance * (np.log1p(len(one.rows)) / np.log1p(total)) ** 0.5
+        )
+        for one in _with_one_line_on_form(_told_once(findings, total))
+    ]
+    findings.sort(key=lambda one: (one.band != LIKELY, -one.priority, one.key))
+    for at, shared in enumerate(_common(findings, total)):
+        overlaps = [
+            f"{counted(int(shared[other]), 'text')} with the finding “{findings[other].title}”"
+            for other in np.argsort(-shared, kind="stable")[: min(np.count_nonzero(shared), 3)]
+        ]
+        if overlaps:
+            findings[at] = replace(findings[at], why=f"{findings[at].why} It shares {joined(overlaps)}.")
+    return findings

@@ -1,39 +1,32 @@
 """Subjects that appear or grow late, or that a batch has and its reference lacks."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array, vstack
 
-from textad.anomaly.findings.bursts import FEWEST_TEXTS, Burst, Search
-from textad.anomaly.findings.finding import LIKELY, WORTH_A_LOOK, Finder, Finding
+from textad.anomaly.findings.bursts import FEWEST_TEXTS, Search
+from textad.anomaly.findings.finding import LIKELY, Finder, Finding
 from textad.anomaly.findings.inputs import Batch
-from textad.anomaly.findings.telling_words import telling_words
+from textad.anomaly.findings.naming import subject_of
 from textad.anomaly.neighbours.reference import Reference
 from textad.anomaly.notes import OneMoment, Undated
 from textad.anomaly.preparing import terms
 from textad.encoders.base import unit
 from textad.notes import Note
-from textad.wording import counted, day_in_words, joined
+from textad.wording import counted, day_in_words
 
 CLEAR_GROWTH = 10
 
 
-def _about(batch: Batch, texts: np.ndarray, counts: csr_array, burst: Burst) -> str:
-    members = np.isin(np.arange(counts.shape[0]), burst.late)
-    read = [batch.texts.texts[text] for text in texts]
-    words = telling_words(read, counts, members, batch.word_filter, handles=True)
-    quoted = [f"“{word}”" for word, share, _ in words if 4 * share >= words[0][1]]
-    return f"about {joined(quoted)}" if quoted else "on one subject"
-
-
-def _finding(
-    key: str, number: int, burst: Burst, rows: np.ndarray, title: str, why: str, **details: str
-) -> Finding:
-    band = LIKELY if burst.growth >= CLEAR_GROWTH else WORTH_A_LOOK
-    title = f"{counted(len(rows), 'text')} {title}"
-    return Finding("new", f"{key}{number}", title, why, band, rows, 0.9 - number / 50, details)
+def _finding(batch: Batch, key: str, texts: np.ndarray, change: str, why: str) -> Finding:
+    """A rise is tested against chance, so it is always likely."""
+    ranks = _ranks(batch, texts)
+    subject, is_so = subject_of(batch, ranks > 0) or ("of one kind", ranks > 0)
+    rows = batch.rows(ranks * (1 + len(texts) * is_so))
+    return Finding("new", key, f"{subject}, {change}", why, LIKELY, rows, 0.9)
 
 
 def _ranks(batch: Batch, texts: np.ndarray) -> np.ndarray:
@@ -57,22 +50,19 @@ def _over_time(batch: Batch) -> list[Finding | Note] | None:
     twice = pd.DataFrame({"group": groups, "time": times[rows]}).duplicated().to_numpy()
     rows = rows[~twice | (np.bincount(groups)[groups] >= FEWEST_TEXTS)]
     texts, findings = text_of_row[rows], []
-    counts = batch.texts.counts[texts]
-    for number, burst in enumerate(
-        Search(batch.texts.vectors[texts], counts, times[rows], batch.seed).bursts(), 1
-    ):
-        found = batch.rows(_ranks(batch, texts[burst.late]))
+    search = Search(batch.texts.vectors[texts], batch.texts.counts[texts], times[rows], batch.seed)
+    for number, burst in enumerate(search.bursts(), 1):
         start = np.datetime64(burst.start, "s")
         before = counted(len(burst.earlier), "text") if len(burst.earlier) else "no text"
         why = (
             f"From then on, {len(burst.late) / (times[rows] >= burst.start).sum():.1%} of the texts are of this kind. "
             f"Of the {(times[rows] < burst.start).sum():,} before, {before} resembled them."
         )
-        title = f"{_about(batch, texts, counts, burst)}, {'new' if burst.growth >= CLEAR_GROWTH else 'more common'}"
-        title += f" since {day_in_words(start.item())}"
-        findings.append(
-            _finding("new", number, burst, found[times[found] >= burst.start], title, why, since=str(start))
+        change = (
+            f"{'new' if burst.growth >= CLEAR_GROWTH else 'more common'} since {day_in_words(start.item())}"
         )
+        found = _finding(batch, f"new{number}", texts[burst.late], change, why)
+        findings.append(replace(found.part(times[found.rows] >= burst.start), details={"since": str(start)}))
     return [*notes, *findings]
 
 
@@ -100,8 +90,7 @@ def _beyond(batch: Batch, reference: Reference) -> Iterator[Finding]:
             f"They are {len(burst.late) / len(texts):.1%} of this batch. "
             f"Of the reference's {len(known):,} texts, {len(burst.earlier) or 'none'} resembled them."
         )
-        title = f"{_about(batch, texts, counts, burst)}, which the reference {lacks}"
-        yield _finding("fresh", number, burst, batch.rows(_ranks(batch, texts[burst.late])), title, why)
+        yield _finding(batch, f"fresh{number}", texts[burst.late], f"which the reference {lacks}", why)
 
 
 def _in_batch(batch: Batch) -> list[Finding] | None:

@@ -5,7 +5,6 @@ from functools import partial
 import numpy as np
 
 from textad.anomaly.findings.finding import LIKELY, WORTH_A_LOOK, Finder, Finding
-from textad.wording import counted
 
 LOWER_BAND = 0.6  # of the way from the typical score to the threshold
 WIDEST_LOWER_BAND, FEWEST_IN_FULL_BAND = 0.05, 3
@@ -21,10 +20,8 @@ def _bands(scores: np.ndarray, threshold: float, noun: str, far: str, near: str,
         lower = lower[scores[lower] > scores[lower[most]]]  # by score, so that duplicates stay together
     weaker = "These score just below the threshold. Expect a mix of odd and ordinary ones."
     findings = [
-        Finding("off_subject", "off", f"{counted(len(likely), noun)} {far}", why, LIKELY, likely, 0.6),
-        Finding(
-            "off_subject", "near", f"{counted(len(lower), noun)} {near}", weaker, WORTH_A_LOOK, lower, 0.3
-        ),
+        Finding("off_subject", "off", far, why, LIKELY, likely, 0.75, noun),
+        Finding("off_subject", "near", near, weaker, WORTH_A_LOOK, lower, 0.3, noun),
     ]
     return [finding for finding in findings if len(finding.rows)]
 

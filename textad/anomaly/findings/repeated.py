@@ -11,16 +11,13 @@ from textad.anomaly.findings.inputs import Batch
 from textad.anomaly.preparing.duplicates import is_boilerplate
 from textad.wording import counted, one_line
 
-MOST_SETS, MOST_BLOCKS, COMPARED_FORMS = 3, 5, 50
-TITLE_CHARACTERS, QUOTED_CHARACTERS = 50, 300
-
-
-def _priority(rows: np.ndarray, batch: Batch) -> float:
-    return 0.1 + 0.8 * min(len(rows) / len(batch.table.rows), 0.5)
+MOST_LISTED = 3  # of blocks, and of sets of copies
+OWN_FINDING = 0.01  # the share of the rows from which a set is listed on its own
+TITLE_CHARACTERS = 50
 
 
 def _usual_form(batch: Batch, block: int, rows: np.ndarray) -> str:
-    texts, blocks = [batch.table.rows[row] for row in rows], batch.table.trimming.blocks
+    texts, blocks = [batch.table.rows[row] for row in rows[:50]], batch.table.trimming.blocks
     return mode(text[slice(*span)] for text in texts for found, span in blocks.within(text) if found == block)
 
 
@@ -29,42 +26,47 @@ def _blocks(batch: Batch) -> list[Finding]:
     findings = []
     for block in np.unique(blocks).tolist():
         if len(rows := holders[blocks == block]) > 1:
-            text = _usual_form(batch, block, rows[:COMPARED_FORMS])
-            title = f"{len(rows):,} texts share the passage “{one_line(text, TITLE_CHARACTERS)}”"
-            why = f"The texts were compared without it. It reads: “{one_line(text, QUOTED_CHARACTERS)}”"
-            findings.append(
-                Finding(
-                    "repeated", f"block{block + 1}", title, why, WORTH_A_LOOK, rows, _priority(rows, batch)
-                )
-            )
-    return findings[:MOST_BLOCKS]
+            text = _usual_form(batch, block, rows)
+            about = f"sharing the passage “{one_line(text, TITLE_CHARACTERS)}”"
+            why = f"The texts were compared without it. It reads: “{one_line(text, 300)}”"
+            findings.append(Finding("repeated", f"block{block + 1}", about, why, WORTH_A_LOOK, rows))
+    return findings[:MOST_LISTED]
 
 
 def _copies(batch: Batch, exact: bool = False) -> list[Finding]:
     table = batch.table
     worded = np.flatnonzero(table.text_of_row >= 0)
-    if exact:
-        sets, _ = pd.factorize(np.array(table.rows, object)[worded])
-    else:
-        sets = table.groups[table.text_of_row[worded]]
+    same = pd.factorize(np.array(table.rows, object)[worded])[0]
+    sets, noun = (same, "line") if exact else (table.duplicates[worded], "text")
     sizes = np.bincount(sets)
-    alike = "the same" if exact else "the same, or the same but for a number or a word or two"
-    largest = np.argsort(-sizes, kind="stable")[:MOST_SETS]
-    largest = largest[is_boilerplate(sizes[largest], len(table.rows))]
+
+    def finding(key: str, at: np.ndarray, text: str | None = None) -> Finding:
+        count = len(np.unique(sets[at]))
+        is_exact = len(np.unique(same[at])) == count
+        alike = "the same" if is_exact else "the same but for a number, a mark or a word or two"
+        if text is None:
+            why = f"They form {counted(count, 'set')} of {noun}s that are {alike}."
+            about = "with copies" if is_exact else "with copies or near copies"
+            return Finding("repeated", key, about, why, WORTH_A_LOOK, worded[at], 0.3, noun)
+        about, why = (
+            f"of “{one_line(text, TITLE_CHARACTERS)}”",
+            f"They are {alike}, and counted as one {noun}.",
+        )
+        return Finding(
+            "repeated", key, about, why, WORTH_A_LOOK, worded[at], noun="copy" if is_exact else "near copy"
+        )
+
+    largest = np.argsort(-sizes, kind="stable")[:MOST_LISTED]
+    largest = largest[
+        is_boilerplate(sizes[largest], len(table.rows)) & (sizes[largest] >= OWN_FINDING * len(sets))
+    ]
     findings = []
     for place, chosen in enumerate(largest, 1):
-        rows = worded[sets == chosen]
-        text = table.rows[rows[0]] if exact else table.texts[chosen]
-        title = f"{len(rows):,} copies of “{one_line(text, TITLE_CHARACTERS)}”"
-        why = f"They are {alike}. In the comparison they counted as one text."
-        findings.append(
-            Finding("repeated", f"copies{place}", title, why, WORTH_A_LOOK, rows, _priority(rows, batch))
-        )
+        at = np.flatnonzero(sets == chosen)
+        findings.append(finding(f"copies{place}", at, mode(table.rows[row] for row in worded[at])))
     others = np.flatnonzero((sizes[sets] > 1) & ~np.isin(sets, largest))
     others = others[np.lexsort((sets[others], -sizes[sets[others]]))]
-    title = f"{len(others):,} {'more ' if findings else ''}texts that occur more than once"
-    why = f"They fall into {counted(len(np.unique(sets[others])), 'set')} of texts that are {alike}."
-    return [*findings, Finding("repeated", "copies", title, why, WORTH_A_LOOK, worded[others], 0.05)]
+    return [*findings, finding("copies", others)]
 
 
 def _find(batch: Batch) -> list[Finding]:

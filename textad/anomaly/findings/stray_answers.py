@@ -8,21 +8,19 @@ from textad.anomaly.findings.finding import LIKELY, WORTH_A_LOOK, Finder, Findin
 from textad.anomaly.findings.inputs import Batch
 from textad.anomaly.findings.pairing import pairing
 from textad.anomaly.notes import FieldsUnrelated
-from textad.anomaly.preparing.fields import ASSISTANT, SYSTEM
+from textad.anomaly.preparing.fields import SYSTEM
 from textad.notes import Note
 from textad.text.languages import main_language
-from textad.wording import counted, joined, one_line
+from textad.wording import joined, one_line
 
 FEWEST_PAIRS, LISTED_FROM = 20, 5
 RELATED, CLOSELY_RELATED = 0.8, 0.95  # AUROC of true pairs against shuffled ones
 
 
 def _find(batch: Batch) -> list[Finding | Note] | None:
-    fields = {name: texts for name, texts in batch.columns.fields.items() if name != SYSTEM}
-    if len(fields) < 2:
+    if (answer := batch.columns.answer) is None:
         return None
-    mostly_filled = [name for name, texts in fields.items() if 2 * sum(map(bool, texts)) > len(texts)]
-    answer = ASSISTANT if ASSISTANT in fields else (mostly_filled or list(fields))[-1]
+    fields = {name: texts for name, texts in batch.columns.fields.items() if name != SYSTEM}
     answers = fields.pop(answer)
     questions = ["\n".join(filter(None, parts)) for parts in zip(*fields.values(), strict=True)]
     rows = np.flatnonzero(
@@ -43,16 +41,19 @@ def _find(batch: Batch) -> list[Finding | Note] | None:
         defects = field_defects([answers[row] for row in rows], main_language(said))
         rows = rows[~np.isin(defects, [DEFECTS.index(one) for one in (*ALWAYS_SURE, OTHER_LANGUAGE)])]
     name, others = one_line(answer, 40), joined([f"“{one_line(other, 40)}”" for other in fields])
-    title = f"{counted(len(rows), 'text')} whose “{name}” doesn't fit"
     why = f"It has little more to do with the row's {others} than another row's “{name}” would."
     band = LIKELY if fit.separation >= CLOSELY_RELATED else WORTH_A_LOOK
-    return [Finding("mismatch", "answers", title, why, band, rows, 0.45, {"field": answer})]
+    return [
+        Finding(
+            "mismatch", "answers", f"whose “{name}” doesn't fit", why, band, rows, details={"field": answer}
+        )
+    ]
 
 
 STRAY_ANSWERS = Finder(
     "stray_answers",
     "Answers",
-    "An answer, the last field or the assistant's turn, that is not about what its question asks.",
+    "An answer that is not about what its question asks.",
     "An answer that is on the subject but wrong; one swapped with that of a like question.",
     _find,
 )

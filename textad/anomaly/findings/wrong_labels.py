@@ -11,7 +11,7 @@ from textad.anomaly.notes import LabelsUnchecked, LabelsUnpredictable
 from textad.anomaly.preparing import terms
 from textad.anomaly.preparing.labels import NO_LABEL, Labels
 from textad.notes import Note
-from textad.wording import counted, one_line
+from textad.wording import one_line
 
 FEWEST_TEXTS, MOST_LABELS, MOST_WORDS = 5, 200, 20_000
 LEAST_EXPLAINED = 0.1
@@ -53,15 +53,11 @@ def _finding(labels: Labels, rows: np.ndarray, likelier: np.ndarray, is_likely: 
     given, suggested = ([labels.values[code] for code in codes] for codes in (labels.codes[rows], likelier))
     pairs = Counter(zip(given, suggested, strict=True)).most_common(PAIRS_NAMED)
     named = ", ".join(f"“{one_line(a, 40)}” → “{one_line(b, 40)}” ({count:,})" for (a, b), count in pairs)
-    title = f"{counted(len(rows), 'text')} {'' if is_likely else 'perhaps '}at odds with “{one_line(labels.name, 40)}”"
+    about = f"{'' if is_likely else 'perhaps '}at odds with “{one_line(labels.name, 40)}”"
     why = f"Judged by the other rows, each reads like another value. Most confused: {named}."
-    details = {
-        "column": labels.name,
-        "likelier": suggested,
-        "confused": [[*pair, count] for pair, count in pairs],
-    }
+    details = {"column": labels.name, "confused": [[*pair, count] for pair, count in pairs]}
     key, band = ("labels", LIKELY) if is_likely else ("labels-perhaps", WORTH_A_LOOK)
-    return Finding("mismatch", key, title, why, band, rows, 0.92, details)
+    return Finding("mismatch", key, about, why, band, rows, details=details, by_row={"likelier": suggested})
 
 
 def _find(batch: Batch) -> list[Finding | Note] | None:
@@ -92,7 +88,7 @@ def _find(batch: Batch) -> list[Finding | Note] | None:
     odds.chances[np.arange(len(given)), given] = 0
     likelier, is_likely = standing_for[odds.chances.argmax(axis=1)], odds.wrong >= LIKELY_WRONG
     at = np.full(len(cases), -1)
-    at[judged] = np.arange(len(judged))
+    at[judged] = np.where(odds.is_known[given], np.arange(len(judged)), -1)
     rows, at = rows[at[case_of_row] >= 0], at[case_of_row][at[case_of_row] >= 0]
     found: list[Finding | Note] = []
     for sure, strength in (
@@ -109,6 +105,7 @@ WRONG_LABELS = Finder(
     "wrong_labels",
     "Labels",
     "Texts that read like another value of the label column, or like the other end of its scale.",
-    "A mistake that many rows share; a value with fewer than 5 texts; a middling rating; irony.",
+    "A mistake that many rows share; a value with fewer than 5 texts, or that its texts don't show; "
+    "a middling rating; irony.",
     _find,
 )

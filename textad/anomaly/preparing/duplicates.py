@@ -1,9 +1,14 @@
 """Grouping texts that share nearly all their words, in time linear in the corpus (MinHash)."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy.sparse import csr_array
 
+from textad.text.words import words
+
 SHARED_WORDS = 0.85
+FEWEST_WORDS = 3  # of letters; with fewer, a text's numbers and symbols are what it says
 BANDS, BAND_WIDTH = 8, 5
 BOILERPLATE_COPIES, BOILERPLATE_SHARE = 5, 0.003
 
@@ -47,6 +52,23 @@ def group_leaders(counts: csr_array) -> np.ndarray:
                 leaders[text] = leader
                 break
     return leaders
+
+
+def _is_wordy(text: str) -> bool:
+    own = words(text[:500])
+    lettered = sum(len(word) > 1 and word.isalpha() for word in own)
+    return lettered >= max(FEWEST_WORDS, sum(word.isdecimal() for word in own))
+
+
+def near_copies(groups: np.ndarray, texts: Sequence[str], text_of_row: np.ndarray) -> np.ndarray:
+    """The rows' `groups`, split where they were joined on numbers or symbols alone: "7" is no copy of "12"."""
+    sets, others = groups.copy(), dict[tuple[int, str], int]()
+    joined = np.flatnonzero((np.bincount(groups + 1)[groups + 1] > 1) & (groups >= 0))
+    bare = [group for group in np.unique(groups[joined]).tolist() if not _is_wordy(texts[group])]
+    for row in joined[np.isin(groups[joined], bare)].tolist():
+        typed = " ".join(texts[text_of_row[row]].casefold().split()).rstrip(".!?。！ ")
+        sets[row] = others.setdefault((groups[row], typed), len(texts) + len(others))
+    return sets
 
 
 def is_boilerplate(copies: np.ndarray, rows: int) -> np.ndarray:

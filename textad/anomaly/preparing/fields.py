@@ -1,15 +1,18 @@
 """The parts that a row's text was joined from: several text columns, or the roles of a chat."""
 
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from textad.reading import Corpus, cell_text, cells
+from textad.reading.tables.cell_kinds import name_words
 from textad.reading.tables.cell_text import SPEAKER_KEYS
 from textad.surrogates import encodable
 
 SYSTEM, ASSISTANT = "system", "assistant"
 _ROLES = {"human": "user", "developer": SYSTEM} | dict.fromkeys(("gpt", "model", "bot", "ai"), ASSISTANT)
+_ANSWERS = {ASSISTANT, "answer", "output", "response", "completion", "reply", "solution", "chosen"}
+_QUESTIONS = {SYSTEM, "user", "instruction", "input", "context", "prompt", "question", "query", "task"}
 MOST_FIELDS = 12  # more are speakers' names, not roles
 
 
@@ -50,3 +53,34 @@ def fields_of(corpus: Corpus) -> dict[str, list[str]]:
                     fields[name] = [""] * len(values)
                 fields[name][row] += "\n" * bool(fields[name][row] and text) + text
     return fields if len(fields) > 1 else {}
+
+
+def _is_named(name: str, names: set[str]) -> bool:
+    return any(word.removesuffix("s") in names for word in name_words(name)[-1:])
+
+
+def answer_among(fields: Mapping[str, Sequence[str]]) -> str | None:
+    """The field that answers the others: by its name, or else the longest that isn't named as a question."""
+    if len(names := [name for name in fields if name != SYSTEM]) < 2:
+        return None
+    return max(
+        names,
+        key=lambda name: (
+            _is_named(name, _ANSWERS),
+            not _is_named(name, _QUESTIONS),
+            sum(map(len, fields[name])),
+        ),
+    )
+
+
+def instruction_fields(corpus: Corpus) -> list[str]:
+    """The columns of an instruction set or of questions with their answers; none for another table."""
+    head = corpus.table.head(200)
+    names = [
+        name
+        for name in head.columns
+        if _is_named(name, _QUESTIONS | _ANSWERS)
+        and any(" " in cell_text(cell) for cell in cells(head[name]))
+    ]
+    is_pair = all(any(_is_named(name, kind) for name in names) for kind in (_QUESTIONS, _ANSWERS))
+    return names if is_pair and set(corpus.text_columns) <= set(names) else []

@@ -1,10 +1,11 @@
 """What a table has beside its texts, as far as the user has named it."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from textad.anomaly.preparing.dates import ORDERS, Dates, are_dates, read_dates
-from textad.anomaly.preparing.fields import fields_of
+from textad.anomaly.preparing.fields import SYSTEM, answer_among, fields_of
 from textad.anomaly.preparing.labels import Labels
 from textad.errors import InputError
 from textad.reading import Corpus, cell_text, cells
@@ -15,6 +16,7 @@ from textad.surrogates import encodable
 TRIAL_ROWS, ROWS_PER_LABEL = 2_000, 5
 _TIME_NAMES = {"date", "time", "timestamp", "datetime", "ts", "created", "sent", "posted", "datum", "fecha"}
 _LABEL_NAMES = {"label", "category", "class", "topic", "intent", "rating", "stars", "sentiment", "kategorie"}
+_LEVEL_NAMES = {"level", "loglevel", "levelname", "severity"}
 _PLAIN_DATE = re.compile(r"\b\d{1,4}([-/. ])(\d\d?|[^\W\d]{3,9})\1\d{2,4}(?!\d)")
 
 
@@ -23,6 +25,7 @@ class ColumnChoice:
     time: str | None = None
     label: str | None = None
     date_order: str | None = None  # one of dates.ORDERS; None takes it from the dates
+    answer: str | None = None  # one of the fields; None takes it from their names
 
     def __post_init__(self) -> None:
         if self.date_order not in (None, *ORDERS):
@@ -54,15 +57,40 @@ def labels_in(corpus: Corpus, choice: ColumnChoice) -> Labels | None:
     return None if choice.label is None else Labels.of(*_column(corpus, choice.label))
 
 
+def _answer(fields: dict[str, list[str]], wanted: str | None) -> str | None:
+    if wanted is None:
+        return answer_among(fields)
+    names = [name for name in fields if name != SYSTEM]
+    if len(names) < 2:
+        raise InputError(
+            "An answer needs its question beside it. Name both as text columns.", "--text-column"
+        )
+    if not (alike := [name for name in names if name.strip().casefold() == wanted.strip().casefold()]):
+        raise InputError(
+            f"The answer can't be {listed([wanted])}. Choose from {listed(names, CHOICES_LISTED)}."
+        )
+    return wanted if wanted in alike else alike[0]
+
+
 @dataclass(frozen=True)
 class OtherColumns:
     dates: Dates | None = None
     labels: Labels | None = None
     fields: dict[str, list[str]] = field(default_factory=dict)
+    answer: str | None = None  # the field that answers the others
+    levels: Sequence[str] = ()  # of a log's lines
 
     @classmethod
     def of(cls, corpus: Corpus, choice: ColumnChoice) -> "OtherColumns":
-        return cls(dates_in(corpus, choice), labels_in(corpus, choice), fields_of(corpus))
+        fields, others = fields_of(corpus), corpus.table.columns.difference(corpus.text_columns)
+        levels = [_column(corpus, name)[1] for name in others if "".join(name_words(name)) in _LEVEL_NAMES]
+        return cls(
+            dates_in(corpus, choice),
+            labels_in(corpus, choice),
+            fields,
+            _answer(fields, choice.answer),
+            levels[0] if levels else (),
+        )
 
 
 def proposed(corpus: Corpus) -> ColumnChoice:

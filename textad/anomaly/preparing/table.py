@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from textad import limits
-from textad.anomaly.preparing.duplicates import group_leaders
+from textad.anomaly.preparing.duplicates import group_leaders, near_copies
 from textad.anomaly.preparing.passages import PASSAGE_LENGTH, split_passages
 from textad.anomaly.preparing.terms import term_counts
 from textad.anomaly.preparing.trimming import Trimmed, Trimming
@@ -41,6 +41,16 @@ class TextTable:
         """(texts,): how many rows each text's group of duplicates has."""
         groups = self.groups[self.text_of_row[self.text_of_row >= 0]]
         return np.bincount(groups, minlength=len(self))[self.groups]
+
+    @cached_property
+    def duplicates(self) -> np.ndarray:
+        """(rows,): the first row among each one's copies and near copies, or among a log's lines of one pattern."""
+        sets = self.to_rows(self.groups, -1)
+        if not self.trimming.templates.patterns:
+            sets = near_copies(sets, self.texts, self.text_of_row)
+        sets = np.where(sets < 0, -1 - np.arange(len(sets)), sets)
+        _, first, inverse = np.unique(sets, return_index=True, return_inverse=True)
+        return first[inverse]
 
     @cached_property
     def word_counts(self) -> np.ndarray:

@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
+from textad.anomaly import reasons
 from textad.anomaly.findings.finding import Finder, Finding
 from textad.anomaly.findings.merging import merge
 from textad.anomaly.model import Model
@@ -68,12 +69,16 @@ class AnalysedCorpus:
     @cached_property
     def likelier(self) -> dict[int, str]:
         """The label that each row's text suggests, where it contradicts the given one."""
-        suggesting = (one for one in self.scored.found.findings if "likelier" in one.details)
+        suggesting = (one for one in self.scored.found.findings if "likelier" in one.by_row)
         return {
             row: label
             for one in suggesting
-            for row, label in zip(one.rows.tolist(), one.details["likelier"], strict=True)
+            for row, label in zip(one.rows.tolist(), one.by_row["likelier"], strict=True)
         }
+
+    @cached_property
+    def duplicates_called(self) -> np.ndarray:
+        return reasons.duplicates_called(self.model, self.scored, self.corpus.texts)
 
     def findings(self, scores: np.ndarray, threshold: float) -> list[Finding]:
         return merge(self.scored.found, self.scored.own_scores(scores), threshold)

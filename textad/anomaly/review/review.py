@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from textad.anomaly import reasons
-from textad.anomaly.findings.finding import Finding
+from textad.anomaly.findings.finding import LIKELY, Finding
 from textad.anomaly.review.analysed import AnalysedCorpus
 from textad.anomaly.review.outlines import inside
 from textad.anomaly.review.tags import PROBLEM, REAL_PROBLEM, Tag
@@ -125,6 +125,10 @@ class Review:
         return self._mask(self.finding.rows) if self.finding else np.ones(len(self.scores), bool)
 
     @cached_property
+    def in_likely_finding(self) -> np.ndarray:
+        return self._mask([row for one in self.findings if one.band == LIKELY for row in one.rows.tolist()])
+
+    @cached_property
     def marked_rows(self) -> np.ndarray:
         return self._mask(np.fromiter(self.marks, np.int64, len(self.marks)))
 
@@ -196,7 +200,7 @@ class Review:
     def _result_columns(self) -> pd.DataFrame:
         result = self.result
         added = reasons.result_columns(
-            result.model, result.scored, result.corpus.texts, self.scores, self.threshold
+            result.model, result.scored, result.corpus.texts, self.scores, self.threshold, self.findings
         )
         added["anomaly_context"] = self.themes.names
         for aside in result.set_aside:
@@ -229,4 +233,5 @@ class Review:
         if which == "cleaned":
             table = self._beside_the_input(pd.DataFrame(index=range(len(self.scores))))
             return table[~self.marked(PROBLEM)].reset_index(drop=True)
-        return self.table_of(np.flatnonzero(self.flagged if which == "flagged" else self.shown))
+        chosen = {"flagged": self.flagged, "likely": self.in_likely_finding, "shown": self.shown}
+        return self.table_of(np.flatnonzero(chosen[which]))

@@ -7,7 +7,7 @@ from typing import Any, Literal, Self
 from textad.view import PRIVATE, TableFormat, View
 
 Tab = Literal["Overview", "Look for", "Texts", "Themes", "Map", "Try a text", "Export", "Settings"]
-ExportedRows = Literal["all", "flagged", "shown", "cleaned"]
+ExportedRows = Literal["all", "flagged", "likely", "shown", "cleaned"]
 Point = tuple[float, float]
 ALL_THEMES = ODD_WORDS = -1
 NO_THEME_TEXTS = -2

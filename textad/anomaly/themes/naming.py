@@ -60,15 +60,14 @@ def _candidates(
     return phrases[:CANDIDATES], words
 
 
-def name_sets(
+def name_options(
     sets: Sequence[Sequence[str]],
     sizes: Sequence[int],
     word_filter: WordFilter,
     embed: Embed | None = None,
     centres: np.ndarray | None = None,
-    taken: Collection[str] = (),
-) -> list[str]:
-    """`sets` are samples of so many texts. With `embed`, the candidate nearest to a set's centre is chosen."""
+) -> list[list[str]]:
+    """For each set, best first. `sets` are samples of so many texts. With `embed`, the most central wins."""
     stops, sets = frozenset(word_filter.stop_list), [texts[:READ_TEXTS] for texts in sets]
     counts = [Counter(phrase for text in texts for phrase in set(_phrases(text, stops))) for texts in sets]
     weights = [size / max(len(texts), 1) for size, texts in zip(sizes, sets, strict=True)]
@@ -87,7 +86,18 @@ def name_sets(
             nearness = np.array([next(vectors) @ centre for _ in own])
             nearness[-1] -= PHRASE_MARGIN
             own[:] = [own[at] for at in np.argsort(-nearness, kind="stable")]
+    return options
+
+
+def name_sets(
+    sets: Sequence[Sequence[str]],
+    sizes: Sequence[int],
+    word_filter: WordFilter,
+    embed: Embed | None = None,
+    centres: np.ndarray | None = None,
+    taken: Collection[str] = (),
+) -> list[str]:
     names = list(taken)
-    for own in options:
+    for own in name_options(sets, sizes, word_filter, embed, centres):
         names.append(next((option for option in own if option not in names), own[0]))
     return distinct_labels(names)[len(taken) :]

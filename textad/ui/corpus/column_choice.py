@@ -1,11 +1,12 @@
-"""Confirming the time and label columns."""
+"""Confirming what the other columns hold, and which field is the answer."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import streamlit as st
 
 from textad.anomaly.preparing.dates import DateOrderError
-from textad.anomaly.preparing.other_columns import ColumnChoice, dates_in, proposed
+from textad.anomaly.preparing.fields import SYSTEM, answer_among, fields_of
+from textad.anomaly.preparing.other_columns import TRIAL_ROWS, ColumnChoice, dates_in, proposed
 from textad.errors import InputError
 from textad.reading import Corpus
 from textad.ui import literal
@@ -20,13 +21,18 @@ class _Known:
 
     corpus: Corpus
     proposed: ColumnChoice
+    fields: dict[str, list[str]]
     dates: dict[ColumnChoice, str | InputError] = field(default_factory=dict)
+
+
+def _first_fields(corpus: Corpus) -> dict[str, list[str]]:
+    return fields_of(replace(corpus, table=corpus.table.head(TRIAL_ROWS)))
 
 
 def _known(corpus: Corpus) -> _Known:
     known = st.session_state.get("known columns")
     if known is None or known.corpus is not corpus:
-        known = st.session_state["known columns"] = _Known(corpus, proposed(corpus))
+        known = st.session_state["known columns"] = _Known(corpus, proposed(corpus), _first_fields(corpus))
     return known
 
 
@@ -42,8 +48,7 @@ def _read(corpus: Corpus, choice: ColumnChoice) -> str | InputError:
     return outcomes[choice]
 
 
-def column_choice(corpus: Corpus, key: str, earlier: ColumnChoice | None = None) -> ColumnChoice | None:
-    """None while the dates can't be read."""
+def _other_columns(corpus: Corpus, key: str, earlier: ColumnChoice | None) -> ColumnChoice | None:
     others = [name for name in corpus.table.columns if name not in corpus.text_columns]
     if not others:
         return ColumnChoice()
@@ -92,3 +97,26 @@ def column_choice(corpus: Corpus, key: str, earlier: ColumnChoice | None = None)
             return None
         literal.line(outcome, "small")
     return ColumnChoice(time, label, order)
+
+
+def _answer(corpus: Corpus, key: str, held: str | None) -> str | None:
+    fields = _known(corpus).fields
+    if (usual := answer_among(fields)) is None:
+        return None
+    names = [name for name in fields if name != SYSTEM]
+    chosen = st.selectbox(
+        "The answer",
+        names,
+        names.index(held if held in names else usual),
+        key=f"answer {key} {abs(hash((corpus.name, *names)))}",
+        help="Finds the rows in which this field doesn't go with the others.",
+        persist_state="session",
+    )
+    return held if chosen == (held or usual) else chosen
+
+
+def column_choice(corpus: Corpus, key: str, earlier: ColumnChoice | None = None) -> ColumnChoice | None:
+    """None while the dates can't be read."""
+    answer = _answer(corpus, key, earlier.answer if earlier else None)
+    choice = _other_columns(corpus, key, earlier)
+    return choice and replace(choice, answer=answer)

@@ -13,6 +13,7 @@ from textad.wording import counted
 _ROWS = {
     "all": "All rows",
     "flagged": "Flagged rows",
+    "likely": "The rows of the likely findings",
     "shown": "The rows shown",
     "cleaned": "All but the real problems",
 }
@@ -24,6 +25,7 @@ def _table(page: CorpusPage, stem: str) -> None:
     contents = (
         "With every original column, plus score, flag, theme, reason, mark and tags.",
         f"The same, for the {counted(int(review.flagged.sum()), 'row')} above the threshold.",
+        f"The same, for {counted(int(review.in_likely_finding.sum()), 'row')}.",
         f"The same, for the {counted(int(review.shown.sum()), 'row')} on the Texts tab.",
         "The original columns, without the rows that you marked as real problems.",
     )

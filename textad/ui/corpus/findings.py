@@ -16,7 +16,7 @@ def _actions(page: CorpusPage, finding: Finding) -> None:
     on_map = only(finding=key, tab="Map")
     page.state.button("On the map", on_map, key=f"map {key}", icon=":material/scatter_plot:", size="small")
     bulk_mark_buttons(page, finding.rows, key, "All: ")
-    if "likelier" in finding.details:
+    if "likelier" in finding.by_row:
         accept_button(page, finding.rows.tolist(), key, "Accept all suggestions")
     more_like_button(page, "Find more like these", finding.title, finding.rows.tolist(), key)
     table_download(

@@ -17,7 +17,6 @@ TAIL, WIDE_TAIL = 2.5, 1.0  # in standard deviations
 LEAST_BOUNDARY = 2.5  # in the other texts' standard deviations
 PRIOR_WEIGHT = 0.75
 TYPING_WEIGHTS = (0.6, 0.0)  # also without typing, where one cue, such as digits, can outvote all others
-SETTLING_STEPS = 2
 KEPT_STEPS = (2, 5)  # a group may sharpen as it grows, or drift into a larger one
 
 
@@ -155,7 +154,7 @@ def candidates(
 def settled_boundary(positions: np.ndarray, size: int) -> float:
     """Starting from the `size` highest, so that it comes to lie in the gap if there is one."""
     column, boundary = positions[:, None], np.sort(positions)[-size - 1]
-    for _ in range(SETTLING_STEPS):
+    for _ in range(2):
         members = column > boundary
         (boundary,) = Contrast.of(column, members).boundary(members.mean(axis=0))
     return float(boundary)
