@@ -32,15 +32,16 @@ class GuessedEncoding(ReadingNote, kind="guessed_encoding"):
 
     @property
     def sentence(self) -> str:
-        examples = f", which gives {listed(self.examples)}" if self.examples else ""
-        return f"The file is not UTF-8 and was read as {self.encoding}{examples}."
+        lines = "".join(f"\n    {listed([example])}" for example in self.examples)
+        ending = f", which gives:{lines}" if lines else "."
+        return f"The file is not UTF-8 and was read as {self.encoding}{ending}"
 
     def worded(self, surface: Surface) -> str:
         where = {"page": "under “Encoding”", "command": f"with {OPTION}", "python": "as the encoding"}[
             surface
         ]
         return (
-            f"{super().worded(surface)} If any letter looks wrong, choose another {where}, "
+            f"{super().worded(surface)}\nIf any letter looks wrong, choose another {where}, "
             "such as cp1250 (Central European) or cp1251 (Cyrillic), or save the file as UTF-8."
         )
 
