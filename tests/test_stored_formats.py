@@ -4,13 +4,19 @@ The texts are model-written.
 """
 
 import json
+import re
 import shutil
 from pathlib import Path
 
 import pytest
 
 from textad import CorpusDetector
+from textad.anomaly.storage import FORMATS
+from textad.breach import storage as analyses
 from textad.breach.verdict import decide
+from textad.encoders.skip_thoughts import model_file
+from textad.migrations import corpus
+from textad.store import request, review
 from textad.store.corpus_review import reviewed
 from textad.store.corpus_runs import detector_of, open_corpus_run
 from textad.store.document_runs import open_document_run
@@ -55,3 +61,15 @@ def test_document_and_evaluation_runs(workspace):
     (analysis,) = open_document_run(workspace.run(RECORDED["document_run"])).analyses
     assert list(decide(analysis).borders) == RECORDED["borders"]
     assert open_evaluation(workspace.run(RECORDED["evaluation_run"])).outcomes[0].auroc == RECORDED["auroc"]
+
+
+def test_the_manual_gives_each_formats_number():
+    page = (Path(__file__).parents[1] / "docs" / "storage.md").read_text(encoding="utf-8")
+    assert {name: int(number) for name, number in re.findall(r"(?m)^\| ([\w -]+) \| (\d+) \|", page)} == {
+        "run": request.FORMAT,
+        "table": corpus.VERSION,
+        "review": review.FORMAT,
+        **FORMATS,
+        "document analysis": analyses.FORMAT_VERSION,
+        "skip-thought model": model_file.FORMAT_VERSION,
+    }

@@ -59,7 +59,7 @@ def serve(
     if is_loopback(host):
         names += ["localhost", "127.0.0.1", "[::1]", f"[{host}]" if ":" in host else host]
     else:
-        say("Anyone who can reach this address can use textad. docs/sharing.md says how to add a login.")
+        say("Anyone who can reach this address can use textad. docs/install.md says how to add a login.")
     arguments = [
         "run",
         str(APP_FOLDER / "app.py"),

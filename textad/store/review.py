@@ -3,6 +3,14 @@
 An action gives new values to some keys of one field: rows their marks, or a document its note. Entries are only
 ever added, and a key's value is that of its last entry. Undoing an action adds entries that give its keys the
 values which they would have had without it.
+
+| field | key | value |
+| mark | a row's number from 0, or a document's key | "real problem" or "fine"; for a document, "follow up" or "fine" |
+| label "COLUMN", theme | a row's number | the accepted label; the name that a person gave its theme |
+| tag | a tag's number; 0 is "Real problem" | JSON: its name, description and the rows that it started from |
+| tag N, guess N, sample N | a row's number | "yes" or "no"; "yes" where guessed; "drawn" or "marked before" |
+| note, true borders | a document's key: a digest of its name and file | text; a JSON list, or null if removed |
+| name | a run's id, or empty for the data set | text |
 """
 
 import json
