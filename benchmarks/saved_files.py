@@ -121,7 +121,7 @@ def main() -> None:
     parser.add_argument("catalogues", type=Path)
     given = parser.parse_args()
     files, misread, refused = Counter[str](), Counter[str](), Counter[str]()
-    for kind, upload, texts in saved_files(given.data, given.catalogues, Random(0)):
+    for kind, upload, texts, _ in saved_files(given.data, given.catalogues, Random(0)):
         files[kind] += 1
         try:
             misread[kind] += _on_one_line(read_corpus(upload).texts) != _on_one_line(texts)

@@ -133,7 +133,7 @@ class _Reader:
         elif word == "ansicpg" or word in CODE_PAGES:
             self.code_page = _known(CODE_PAGES.get(word, f"cp{value}")) or self.code_page
         elif word in ("fcharset", "cpg"):
-            name = f"cp{value}" if word == "cpg" else self.tables.charset_map.get(value, "")
+            name = f"cp{value}" if word == "cpg" else self.tables.charset_map.get(value or 0, "")
             self.code_pages[group.font] = "latin-1" if (word, value) == ("fcharset", 2) else _known(name)
 
     def _text(self, typed: bytes) -> None:

@@ -76,7 +76,7 @@ def _sheet_with_most_text(
                 read_sheets(stream.read(), file.name, choose, BARE_PROCESS + most), key=_amount_of_text
             )
 
-    stored, moved = file.size, {}
+    stored, moved = file.size, dict[str, dict[int, int]]()
     if format != "xls":
         with open_archive(file) as archive:
             stored = sum(entry.file_size for entry in archive.infolist())

@@ -47,7 +47,7 @@ def _captions(text: TextFile, format: str, odd: Oddities) -> list[Any]:
     if not filled:
         return []
     with library_errors(text.file.name, MalformedFileError, MalformedCaptionError):
-        captions = list(webvtt.from_buffer([filled[0].strip(), *filled[1:]], format=format))
+        captions = webvtt.from_buffer([filled[0].strip(), *filled[1:]], format=format).captions
     # The library passes over a cue that it can't read.
     read = Counter(caption.start_in_seconds for caption in captions)
     for number, line in enumerate(lines, 1):

@@ -66,7 +66,7 @@ def _object_text(fields: dict[Any, Any]) -> str:
     kind = _kind(fields)
     if kind.startswith(ATTACHMENT_TYPES) or kind in LINE_BREAKS:
         return "\n" * (kind in LINE_BREAKS)
-    keys = MESSAGE_KEYS if any(key in fields for key in SPEAKER_KEYS) else MESSAGE_KEYS[:2]
+    keys: tuple[str, ...] = MESSAGE_KEYS if any(key in fields for key in SPEAKER_KEYS) else MESSAGE_KEYS[:2]
     if kind:
         keys = ("plain_text", *keys, *(["value"] if kind == "text" else []))
     for key in keys:
