@@ -126,7 +126,7 @@ def test_exports(review):
     marked = replace(review, marks={0: PROBLEM, 1: FINE})
     assert marked.table()["anomaly_mark"].tolist()[:3] == [PROBLEM, FINE, ""]
     assert len(marked.table("flagged")) == review.flagged.sum() > 0
-    assert marked.table("cleaned").equals(review.result.corpus.table.iloc[1:].reset_index(drop=True))
+    assert marked.cleaning().clean().equals(review.result.corpus.table.iloc[1:].reset_index(drop=True))
 
 
 def test_a_lasso_and_a_box():

@@ -16,7 +16,7 @@ from textad.anomaly import reasons
 from textad.anomaly.fitting import Fitting
 from textad.anomaly.model import Model
 from textad.anomaly.pipeline import Fitted, analyse
-from textad.anomaly.preparing.other_columns import ColumnChoice, OtherColumns
+from textad.anomaly.preparing.other_columns import ColumnChoice, OtherColumns, with_files_as_partitions
 from textad.anomaly.search.search import Prior, Search, SearchIndex
 from textad.anomaly.settings import preset
 from textad.anomaly.storage import load_model, save_model
@@ -30,12 +30,8 @@ from textad.surrogates import encodable
 from textad.wording import counted
 
 Texts = Iterable[str] | Corpus
-_ABOUT_THE_TABLE = (
-    "time_column",
-    "label_column",
-    "date_order",
-    "answer_column",
-)  # no part of a saved detector
+# No part of a saved detector. In the order of ColumnChoice.
+_ABOUT_THE_TABLE = ("time_column", "label_column", "date_order", "answer_column", "partition_column")
 
 
 def _object(encoder: Any) -> EncoderChoice | None:
@@ -84,6 +80,7 @@ class CorpusDetector(BaseEstimator):
     label_column : the column of categories or ratings, to find texts that contradict it. Likewise.
     date_order : "day", "month" or "year": what comes first in a date like 01/02/03, where the dates don't show it.
     answer_column : of several text columns, the one that answers the others. By default its name tells.
+    partition_column : the column that says "train" or "test", to find leaks. Files named so are used unasked.
 
     Attributes
     ----------
@@ -127,6 +124,7 @@ class CorpusDetector(BaseEstimator):
         label_column: str | None = None,
         date_order: str | None = None,
         answer_column: str | None = None,
+        partition_column: str | None = None,
     ) -> None:
         self.encoder = encoder
         self.method = method
@@ -147,11 +145,12 @@ class CorpusDetector(BaseEstimator):
         self.label_column = label_column
         self.date_order = date_order
         self.answer_column = answer_column
+        self.partition_column = partition_column
 
     def _other_columns(self, texts: Texts) -> OtherColumns:
-        choice = ColumnChoice(self.time_column, self.label_column, self.date_order, self.answer_column)
+        choice = ColumnChoice(*(getattr(self, name) for name in _ABOUT_THE_TABLE))
         if isinstance(texts, Corpus):
-            return OtherColumns.of(texts, choice)
+            return OtherColumns.of(texts, with_files_as_partitions(texts, choice))
         if choice != ColumnChoice():
             raise InputError(
                 "The parameters that name a column need the whole table. Give what read_corpus returns."

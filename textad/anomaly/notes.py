@@ -143,6 +143,14 @@ class OneMoment(Note, CouldNotCheck, kind="one moment"):
 
 
 @dataclass(frozen=True)
+class OnePartition(Note, CouldNotCheck, kind="one partition"):
+    column: str
+
+    def worded(self, surface: Surface) -> str:
+        return f"All texts have the same “{self.column}”, so there are no partitions to leak between."
+
+
+@dataclass(frozen=True)
 class LabelsUnpredictable(Note, CouldNotCheck, kind="labels unpredictable"):
     column: str
 

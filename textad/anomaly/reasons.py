@@ -10,6 +10,7 @@ from textad.anomaly.findings.finding import Finding
 from textad.anomaly.model import Model
 from textad.anomaly.preparing.duplicates import is_boilerplate
 from textad.anomaly.scored import Scored
+from textad.text.personal import BLOT, blotted, quoted
 from textad.wording import one_line
 
 OFF_TOPIC, RARE_LINE, BOILERPLATE = Cause("off-topic"), Cause("rare kind of line"), Cause("boilerplate")
@@ -53,14 +54,14 @@ def _reason(model: Model, scored: Scored, row: int, text: str, flagged: bool, du
         parts.append(f"One of {scored.copies[row]:,} {duplicates}.")
     if scored.word_starts[row] == scored.word_starts[row + 1] and not scored.cut[row]:
         parts.append("None of its words has a vector.")
-    elif flagged and (odd := scored.odd_words(row, text)):
+    elif flagged and (odd := [word for word in scored.odd_words(row, blotted(text)) if BLOT not in word]):
         parts.append(f"Unusual words: {', '.join(one_line(word, 30) for word in odd)}.")
     if flagged and model.ranker.ranks == "text":
         closest, *_ = scored.nearest[row]
         if closest < 0:
             parts.append("No normal text resembles it.")
         elif model.excerpts:
-            parts.append(f"Nearest normal text: “{one_line(model.excerpts[closest], QUOTED_CHARACTERS)}”")
+            parts.append(f"Nearest normal text: “{quoted(model.excerpts[closest], QUOTED_CHARACTERS)}”")
     return " ".join(parts)
 
 

@@ -71,7 +71,7 @@ class Scored:
         columns: dict[str, Any] = {
             name: placed(getattr(self, name), filler) for name, filler in fillers.items()
         }
-        findings = tuple(replace(finding, rows=rows[finding.rows]) for finding in self.found.findings)
+        findings = tuple(finding.placed_at(rows) for finding in self.found.findings)
         return replace(
             self,
             scores=Scores(*(placed(scores, np.nan) for scores in vars(self.scores).values())),

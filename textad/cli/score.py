@@ -49,6 +49,18 @@ def score(
     answer_column: Annotated[
         str | None, Option(metavar="NAME", help="Of several text columns, the one that answers the others.")
     ] = None,
+    partition_column: Annotated[
+        str | None,
+        Option(metavar="NAME", help="Such as train and test, to find the rows that leak between them."),
+    ] = None,
+    keep_one: Annotated[
+        bool, Option("--keep-one", help="Leave out all but the first of each set of copies.")
+    ] = False,
+    mask: Annotated[bool, Option("--mask", help="Mask personal data and secrets in every column.")] = False,
+    changes: Annotated[
+        Path | None,
+        Option(help="With --keep-one or --mask: write the removed and changed rows to this table."),
+    ] = None,
     method: Annotated[str | None, Option(help="auto (default), cvdd, neighbours or ocsvm.")] = None,
     encoder: Annotated[
         str | None, Option(help="A hub name, model folder, word vectors, or 'corpus'. Default: by language.")
@@ -109,13 +121,21 @@ def score(
         raise InputError("Give --reference or --model, not both: a saved detector has its reference in it.")
     if scheduler and not model:
         raise InputError("--scheduler needs --model. Fit on a sample with --save-model first.")
-    columns = ColumnChoice(time_column, label_column, date_order, answer_column)
+    columns = ColumnChoice(time_column, label_column, date_order, answer_column, partition_column)
     if scheduler and (findings or themes or summary or columns != ColumnChoice()):
         raise InputError(
             "Findings compare all the texts at once, so --findings, --themes, --summary and the options for "
             "other columns can't be used with --scheduler. "
             "Each row's anomaly_reason still says what the detector found."
         )
+    if scheduler and (keep_one or mask):
+        raise InputError(
+            "--keep-one and --mask write one clean file, so they can't be used with --scheduler."
+        )
+    if changes and not (keep_one or mask):
+        raise InputError("--changes lists what --keep-one or --mask did. Give one of those too.")
+    if changes:
+        format_of(changes)
     if threshold is not None and false_alarm_rate is not None:
         raise InputError("Give --threshold or --false-alarm-rate, not both.")
     if false_alarm_rate is not None and not (model or reference):
@@ -127,7 +147,7 @@ def score(
         check_output(out, corpus, reference, model, save_model)
     if save_model:
         check_output(save_model, corpus, reference)
-    lists = [path for path in (findings, themes, summary) if path]
+    lists = [path for path in (findings, themes, summary, changes) if path]
     for number, path in enumerate(lists):
         check_output(path, corpus, reference, model, save_model, out, *lists[:number])
 
@@ -143,6 +163,9 @@ def score(
         threshold,
         false_alarm_rate,
         columns,
+        keep_one,
+        mask,
+        changes,
     )
     if model:
         asked = fitting | {"preset": preset, "ignore": settings.ignore or None}

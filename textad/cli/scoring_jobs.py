@@ -8,13 +8,16 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from textad.anomaly.findings.finding import Finding
 from textad.anomaly.fitting import Fitting
 from textad.anomaly.model import Model
 from textad.anomaly.pipeline import CorpusAnalysis, Fitted, Listener, analyse
-from textad.anomaly.preparing.other_columns import ColumnChoice, OtherColumns
+from textad.anomaly.preparing.other_columns import ColumnChoice, OtherColumns, with_files_as_partitions
 from textad.anomaly.review.analysed import AnalysedCorpus
+from textad.anomaly.review.cleaning import Cleaning, sets_of_copies
+from textad.anomaly.review.masking import masked_table, personal_cells
 from textad.anomaly.review.review import Review
 from textad.anomaly.review.view import CorpusView
 from textad.anomaly.settings import CorpusSettings
@@ -49,6 +52,9 @@ class ScoringJob:
     threshold: float | None
     false_alarm_rate: float | None
     columns: ColumnChoice
+    keep_one: bool
+    mask: bool
+    changes_out: Path | None
 
     def __post_init__(self) -> None:
         if self.threshold is not None and not math.isfinite(self.threshold):
@@ -58,11 +64,31 @@ class ScoringJob:
         if self.model_out:
             save_model(model, self.model_out)
 
+    def _read(self) -> tuple[Corpus, OtherColumns, Cleaning]:
+        """Copies go before the analysis, so that the lists' rows are positions in the output."""
+        corpus = read_corpus(self.source, **self.reading)
+        say(how_read(corpus))
+        cleaning = Cleaning(corpus.table, copies=sets_of_copies(corpus.texts) if self.keep_one else None)
+        if self.keep_one:
+            say(f"Left out {counted(len(cleaning.removed), 'copy')}.")
+            corpus = replace(
+                corpus, table=cleaning.clean(), texts=[corpus.texts[row] for row in cleaning.kept]
+            )
+        return corpus, OtherColumns.of(corpus, with_files_as_partitions(corpus, self.columns)), cleaning
+
+    def _masked(self, table: pd.DataFrame) -> pd.DataFrame:
+        return masked_table(table) if self.mask else table
+
+    def _write_changes(self, cleaning: Cleaning) -> None:
+        if self.changes_out:
+            masked = personal_cells(cleaning.table) if self.mask else {}
+            write_table(replace(cleaning, masked=masked).changes(), self.changes_out)
+
     def _write(
         self, corpus: Corpus, analysis: CorpusAnalysis, method: str, tally: Tally, compared_with: str
     ) -> list[Finding]:
-        write_table(tally.table(corpus, analysis, method, self.threshold), self.out)
         findings = analysis.findings(method, self.threshold)
+        write_table(self._masked(tally.table(corpus, analysis, method, self.threshold)), self.out)
         if self.findings_out:
             write_json(self.findings_out, [finding.record() for finding in findings])
         if self.themes_out:
@@ -107,9 +133,7 @@ class ScoringJob:
         return reference
 
     def with_fitting(self, settings: CorpusSettings, reference: Path | None, cached: bool) -> None:
-        corpus = read_corpus(self.source, **self.reading)
-        say(how_read(corpus))
-        columns = OtherColumns.of(corpus, self.columns)
+        corpus, columns, cleaning = self._read()
         normal = self._read_reference(reference).texts if reference else None
         cache = _cache_of(corpus) if cached else None
         tally, said = Tally(), []
@@ -131,6 +155,7 @@ class ScoringJob:
             findings = self._write(
                 corpus, analysis, settings.method, tally, reference.name if reference else ""
             )
+        self._write_changes(cleaning)
         model = analysis.fitted.model
         tally.notes += [note for note in model.notes if note not in said]
         if reference:
@@ -152,16 +177,15 @@ class ScoringJob:
         return rows
 
     def _score_whole(self, fitted: Fitted, name: str, method: str, tally: Tally, bars: Bars) -> list[Finding]:
-        corpus = read_corpus(self.source, **self.reading)
-        say(how_read(corpus))
-        columns = OtherColumns.of(corpus, self.columns)
+        corpus, columns, cleaning = self._read()
         analysis = analyse(corpus.texts, fitted, listener=Listener(bars), columns=columns)
+        self._write_changes(cleaning)
         return self._write(corpus, analysis, method, tally, name)
 
     def _stream(self, scorer: Scorer, tally: Tally, bars: Bars) -> None:
         total = self._count_rows(bars)
         tables = scorer.tables(self._chunks(), tally, lambda rows: bars("Scoring the texts", rows, total))
-        write_table(tables, self.out)
+        write_table(map(self._masked, tables), self.out)
 
     def _on_cluster(self, scheduler: str, path: Path, method: str, threshold: float, bars: Bars) -> Tally:
         from textad.batch.cluster import Assignment, score_on_cluster
@@ -198,7 +222,8 @@ class ScoringJob:
             else:
                 fitted = Fitted(model, fitted.encoder).for_method(method)
                 # Findings compare all the texts at once.
-                if self.findings_out or self.themes_out or self.summary_out or self.columns != ColumnChoice():
+                lists = self.findings_out or self.themes_out or self.summary_out or self.changes_out
+                if lists or self.keep_one or self.columns != ColumnChoice():
                     self._report_findings(self._score_whole(fitted, path.name, method, tally, bars))
                 else:
                     self._stream(Scorer(fitted, method, threshold), tally, bars)

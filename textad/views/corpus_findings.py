@@ -5,7 +5,7 @@ from html import escape
 from textad.anomaly.findings.finding import LIKELY, Finding
 from textad.anomaly.review.analysed import AnalysedCorpus
 from textad.anomaly.review.review import Review
-from textad.views.corpus_html import chip_row, label_line, row_text
+from textad.views.corpus_html import chip_row, label_line, personal_spans, row_text, twin_line
 from textad.views.corpus_times import share_over_time
 from textad.wording import one_line
 
@@ -34,13 +34,19 @@ def finding_line(review: Review, finding: Finding) -> str:
     )
 
 
-def finding_card(review: Review, finding: Finding, with_examples: bool = True) -> str:
+def _example(review: Review, finding: Finding, row: int) -> str:
     result = review.result
-    examples = "".join(
-        f'<div class="ta-example"><span>Row {row + 1:,}</span><div>{row_text(result, row, (), EXAMPLE_CHARACTERS)}'
-        f"{label_line(review, row) if 'likelier' in finding.by_row else ''}</div></div>"
-        for row in _examples(review, finding) * with_examples
-    )
+    spans = personal_spans(result, row) if finding.kind == "personal" else []
+    body = row_text(result, row, spans, EXAMPLE_CHARACTERS, mask=True)
+    body += label_line(review, row) * ("likelier" in finding.by_row)
+    body += twin_line(result, row, EXAMPLE_CHARACTERS, mask=True) * ("twin" in finding.by_row)
+    return f'<div class="ta-example"><span>Row {row + 1:,}</span><div>{body}</div></div>'
+
+
+def finding_card(review: Review, finding: Finding, with_examples: bool = True) -> str:
+    """The examples are for the report, and so masked."""
+    result = review.result
+    examples = "".join(_example(review, finding, row) for row in _examples(review, finding) * with_examples)
     trend = (
         share_over_time(result.periods, finding.rows) if result.periods and "since" in finding.details else ""
     )

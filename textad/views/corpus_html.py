@@ -7,12 +7,14 @@ import numpy as np
 
 from textad.anomaly.model import Model
 from textad.anomaly.preparing.fields import parts_of
+from textad.anomaly.preparing.labels import NO_LABEL
 from textad.anomaly.review.analysed import AnalysedCorpus
 from textad.anomaly.review.review import Review
 from textad.anomaly.scored import Highlights, Scored
 from textad.reading import cell_text, cells
 from textad.surrogates import encodable
-from textad.text.words import Span
+from textad.text.personal import blotted, masked, places_in, quoted
+from textad.text.words import Span, word_spans, words
 from textad.views.palette import series_colour, translucent
 from textad.wording import one_line
 
@@ -36,9 +38,13 @@ def marked_text(text: str, spans: Sequence[Span], limit: int = LONGEST_SHOWN) ->
     return _decorated(text, [(start, end, 'class="ta-odd"') for start, end in spans], first, first + limit)
 
 
-def row_text(result: AnalysedCorpus, row: int, odd: Sequence[Span], limit: int = LONGEST_SHOWN) -> str:
+def row_text(
+    result: AnalysedCorpus, row: int, odd: Sequence[Span], limit: int = LONGEST_SHOWN, mask: bool = False
+) -> str:
     """A row that was joined from several fields shows them apart, each with its name."""
     text, parts = result.corpus.texts[row], parts_of(result.corpus, row)
+    if mask:
+        text, parts = blotted(text), [(name, blotted(part)) for name, part in parts if len(parts) > 1]
     if len(parts) < 2:
         return marked_text(text, odd, limit) if text.strip() else "(empty)"
     shown, at = [], 0
@@ -66,6 +72,25 @@ def label_line(review: Review, row: int) -> str:
     return f'<div class="ta-label" dir="auto">{name}: <b>{given}</b> → {verb} <b>{likelier}</b></div>'
 
 
+def personal_spans(result: AnalysedCorpus, row: int) -> list[Span]:
+    return [(start, end) for start, end, _ in places_in(result.corpus.texts[row][:LONGEST_SHOWN])]
+
+
+def twin_line(result: AnalysedCorpus, row: int, limit: int, mask: bool = False) -> str:
+    """Where the row is a leak: its twin, with the words marked that the row lacks."""
+    if (twin := result.twins.get(row)) is None or (partitions := result.partitions) is None:
+        return ""
+    texts, labels = result.corpus.texts, result.labels
+    own, text = set(words(texts[row])), texts[twin][:LONGEST_SHOWN]
+    other = [span for span, word in zip(word_spans(text), words(text), strict=True) if word not in own]
+    line = f"Twin in {one_line(partitions.values[partitions.codes[twin]], 30)}, row {twin + 1:,}"
+    if labels and labels.codes[row] != labels.codes[twin] and NO_LABEL not in labels.codes[[row, twin]]:
+        mine, theirs = (one_line(labels.values[labels.codes[at]], 60) for at in (row, twin))
+        line += f". Its {one_line(labels.name, 60)} is “{theirs}”, not “{mine}”"
+    body = row_text(result, twin, other, limit, mask)
+    return f'<div class="ta-label" dir="auto">{escape(line)}:</div><div class="ta-near">{body}</div>'
+
+
 def attention_text(text: str, highlights: Highlights, context: int) -> str:
     weights = highlights.attention[:, context].astype(np.float32)
     strongest, spans = weights.max(initial=1e-9), []
@@ -80,13 +105,14 @@ def attention_text(text: str, highlights: Highlights, context: int) -> str:
     return _decorated(text, spans, 0, LONGEST_SHOWN)
 
 
-def nearest_html(model: Model, scored: Scored, row: int, count: int, limit: int) -> str:
+def nearest_html(model: Model, scored: Scored, row: int, count: int, limit: int, mask: bool = False) -> str:
     """Empty where the normal texts aren't at hand."""
     if scored.nearest[row, 0] < 0:
         return '<div class="ta-near">No normal text resembles it.</div>'
     excerpts = [model.excerpts[at] for at in scored.nearest[row, :count] if at >= 0 and model.excerpts]
     return "".join(
-        f'<div class="ta-near" dir="auto">{escape(one_line(text, limit))}</div>' for text in excerpts
+        f'<div class="ta-near" dir="auto">{escape((quoted if mask else one_line)(text, limit))}</div>'
+        for text in excerpts
     )
 
 
@@ -102,11 +128,13 @@ def chip_row(labels: Iterable[tuple[str, str]]) -> str:
     return f'<div class="ta-chips">{spans}</div>'
 
 
-def other_cells(result: AnalysedCorpus, row: int, positions: Sequence[int]) -> str:
+def other_cells(result: AnalysedCorpus, row: int, positions: Sequence[int], mask: bool = False) -> str:
     """What some of the table's other columns say of a row."""
     columns = [(at, result.other_columns[at]) for at in positions[:MOST_COLUMNS]]
     filled = (
-        (name, cell_text(cell)) for at, name in columns for cell in cells(result.corpus.table.iloc[[row], at])
+        (name, masked(cell_text(cell), name) if mask else cell_text(cell))
+        for at, name in columns
+        for cell in cells(result.corpus.table.iloc[[row], at])
     )
     items = "".join(
         f"<span>{escape(encodable(one_line(name, 60)))}: {escape(encodable(one_line(value, 200)))}</span>"
@@ -133,13 +161,21 @@ def chips(review: Review, row: int) -> str:
     return chip_row(labels)
 
 
-def text_card(review: Review, row: int, explained: bool = True, columns: Sequence[int] = ()) -> str:
+def text_card(
+    review: Review, row: int, explained: bool = True, columns: Sequence[int] = (), mask: bool = False
+) -> str:
     result = review.result
     explained = explained and result.scored.has_score[row]
     odd = result.scored.highlights(row).odd_spans if explained else []
-    body = row_text(result, row, odd, 320) + label_line(review, row)
-    nearest = nearest_html(result.model, result.scored, row, 1, 140) if explained else ""
+    if review.finding and review.finding.kind == "personal":
+        odd, explained = personal_spans(result, row), False
+    body = row_text(result, row, odd, 320, mask) + label_line(review, row) + twin_line(result, row, 320, mask)
+    nearest = (
+        nearest_html(result.model, result.scored, row, 1, 140, mask)
+        if explained and row not in result.twins
+        else ""
+    )
     if nearest and result.scored.nearest[row, 0] >= 0:
         nearest = f'<div class="ta-why"><span>Nearest normal text</span>{nearest}</div>'
-    others = other_cells(result, row, columns)
+    others = other_cells(result, row, columns, mask)
     return f'<div class="ta-card">{chips(review, row)}<div class="ta-excerpt">{body}</div>{nearest}{others}</div>'

@@ -7,10 +7,11 @@ from textad.anomaly.findings.finding import LIKELY
 from textad.anomaly.notes import CouldNotCheck, EncoderFallback, Mixture
 from textad.anomaly.review.review import Review
 from textad.anomaly.review.tags import REAL_PROBLEM
+from textad.text.personal import quoted
 from textad.views.corpus_html import html_table
 from textad.views.corpus_themes import change_of, theme_table
 from textad.views.tag_tables import tag_counts
-from textad.wording import counted, day_in_words, joined, one_line
+from textad.wording import counted, day_in_words, joined
 
 MAIN_THEMES, CHANGED_THEMES, MAIN_FINDINGS = 8, 2, 4
 MISLEADING_WITHOUT = (EncoderFallback, Mixture, CouldNotCheck)  # notes on what could pass for an all-clear
@@ -51,7 +52,7 @@ def _findings(review: Review) -> str:
     shown, texts = likely[:MAIN_FINDINGS] or review.findings[:2], review.result.corpus.texts
     items = "".join(
         f'<li><b dir="auto">{escape(one.title)}</b>{" (worth a look)" * (one.band != LIKELY)}'
-        f'<div class="ta-near" dir="auto">{escape(one_line(texts[one.rows[0]], 160)) or "(empty)"}</div></li>'
+        f'<div class="ta-near" dir="auto">{escape(quoted(texts[one.rows[0]], 160)) or "(empty)"}</div></li>'
         for one in shown
     )
     more = len(review.findings) - len(shown)

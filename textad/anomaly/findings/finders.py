@@ -9,9 +9,12 @@ from textad.anomaly.findings.finding import Finder, Finding, Found
 from textad.anomaly.findings.form import FORM
 from textad.anomaly.findings.group import GROUP
 from textad.anomaly.findings.inputs import Batch
+from textad.anomaly.findings.leaks import LEAKS
 from textad.anomaly.findings.log_groups import LOG_GROUPS
 from textad.anomaly.findings.new import NEW_IN_BATCH, NEW_OVER_TIME
 from textad.anomaly.findings.off_subject import OFF_SUBJECT, RARE_LINES
+from textad.anomaly.findings.padded import PADDED
+from textad.anomaly.findings.personal import PERSONAL
 from textad.anomaly.findings.repeated import REPEATED, REPEATED_LINES
 from textad.anomaly.findings.severity import SEVERITY
 from textad.anomaly.findings.stray_answers import STRAY_ANSWERS
@@ -20,10 +23,10 @@ from textad.anomaly.notes import CouldNotCheck
 from textad.anomaly.ranking.ranker import Ranker
 from textad.notes import Note
 
-_BY_COLUMNS = (NEW_OVER_TIME, NEW_IN_BATCH, WRONG_LABELS, STRAY_ANSWERS)
+_FOR_ALL = (PERSONAL, NEW_OVER_TIME, NEW_IN_BATCH, WRONG_LABELS, STRAY_ANSWERS, LEAKS)
 _FOR = {
-    "text": (OFF_SUBJECT, GROUP, FORM, BROKEN, REPEATED, *_BY_COLUMNS),
-    "line": (RARE_LINES, SEVERITY, LOG_GROUPS, BROKEN_LINES, REPEATED_LINES, *_BY_COLUMNS),
+    "text": (OFF_SUBJECT, GROUP, FORM, BROKEN, PADDED, REPEATED, *_FOR_ALL),
+    "line": (RARE_LINES, SEVERITY, LOG_GROUPS, BROKEN_LINES, REPEATED_LINES, *_FOR_ALL),
 }
 FINDERS = {finder.name: finder for finders in _FOR.values() for finder in finders}
 

@@ -45,6 +45,11 @@ class Finding:
         by_row = {name: list(compress(values, kept)) for name, values in self.by_row.items()}
         return replace(self, rows=self.rows[kept], by_row=by_row)
 
+    def placed_at(self, rows: np.ndarray) -> "Finding":
+        """In a larger table, where the analysed rows are these."""
+        twins = {"twin": rows[self.by_row["twin"]].tolist()} if "twin" in self.by_row else {}
+        return replace(self, rows=rows[self.rows], by_row=self.by_row | twins)
+
     def record(self) -> dict[str, Any]:
         """In plain types, as `--findings` writes it."""
         own = {name: getattr(self, name) for name in ("kind", "key", "title", "why", "band")}

@@ -1,5 +1,6 @@
 """What a text says of its label, judged by models that never saw that text."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -48,19 +49,48 @@ def _by_words(words: csr_array, members: csr_array, folds: np.ndarray) -> np.nda
     return scores
 
 
+def _tags_by_meaning(vectors: np.ndarray, has: np.ndarray, folds: np.ndarray) -> np.ndarray:
+    """Each tag's discriminant against the rest, all from one covariance, by the Sherman-Morrison formula."""
+    products, sums, sizes = vectors.T @ vectors, has.T @ vectors, has.sum(axis=0)
+    scores = np.zeros(has.shape, np.float32)
+    for fold in range(FOLDS):
+        own, held = vectors[folds == fold], has[folds == fold]
+        total, inside = len(vectors) - len(own), np.maximum(sizes - held.sum(axis=0), 1)[:, None]
+        centre, means = -own.sum(axis=0) / total, (sums - held.T @ own) / inside
+        others = (total * centre - inside * means) / np.maximum(total - inside, 1)
+        spread = (products - own.T @ own) / total - np.outer(centre, centre)
+        spread += (SHRINKAGE * np.trace(spread) / len(spread) + 1e-6) * np.eye(len(spread), dtype=np.float32)
+        directions, share = np.linalg.solve(spread, (means - others).T), inside[:, 0] / total
+        directions /= (1 - share * (1 - share) * ((means - others).T * directions).sum(axis=0)).clip(0.01)
+        scores[folds == fold] = own @ directions - ((means + others).T * directions).sum(axis=0) / 2
+    return scores
+
+
+def _members(labels: np.ndarray) -> csr_array:
+    return csr_array((np.ones(len(labels), np.float32), labels, np.arange(len(labels) + 1)))
+
+
 def label_odds(vectors: np.ndarray, words: csr_array, labels: np.ndarray, folds: np.ndarray) -> LabelOdds:
     """`labels` count from 0. Duplicates must share a fold."""
+    by_meaning = _by_meaning(vectors - vectors.mean(axis=0, dtype=np.float32), _members(labels), folds)
+    return _calibrated(by_meaning, words, labels, folds)
+
+
+def tag_odds(
+    vectors: np.ndarray, words: csr_array, has: np.ndarray, folds: np.ndarray
+) -> Iterator[LabelOdds]:
+    """For each column of `has`, with the labels 1 for having that tag and 0 for lacking it."""
+    centred = vectors - vectors.mean(axis=0, dtype=np.float32)
+    for scores, own in zip(_tags_by_meaning(centred, has.astype(np.float32), folds).T, has.T, strict=True):
+        yield _calibrated(np.c_[0 * scores, scores], words, own.astype(int), folds)
+
+
+def _calibrated(by_meaning: np.ndarray, words: csr_array, labels: np.ndarray, folds: np.ndarray) -> LabelOdds:
     from scipy.optimize import minimize  # slow to import, and most runs have no labels
 
-    texts = len(labels)
-    members = csr_array((np.ones(texts, np.float32), labels, np.arange(texts + 1)))
+    texts, members = len(labels), _members(labels)
     shares = members.sum(axis=0) / texts
-    centred = vectors - vectors.mean(axis=0, dtype=np.float32)
-    views = [
-        _by_meaning(centred, members, folds),
-        _by_words(words, members, folds),
-        np.broadcast_to(np.log(shares), members.shape),
-    ]
+    views = [by_meaning, _by_words(words, members, folds), np.broadcast_to(np.log(shares), members.shape)]
     # A slip of the hand picks any label, and habit picks a common one. But slips can't account for a rare one.
     slip_shares = np.minimum((shares + 1 / len(shares)) / 2, 3 * shares)
     rows = np.argsort(folds, kind="stable")[:CALIBRATION_TEXTS]

@@ -9,7 +9,7 @@ import numpy as np
 from textad.anomaly.findings.finding import WORTH_A_LOOK, Finder, Finding
 from textad.anomaly.findings.groups.search import FEWEST_MEMBERS, LARGEST_SHARE, SMALLEST_SHARE
 from textad.anomaly.findings.inputs import Batch
-from textad.wording import one_line
+from textad.text.personal import quoted
 
 MOST_TEMPLATES, MOST_FAMILIES = 2_000, 3
 WIDEST_DISTANCE = 0.5  # the mean cosine distance within a family
@@ -42,7 +42,7 @@ def _find(batch: Batch) -> list[Finding]:
     findings = []
     for place, family in enumerate(families[:MOST_FAMILIES], 1):
         rows = batch.rows(np.isin(table.groups, family) * lines)
-        about = f"like “{one_line(table.rows[rows[0]], TITLE_CHARACTERS)}”"
+        about = f"like “{quoted(table.rows[rows[0]], TITLE_CHARACTERS)}”"
         why = f"They say much the same in {len(family):,} wordings, as the messages about one fault often do."
         findings.append(Finding("group", f"lines{place}", about, why, WORTH_A_LOOK, rows, 0.5, "line"))
     return findings

@@ -65,7 +65,10 @@ def _told_once(findings: list[Finding], total: int) -> list[Finding]:
     while len(findings) > 1:
         common, sizes = _common(findings, total), np.array([len(one.rows) for one in findings])
         larger, smaller = np.maximum.outer(sizes, sizes), np.minimum.outer(sizes, sizes)
-        alike = common / larger * (2 * common > np.where(larger > WIDESPREAD * total, larger, smaller))
+        # A telephone number is something that a text has, and no other account of what it is.
+        is_personal = np.array([one.kind == "personal" for one in findings])
+        may_nest = (larger > WIDESPREAD * total) | is_personal | is_personal[:, None]
+        alike = common / larger * (2 * common > np.where(may_nest, larger, smaller))
         if not alike.any():
             break
         one, other = (findings[at] for at in np.unravel_index(alike.argmax(), alike.shape))

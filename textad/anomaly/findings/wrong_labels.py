@@ -1,19 +1,22 @@
 """Rows whose text contradicts their category or rating."""
 
 from collections import Counter
+from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
 
 from textad.anomaly.findings.finding import LIKELY, WORTH_A_LOOK, Finder, Finding
 from textad.anomaly.findings.inputs import Batch
-from textad.anomaly.findings.label_odds import FOLDS, label_odds
+from textad.anomaly.findings.label_odds import FOLDS, label_odds, tag_odds
 from textad.anomaly.notes import LabelsUnchecked, LabelsUnpredictable
 from textad.anomaly.preparing import terms
-from textad.anomaly.preparing.labels import NO_LABEL, Labels
+from textad.anomaly.preparing.labels import NO_LABEL, Labels, Tags
 from textad.notes import Note
 from textad.wording import one_line
 
-FEWEST_TEXTS, MOST_LABELS, MOST_WORDS = 5, 200, 20_000
+FEWEST_TEXTS, MOST_LABELS, MOST_TAGS, MOST_WORDS = 5, 200, 50, 20_000
 LEAST_EXPLAINED = 0.1
 LIKELY_WRONG, WORTH_AGAINST = 0.75, 20
 SCALE_STEPS, PAIRS_NAMED = 10, 5
@@ -49,8 +52,74 @@ def _classes(labels: Labels, codes: np.ndarray, vectors: np.ndarray) -> tuple[np
     return classes, False
 
 
-def _finding(labels: Labels, rows: np.ndarray, likelier: np.ndarray, is_likely: bool) -> Finding:
-    given, suggested = ([labels.values[code] for code in codes] for codes in (labels.codes[rows], likelier))
+@dataclass(frozen=True)
+class _Judged:
+    """For each case, which is a text with a label."""
+
+    likelier: np.ndarray  # the value that its text suggests; None where it could not be judged
+    wrong: np.ndarray  # as in LabelOdds
+    against: np.ndarray
+    is_scale: bool = False
+
+
+def _features(batch: Batch, texts: np.ndarray) -> tuple[np.ndarray, csr_array, np.ndarray]:
+    """The texts' vectors, words and folds."""
+    counts = batch.texts.counts[texts]
+    frequency = terms.document_frequency(counts)
+    known = np.argsort(-frequency, kind="stable")[: min(MOST_WORDS, (frequency > 1).sum())]
+    words = terms.tfidf(counts[:, known], np.ones(len(known), np.float32))
+    folds = np.random.default_rng(batch.seed).permutation(len(batch.scores))[texts] % FOLDS
+    return batch.texts.vectors[texts], words, folds
+
+
+def _by_label(batch: Batch, labels: Labels, texts: np.ndarray, codes: np.ndarray) -> _Judged | None:
+    classes, is_scale = _classes(labels, codes, batch.texts.vectors[texts])
+    cases = np.flatnonzero(classes[codes] != NO_LABEL)
+    standing_for, given = np.unique(classes[codes[cases]], return_inverse=True)
+    if len(standing_for) < 2:
+        return None
+    vectors, words, folds = _features(batch, texts[cases])
+    if (odds := label_odds(vectors, words, given, folds)).explained < LEAST_EXPLAINED:
+        return None
+    odds.chances[np.arange(len(given)), given] = 0
+    judged = _Judged(np.full(len(texts), None), np.zeros(len(texts)), np.zeros(len(texts)), is_scale)
+    known, likelier = (
+        odds.is_known[given],
+        np.array(labels.values, object)[standing_for[odds.chances.argmax(axis=1)]],
+    )
+    for whole, values in zip(vars(judged).values(), (likelier, odds.wrong, odds.against), strict=False):
+        whole[cases[known]] = values[known]
+    return judged
+
+
+def _by_tag(batch: Batch, labels: Labels, tags: Tags, texts: np.ndarray, codes: np.ndarray) -> _Judged | None:
+    """A tag that the texts don't show, such as the channel, is left as it is."""
+    has = np.array([[tag in own for tag in range(min(len(tags.names), MOST_TAGS))] for own in tags.of_value])[
+        codes
+    ]
+    common = np.flatnonzero(np.minimum(has.sum(axis=0), (~has).sum(axis=0)) >= FEWEST_TEXTS)
+    vectors, words, folds = _features(batch, texts)
+    every = zip(common, tag_odds(vectors, words, has[:, common], folds), strict=True)
+    shown = {tag: odds for tag, odds in every if odds.explained >= LEAST_EXPLAINED and odds.is_known.all()}
+    if not shown:
+        return None
+    checked = np.array(list(shown))
+    has, wrong = has[:, checked], np.column_stack([odds.wrong for odds in shown.values()])
+    against = np.column_stack([odds.against for odds in shown.values()])
+    # People often leave a fitting tag off, so a missing one is listed only when sure, and is never likely.
+    surplus = has & ((wrong >= LIKELY_WRONG) | (against >= WORTH_AGAINST))
+    missing = ~has & (wrong >= np.where(surplus.any(axis=1, keepdims=True), 0.5, LIKELY_WRONG))
+    likelier = np.array(labels.values, object)[codes]
+    for case in np.flatnonzero((surplus | missing).any(axis=1)):
+        kept = [tag for tag in tags.of_value[codes[case]] if tag not in checked[surplus[case]]]
+        likelier[case] = tags.cell([*checked[missing[case]], *kept], likelier[case])
+    # A tag in the place of another is evidence twice.
+    sure = 1 - (1 - (wrong * surplus).max(axis=1)) * (1 - (wrong * missing).max(axis=1) * surplus.any(axis=1))
+    return _Judged(likelier, sure, (np.maximum(against, WORTH_AGAINST) * (surplus | missing)).max(axis=1))
+
+
+def _finding(labels: Labels, rows: np.ndarray, suggested: list[str], is_likely: bool) -> Finding:
+    given = [labels.values[code] for code in labels.codes[rows]]
     pairs = Counter(zip(given, suggested, strict=True)).most_common(PAIRS_NAMED)
     named = ", ".join(f"“{one_line(a, 40)}” → “{one_line(b, 40)}” ({count:,})" for (a, b), count in pairs)
     about = f"{'' if is_likely else 'perhaps '}at odds with “{one_line(labels.name, 40)}”"
@@ -63,48 +132,39 @@ def _finding(labels: Labels, rows: np.ndarray, likelier: np.ndarray, is_likely: 
 def _find(batch: Batch) -> list[Finding | Note] | None:
     if (labels := batch.columns.labels) is None:
         return None
-    text_of_row, unpredictable = batch.table.text_of_row, LabelsUnpredictable(labels.name)
-    rows = np.flatnonzero((labels.codes != NO_LABEL) & (text_of_row >= 0))
-    if not len(rows):
-        return [unpredictable]
+    text_of_row, count = batch.table.text_of_row, len(labels.values)
+    if not len(rows := np.flatnonzero((labels.codes != NO_LABEL) & (text_of_row >= 0))):
+        return [LabelsUnpredictable(labels.name)]
     # Duplicates with one label are one case, so that they don't vouch for each other.
-    pairs = np.column_stack([batch.table.groups[text_of_row[rows]], labels.codes[rows]])
-    cases, case_of_row = np.unique(pairs, axis=0, return_inverse=True)
-    texts, codes = cases.T
-    classes, is_scale = _classes(labels, codes, batch.texts.vectors[texts])
-    judged = np.flatnonzero(classes[codes] != NO_LABEL)
-    standing_for, given = np.unique(classes[codes[judged]], return_inverse=True)
-    if len(standing_for) < 2:
-        return [unpredictable]
-    counts = batch.texts.counts[texts[judged]]
-    frequency = terms.document_frequency(counts)
-    known = np.argsort(-frequency, kind="stable")[: min(MOST_WORDS, (frequency > 1).sum())]
-    words = terms.tfidf(counts[:, known], np.ones(len(known), np.float32))
-    folds = np.random.default_rng(batch.seed).permutation(len(batch.scores))[texts[judged]] % FOLDS
-    odds = label_odds(batch.texts.vectors[texts[judged]], words, given, folds)
-    if odds.explained < LEAST_EXPLAINED:
-        return [unpredictable]
-
-    odds.chances[np.arange(len(given)), given] = 0
-    likelier, is_likely = standing_for[odds.chances.argmax(axis=1)], odds.wrong >= LIKELY_WRONG
-    at = np.full(len(cases), -1)
-    at[judged] = np.where(odds.is_known[given], np.arange(len(judged)), -1)
-    rows, at = rows[at[case_of_row] >= 0], at[case_of_row][at[case_of_row] >= 0]
-    found: list[Finding | Note] = []
+    cases, at = np.unique(
+        batch.table.groups[text_of_row[rows]] * count + labels.codes[rows], return_inverse=True
+    )
+    texts, codes = np.divmod(cases, count)
+    tags = labels.tags
+    if not (
+        judged := _by_tag(batch, labels, tags, texts, codes)
+        if tags
+        else _by_label(batch, labels, texts, codes)
+    ):
+        return [LabelsUnpredictable(labels.name)]
+    is_likely, found = judged.wrong >= LIKELY_WRONG, list[Finding | Note]()
     for sure, strength in (
-        (True, odds.wrong * is_likely),
-        (False, odds.against * (odds.against >= WORTH_AGAINST) * ~is_likely),
+        (True, judged.wrong * is_likely),
+        (False, judged.against * (judged.against >= WORTH_AGAINST) * ~is_likely),
     ):
         order = np.argsort(-strength[at], kind="stable")[: np.count_nonzero(strength[at])]
-        found.append(_finding(labels, rows[order], likelier[at[order]], sure))
-    unchecked = int((labels.codes == NO_LABEL).sum() if is_scale else (text_of_row >= 0).sum() - len(rows))
+        found.append(_finding(labels, rows[order], judged.likelier[at[order]].tolist(), sure))
+    checked = int(pd.notna(judged.likelier)[at].sum())
+    unchecked = int(
+        (labels.codes == NO_LABEL).sum() if judged.is_scale else (text_of_row >= 0).sum() - checked
+    )
     return found + [LabelsUnchecked(labels.name, unchecked)] * bool(unchecked)
 
 
 WRONG_LABELS = Finder(
     "wrong_labels",
     "Labels",
-    "Texts that read like another value of the label column, or like the other end of its scale.",
+    "Texts that read like another value of the label column, or like the other end of its scale; tag by tag.",
     "A mistake that many rows share; a value with fewer than 5 texts, or that its texts don't show; "
     "a middling rating; irony.",
     _find,

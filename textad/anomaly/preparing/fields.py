@@ -73,6 +73,24 @@ def answer_among(fields: Mapping[str, Sequence[str]]) -> str | None:
     )
 
 
+def questions_of(corpus: Corpus, fields: Mapping[str, Sequence[str]], answer: str | None) -> Sequence[str]:
+    """What each row was asked: in a field, in a column that is named so, or as the text column's own name."""
+    # An answer may well repeat the material that it was given, such as a text to correct.
+    asking = _QUESTIONS - {SYSTEM, "input", "context"}
+    if answer:
+        others = [
+            name
+            for name in fields
+            if name not in (answer, SYSTEM) and not _is_named(name, _QUESTIONS - asking)
+        ]
+        return fields[others[0]] if others else ()
+    for name in corpus.table.columns.difference(corpus.text_columns, sort=False):
+        if _is_named(name, asking):
+            return [cell_text(cell) for cell in cells(corpus.table[name])]
+    name = "".join(corpus.text_columns[:1])
+    return [name] * len(corpus.texts) if " " in name or not name.isascii() else ()
+
+
 def instruction_fields(corpus: Corpus) -> list[str]:
     """The columns of an instruction set or of questions with their answers; none for another table."""
     head = corpus.table.head(200)

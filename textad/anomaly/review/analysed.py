@@ -13,8 +13,9 @@ from textad.anomaly.model import Model
 from textad.anomaly.notes import Mixture
 from textad.anomaly.preparing.dates import Dates
 from textad.anomaly.preparing.labels import Labels
-from textad.anomaly.preparing.other_columns import ColumnChoice, dates_in, labels_in
+from textad.anomaly.preparing.other_columns import ColumnChoice, dates_in, labels_in, partitions_in
 from textad.anomaly.ranking.cutoff import DEFAULT_FALSE_ALARM_RATE
+from textad.anomaly.review import cleaning, masking
 from textad.anomaly.review.columns import Column, contains, lowered
 from textad.anomaly.review.periods import Periods
 from textad.anomaly.review.tags import Tag
@@ -75,6 +76,28 @@ class AnalysedCorpus:
             for one in suggesting
             for row, label in zip(one.rows.tolist(), one.by_row["likelier"], strict=True)
         }
+
+    @cached_property
+    def twins(self) -> dict[int, int]:
+        """Each leak's row, with that of its twin in another partition."""
+        leaks = (one for one in self.scored.found.findings if "twin" in one.by_row)
+        return {
+            row: twin
+            for one in leaks
+            for row, twin in zip(one.rows.tolist(), one.by_row["twin"], strict=True)
+        }
+
+    @cached_property
+    def partitions(self) -> Labels | None:
+        return partitions_in(self.corpus, self.choice)
+
+    @cached_property
+    def sets_of_copies(self) -> np.ndarray:
+        return cleaning.sets_of_copies(self.corpus.texts)
+
+    @cached_property
+    def personal_cells(self) -> masking.Cells:
+        return masking.personal_cells(self.corpus.table)
 
     @cached_property
     def duplicates_called(self) -> np.ndarray:

@@ -1,6 +1,6 @@
 """A corpus under one view: ranked, cut off, filtered. Each step takes milliseconds on 100,000 texts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -10,10 +10,18 @@ import pandas as pd
 from textad.anomaly import reasons
 from textad.anomaly.findings.finding import LIKELY, Finding
 from textad.anomaly.review.analysed import AnalysedCorpus
+from textad.anomaly.review.cleaning import Cleaning, labelled_cells
 from textad.anomaly.review.outlines import inside
 from textad.anomaly.review.tags import PROBLEM, REAL_PROBLEM, Tag
 from textad.anomaly.review.themes import ThemeList, context_names
-from textad.anomaly.review.view import ALL_THEMES, NO_THEME_TEXTS, UNMARKED, CorpusView, ExportedRows
+from textad.anomaly.review.view import (
+    ALL_THEMES,
+    NO_THEME_TEXTS,
+    UNMARKED,
+    CleaningStep,
+    CorpusView,
+    ExportedRows,
+)
 from textad.anomaly.search.tags import GUESSED_YES, YES, tag_column
 from textad.anomaly.themes.theme import NO_THEME
 from textad.wording import counted
@@ -197,6 +205,18 @@ class Review:
         """The reading list."""
         return self.order(self.shown, -self._keys() if self.view.normal_first else self._keys())
 
+    def cleaning(self, steps: Collection[CleaningStep] | None = None) -> Cleaning:
+        """By default with the view's steps."""
+        steps, result = self.view.cleaning if steps is None else steps, self.result
+        return Cleaning(
+            result.corpus.table,
+            np.flatnonzero(self.marked(PROBLEM)).tolist() if "problems" in steps else (),
+            result.twins if "leaks" in steps else {},
+            result.sets_of_copies if "copies" in steps else None,
+            result.personal_cells if "personal" in steps else {},
+            labelled_cells(result.corpus.table, self.labels) if "labels" in steps else {},
+        )
+
     def _result_columns(self) -> pd.DataFrame:
         result = self.result
         added = reasons.result_columns(
@@ -230,8 +250,5 @@ class Review:
     def table(self, which: ExportedRows = "all") -> pd.DataFrame:
         if which == "all":
             return self._beside_the_input(self._result_columns())
-        if which == "cleaned":
-            table = self._beside_the_input(pd.DataFrame(index=range(len(self.scores))))
-            return table[~self.marked(PROBLEM)].reset_index(drop=True)
         chosen = {"flagged": self.flagged, "likely": self.in_likely_finding, "shown": self.shown}
         return self.table_of(np.flatnonzero(chosen[which]))

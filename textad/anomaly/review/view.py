@@ -7,7 +7,8 @@ from typing import Any, Literal, Self
 from textad.view import PRIVATE, TableFormat, View
 
 Tab = Literal["Overview", "Look for", "Texts", "Themes", "Map", "Try a text", "Export", "Settings"]
-ExportedRows = Literal["all", "flagged", "likely", "shown", "cleaned"]
+ExportedRows = Literal["all", "flagged", "likely", "shown"]
+CleaningStep = Literal["problems", "copies", "leaks", "personal", "labels"]
 Point = tuple[float, float]
 ALL_THEMES = ODD_WORDS = -1
 NO_THEME_TEXTS = -2
@@ -73,6 +74,7 @@ class CorpusView(View):
     colour: Literal["theme", "score"] | int = "theme"  # or a column
     new_text: str = field(default="", metadata=PRIVATE)
     export: ExportedRows = "all"
+    cleaning: tuple[CleaningStep, ...] = ("problems", "labels")  # what a person has said, and no more
     format: TableFormat = "csv"
     report_columns: tuple[int, ...] = ()  # those of the other columns that the report shows
 

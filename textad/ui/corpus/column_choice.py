@@ -66,7 +66,11 @@ def _other_columns(corpus: Corpus, key: str, earlier: ColumnChoice | None) -> Co
             persist_state="session",
         )
 
-    times, labels = st.columns(2)
+    times, labels, partitions = st.columns(3)
+    with partitions:
+        partition = column(
+            "Partitions", start.partition, "Such as train and test. Finds the rows that leak between them."
+        )
     with labels:
         label = column(
             "Categories or ratings", start.label, "Finds the texts that contradict their value here."
@@ -75,7 +79,7 @@ def _other_columns(corpus: Corpus, key: str, earlier: ColumnChoice | None) -> Co
         if (
             time := column("Dates", start.time, "Finds subjects that are new, and adds a date filter.")
         ) is None:
-            return ColumnChoice(label=label)
+            return ColumnChoice(label=label, partition=partition)
         order, outcome = None, _read(corpus, ColumnChoice(time))
         if isinstance(outcome, DateOrderError):
             literal.notice(str(outcome))
@@ -96,7 +100,7 @@ def _other_columns(corpus: Corpus, key: str, earlier: ColumnChoice | None) -> Co
             literal.notice(str(outcome), "error")
             return None
         literal.line(outcome, "small")
-    return ColumnChoice(time, label, order)
+    return ColumnChoice(time, label, order, partition=partition)
 
 
 def _answer(corpus: Corpus, key: str, held: str | None) -> str | None:

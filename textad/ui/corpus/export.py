@@ -4,6 +4,7 @@ import streamlit as st
 
 from textad.store.corpus_runs import baseline_of, detector_bytes
 from textad.ui import literal
+from textad.ui.corpus.clean_file import clean_file
 from textad.ui.corpus.form import compare_with_run
 from textad.ui.corpus.page import CorpusPage
 from textad.ui.downloads import download, file_stem, format_choice, table_download
@@ -15,7 +16,6 @@ _ROWS = {
     "flagged": "Flagged rows",
     "likely": "The rows of the likely findings",
     "shown": "The rows shown",
-    "cleaned": "All but the real problems",
 }
 
 
@@ -27,14 +27,13 @@ def _table(page: CorpusPage, stem: str) -> None:
         f"The same, for the {counted(int(review.flagged.sum()), 'row')} above the threshold.",
         f"The same, for {counted(int(review.in_likely_finding.sum()), 'row')}.",
         f"The same, for the {counted(int(review.shown.sum()), 'row')} on the Texts tab.",
-        "The original columns, without the rows that you marked as real problems.",
     )
     page.state.choice("Rows", "export", _ROWS, widget=st.radio, captions=contents)
     name = f"{stem}-{'scored' if which == 'all' else which}"
     table_download(
         "Download the table",
         name,
-        format_choice(page.state),
+        page.view.format,
         lambda: page.review_now().table(which),
         type="primary",
     )
@@ -43,13 +42,19 @@ def _table(page: CorpusPage, stem: str) -> None:
 def show(page: CorpusPage) -> None:
     result = page.result
     stem = file_stem(result.corpus.name)
-    table, report, detector = (column.container(border=True, height="stretch") for column in st.columns(3))
+    format_choice(page.state)
+    table, clean, report, detector = (
+        column.container(border=True, height="stretch") for _ in range(2) for column in st.columns(2)
+    )
     with table:
         _table(page, stem)
+    with clean:
+        clean_file(page, stem)
     with report:
         st.subheader("Report", anchor=False)
         st.write(
-            "One HTML file to print or send: a page of summary, then the findings, themes and flagged texts."
+            "One HTML file to print or send: a page of summary, then the findings, themes and flagged texts. "
+            "Personal data is masked in it, but names are not."
         )
         if result.other_columns:
             page.state.several(
