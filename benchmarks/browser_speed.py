@@ -9,11 +9,12 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
+import pandas as pd
 import psutil
 from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.corpora import arguments, table
-from benchmarks.timing import peak_megabytes, posts
+from benchmarks.timing import peak_megabytes, posts, short_texts
 from tests.browser import harness as ui
 from textad.store.data_set import REVIEW
 
@@ -46,9 +47,10 @@ def report(page: Page, name: str, watched: str, action: Callable[[int], object])
     print(f"{name}: median {statistics.median(waits):.2f} s, slowest {max(waits):.2f} s", flush=True)
 
 
-def analyse(page: Page, server: ui.Server, data: Path, folder: Path, count: int) -> None:
-    """Upload posts and wait for the run. A run that is in the cache folder already is only opened."""
-    posts(data, count).to_parquet(folder / "posts.parquet")
+def analyse(page: Page, server: ui.Server, rows: pd.DataFrame, folder: Path) -> None:
+    """Upload the rows and wait for the run. A run that is in the cache folder already is only opened."""
+    count = len(rows)
+    rows.to_parquet(folder / "posts.parquet")
     page.goto(f"{server.url}/corpus")
     ui.upload(page, folder / "posts.parquet")
     page.get_by_role("button", name="Find unusual texts").click(timeout=ui.SLOW)
@@ -57,14 +59,14 @@ def analyse(page: Page, server: ui.Server, data: Path, folder: Path, count: int)
     if page.locator(FINDINGS).count():
         return
     print(
-        f"{count:,} posts: provisional ranking {time.perf_counter() - started:.1f} s after the click",
+        f"{count:,} texts: provisional ranking {time.perf_counter() - started:.1f} s after the click",
         flush=True,
     )
     address, (worker,) = page.url, psutil.Process(server.process.pid).children()
     page.goto("about:blank")  # on two cores, drawing the progress would slow the worker
     peak = peak_megabytes(worker)
     print(
-        f"{count:,} posts: finished after {time.perf_counter() - started:.0f} s, {peak:,.0f} MB",
+        f"{count:,} texts: finished after {time.perf_counter() - started:.0f} s, {peak:,.0f} MB",
         flush=True,
     )
     page.goto(address)
@@ -80,19 +82,19 @@ def launch(page: Page, server: ui.Server, data: Path, folder: Path) -> None:
 
 
 def medium(page: Page, server: ui.Server, data: Path, folder: Path) -> None:
-    analyse(page, server, data, folder, 10_000)
+    analyse(page, server, posts(data, 10_000), folder)
 
 
 def large(page: Page, server: ui.Server, data: Path, folder: Path) -> None:
     for marks in server.home.rglob(REVIEW):  # of an earlier benchmark
         marks.unlink()
-    analyse(page, server, data, folder, 100_000)
+    analyse(page, server, short_texts(data, 1_000_000), folder)
     page.wait_for_timeout(3000)
     ui.tab(page, "Texts")
     slider, search = page.get_by_role("slider", name="Threshold"), page.get_by_placeholder("Search the texts")
 
     def searching(turn: int) -> None:
-        search.fill(("engine", "god", "windows", "the", "")[turn])
+        search.fill(("flight", "card", "music", "the", "")[turn])
         search.press("Enter")
 
     def choosing(label: str, turn: int) -> None:
@@ -112,7 +114,10 @@ def large(page: Page, server: ui.Server, data: Path, folder: Path) -> None:
     report(
         page, "mark", CARDS, lambda turn: page.get_by_role("button", name="Real problem").nth(turn).click()
     )
-    ui.tab(page, "Look for")
+    for name in ("Overview", "Themes", "Export", "Look for"):
+        started = time.perf_counter()
+        ui.tab(page, name)
+        print(f"first visit to {name}: {time.perf_counter() - started:.1f} s", flush=True)
     report(page, "an answer in a search", ".ta-whole", lambda turn: page.keyboard.press("yn"[turn % 2]))
     ui.tab(page, "Map")
     page.wait_for_timeout(2000)
@@ -129,6 +134,13 @@ def large(page: Page, server: ui.Server, data: Path, folder: Path) -> None:
         page.mouse.up()
 
     report(page, "lasso on the map", CARDS, lasso)
+    ui.tab(page, "Export")
+    page.set_default_timeout(ui.SLOW)
+    for name in ("Download the table", "Download the report"):
+        started = time.perf_counter()
+        size = ui.download(page, name, folder).stat().st_size / 2**20
+        print(f"{name}: {time.perf_counter() - started:.0f} s, {size:,.0f} MB", flush=True)
+    print(f"the server: {psutil.Process(server.process.pid).memory_info().rss / 2**20:,.0f} MB")
 
 
 def thesis(page: Page, server: ui.Server, data: Path, folder: Path) -> None:

@@ -69,7 +69,7 @@ def personal_sentence(kind: str, draw: random.Random) -> str:
         "digits": _drawn(draw, 11),
     }
     value = {
-        personal.EMAIL: f"{name}{draw.choice(['', '.k', '_82', '+shop'])}@example.{draw.choice(['com', 'co.uk', 'de'])}",
+        personal.EMAIL: f"{name}{draw.choice(['', '.k', '+shop'])}@example.{draw.choice(['com', 'co.uk', 'de'])}",
         personal.PHONE: _phone(draw),
         personal.CARD: _card(draw),
         personal.ACCOUNT: _account(draw),

@@ -12,7 +12,7 @@ import pandas as pd
 from sklearn.metrics import roc_auc_score
 
 from benchmarks.corpora import arguments, foreign_endings, table
-from benchmarks.timing import posts, python
+from benchmarks.timing import Cost, posts, python, short_texts
 
 
 def static_cvdd(data: Path, folder: Path) -> None:
@@ -45,28 +45,32 @@ def static_cvdd(data: Path, folder: Path) -> None:
     )
 
 
+def _scored(rows: pd.DataFrame, folder: Path, *options: object) -> Cost:
+    """With every list and the report."""
+    rows.to_parquet(folder / "in.parquet")
+    outputs = {
+        "out": "out.parquet",
+        "findings": "found.json",
+        "themes": "themes.json",
+        "summary": "summary.html",
+    }
+    files = [part for option, name in outputs.items() for part in (f"--{option}", folder / name)]
+    return python("-m", "textad", "score", folder / "in.parquet", *files, *options, TEXTAD_HOME=folder)
+
+
+def few(data: Path, folder: Path) -> None:
+    costs = sorted((_scored(short_texts(data, 20), folder) for _ in range(3)), key=lambda cost: cost.seconds)
+    print(f"20 short texts, the median of three: {costs[1]}", flush=True)
+
+
 def scale(data: Path, folder: Path) -> None:
-    seconds = []
     for count in (10_000, 100_000):
-        posts(data, count).to_parquet(folder / "in.parquet")
-        outputs = ("--out", folder / "out.parquet", "--findings", folder / "found.json")
-        cost = python(
-            "-m", "textad", "score", folder / "in.parquet", *outputs, TEXTAD_HOME=folder / str(count)
-        )
-        seconds.append(cost.seconds)
-        print(f"{count:,} posts: {cost}, {seconds[-1] / seconds[0]:.1f} times the first", flush=True)
+        print(f"{count:,} posts: {_scored(posts(data, count), folder)}", flush=True)
 
 
-def reuse(data: Path, folder: Path) -> None:
-    rows = posts(data, 10_500)
-    rows.head(10_000).to_parquet(folder / "10000.parquet")
-    rows.to_parquet(folder / "10500.parquet")
-    common = ("-m", "textad", "score", "--out", folder / "out.parquet")
-    first = python(*common, folder / "10000.parquet", TEXTAD_HOME=folder)
-    print(f"10,000 posts, first run: {first}")
-    for name, source, contexts in (("8 contexts", "10000.parquet", 8), ("5% more rows", "10500.parquet", 5)):
-        again = python(*common, folder / source, "--contexts", contexts, TEXTAD_HOME=folder)
-        print(f"then {name}: {again}, {again.seconds / first.seconds:.2f} of the first")
+def million(data: Path, folder: Path) -> None:
+    columns = ("--time-column", "created", "--label-column", "category")
+    print(f"1,000,000 short texts: {_scored(short_texts(data, 1_000_000), folder, *columns)}", flush=True)
 
 
 def stream(data: Path, folder: Path) -> None:
@@ -101,9 +105,10 @@ def long_texts(data: Path, folder: Path) -> None:
 
 
 PARTS = {
+    "few": few,
     "scale": scale,
+    "million": million,
     "cvdd": static_cvdd,
-    "reuse": reuse,
     "long": long_texts,
     "stream": stream,
 }

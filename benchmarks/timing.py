@@ -61,3 +61,16 @@ def posts(data: Path, count: int) -> pd.DataFrame:
     rows = table(data, "newsgroups").sample(frac=1, random_state=0)
     texts, sources = extended(rows["text"].tolist(), count)
     return pd.DataFrame({"text": texts, "group": rows["label"].to_numpy()[sources]})
+
+
+def short_texts(data: Path, count: int) -> pd.DataFrame:
+    """Tweets, queries and titles of 88 characters on average, each with its source and a time drawn by chance."""
+    sources = [table(data, "tweets").assign(source="tweets"), table(data, "labelled_texts")]
+    rows = pd.concat([*sources, pd.read_csv(data / "tickets.csv").assign(source="tickets")]).sample(
+        frac=1, random_state=0
+    )
+    texts, first = extended(rows["text"].tolist(), count)
+    times = pd.to_datetime(1.7e9 + np.random.default_rng(0).integers(30_000_000, size=count), unit="s")
+    return pd.DataFrame(
+        {"text": texts, "category": rows["source"].to_numpy()[first], "created": times.astype(str)}
+    )

@@ -27,7 +27,7 @@ def home(tmp_path_factory, monkeypatch):
 
 @pytest.fixture(scope="session")
 def sample_path():
-    return ROOT / "assets" / "sample_tickets.csv"
+    return ROOT / "tests" / "fixtures" / "sample_tickets.csv"
 
 
 @pytest.fixture(scope="session")

@@ -52,7 +52,9 @@ def holding(words, folder=None):
 
 
 def as_from_a_saved_detector(table):
-    """That holds no passage, so its reasons name no nearest normal text."""
+    """That holds no passage, so its reasons name no nearest normal text. Nor has a stream any findings."""
     return table.assign(
-        anomaly_reason=table["anomaly_reason"].str.replace(" ?Nearest normal text: .*", "", regex=True)
+        anomaly_reason=table["anomaly_reason"].str.replace(
+            " ?(Nearest normal text|Finding): .*", "", regex=True
+        )
     )

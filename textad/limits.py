@@ -13,6 +13,7 @@ class Limit:
     variable: str
     default: int
     unit: str
+    remedy: str = "Use a smaller input"
 
     @property
     def value(self) -> int:
@@ -31,12 +32,18 @@ class Limit:
     def error(self, subject: str) -> LimitError:
         return LimitError(
             f"{subject} is over the limit of {self.value:,} {self.unit}. "
-            f"Use a smaller input, or raise {self.variable}."
+            f"{self.remedy}, or raise {self.variable}."
         )
 
 
 UPLOAD_MB = Limit("TEXTAD_MAX_UPLOAD_MB", 500, "MB")
 UNPACKED_MB = Limit("TEXTAD_MAX_UNPACKED_MB", 1024, "MB unpacked")
+ROWS = Limit(
+    "TEXTAD_MAX_ROWS",
+    2_000_000,
+    "rows analysed at once",
+    "Fit on a sample with `textad score --save-model`, and stream the whole with --model, on Dask with --scheduler",
+)
 FILES = Limit("TEXTAD_MAX_FILES", 100_000, "files")
 JSON_DEPTH = Limit("TEXTAD_MAX_JSON_DEPTH", 64, "levels of nesting")
 TEXT_CHARACTERS = Limit("TEXTAD_MAX_TEXT_CHARACTERS", 5_000_000, "characters in one text")

@@ -122,7 +122,7 @@ def test_rare_lines_in_a_log_and_in_its_next_batch(tmp_path):
     detector = fit(corpus)
     flagged = [" ".join(corpus.texts[row].split()[:2]) for row in np.flatnonzero(detector.flags_)]
     assert flagged == ["FATAL kernel", "ERROR disk", "Buy cheap"]
-    assert sorted(detector.findings_[0]["rows"]) == [2000, 2001, 2002]
+    assert [one["rows"] for one in detector.findings_[:3]] == [[2000], [2001], [2002]]
     detector.save(tmp_path / "saved")
     new = ["INFO job 77123 finished in 9 ms", "INFO job 5 aborted in 9 ms"]
     assert CorpusDetector.load(tmp_path / "saved").predict(new).tolist() == [False, True]
@@ -219,7 +219,7 @@ def test_a_format_1_run_lists_its_kinds_of_row(home):
     open_store()
     recorded = json.loads((FIXTURES / "format_1" / "recorded.json").read_text(encoding="utf-8"))
     result = open_corpus_run(Workspace.of().run(recorded["corpus_run"]))
-    found = {one.key: one.rows.tolist() for one in result.findings(result.scored.scores.auto, 0.0)}
+    found = {one.key: one.rows.tolist() for one in result.findings("auto", (), 0.0)}
     assert found["empty"] == [len(result.scored) - 1] and found["off"]
     assert [finder.name for finder in result.checks] == ["off_subject"]
 

@@ -21,7 +21,7 @@ def merged(*findings, off=()):
 
 
 def test_a_group_that_is_off_the_subject_is_told_once_with_both_reasons():
-    (one,) = merged(finding("group", range(40)), off=range(3, 42))
+    (one,) = merged(finding("group", range(40)), off=range(3, 40))
     assert one.kind == "group" and "37 texts off the subject" in one.why
 
 

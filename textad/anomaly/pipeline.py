@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from textad import limits
 from textad.anomaly import migrations, reasons
 from textad.anomaly.findings.finding import Finding
 from textad.anomaly.findings.merging import merge
@@ -109,6 +110,7 @@ def analyse(
             texts, using, score(using.model, using.encoder, table, listener, columns=columns)
         )
     normal = texts if using.reference is None else using.reference
+    limits.ROWS.check(max(len(texts), len(normal)), "The corpus")
     trimming = Trimming.of(normal, using.settings.ignore)
     listener.prepared(table := prepare(texts, trimming, using.settings.seed))
     if using.reference is None:

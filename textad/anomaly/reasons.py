@@ -74,7 +74,11 @@ def result_columns(
     findings: Sequence[Finding],
 ) -> pd.DataFrame:
     flags, called = scores > threshold, duplicates_called(model, scored, texts)
-    told = [_reason(model, scored, row, text, flags[row], called[row]) for row, text in enumerate(texts)]
+    told, is_unread = [""] * len(texts), (np.diff(scored.word_starts) == 0) & ~scored.cut
+    for row in np.flatnonzero(
+        flags | ~scored.has_score | (scored.cause >= 0) | (scored.copies > 1) | is_unread
+    ).tolist():
+        told[row] = _reason(model, scored, row, texts[row], flags[row], called[row])
     for finding in findings:
         listed = f"Finding: {finding.title}."
         for row in finding.rows.tolist():

@@ -15,6 +15,7 @@ from textad.anomaly.findings.finders import find_all, finders_for
 from textad.anomaly.findings.finding import Found
 from textad.anomaly.findings.inputs import Batch, Texts
 from textad.anomaly.model import Model, Scores, Screen
+from textad.anomaly.neighbours.pooling import blocks_of
 from textad.anomaly.preparing.other_columns import OtherColumns
 from textad.anomaly.preparing.table import TextTable
 from textad.anomaly.ranking.measures import Measures, measure
@@ -93,7 +94,9 @@ def _rank_by_student(
     signals = {name: columns.get(name, values[texts]) for name, values in measures.signals.items()}
     subject[texts] = model.ranker.scores(table, reading.vectors, signals)
 
-    others = first.vectors.astype(np.float32) @ screen.estimates[:-1] + screen.estimates[-1]
+    others = np.empty((len(table), screen.estimates.shape[1]), np.float32)
+    for some in blocks_of(len(table)):
+        others[some] = first.vectors[some].astype(np.float32) @ screen.estimates[:-1] + screen.estimates[-1]
     others[texts] = np.c_[columns["neighbours"], columns["distances"]]
     scores = Scores(subject, others[:, 0], np.full(len(table), np.nan, np.float32), others[:, 1:])
     return Ranked(first.vectors, measures, scores, reading)

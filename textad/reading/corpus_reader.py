@@ -9,6 +9,7 @@ from dataclasses import replace
 from itertools import chain, groupby, islice
 from typing import TYPE_CHECKING, Any
 
+from textad import limits
 from textad.errors import InputError
 from textad.reading.corpus import Batches, Corpus, Detected
 from textad.reading.document import PARAGRAPH_BREAK
@@ -69,8 +70,11 @@ def read_corpus(
     """
     options = Options(text_column, encoding, separator, header, sheet, split)
     with listing(source) as found:
-        reader = _CorpusReader(found, options)
-        return _join(list(reader.pieces()), reader.notes)
+        reader, pieces, rows = _CorpusReader(found, options), [], 0
+        for piece in reader.pieces():
+            limits.ROWS.check(rows := rows + len(piece.texts), reader.name)
+            pieces.append(piece)
+        return _join(pieces, reader.notes)
 
 
 def iter_corpus(source: Source, *, rows: int = BATCH_ROWS, **options: Any) -> Iterator[Corpus]:

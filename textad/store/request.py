@@ -15,7 +15,7 @@ from textad.store.data_set import DAMAGED_INPUT
 
 FORMAT = 3
 # Raise it when a change gives other results, so that an old run isn't served as the answer to a new request.
-ENGINE_REVISION = 12
+ENGINE_REVISION = 13
 REQUEST = "request.json"
 CORPUS, DOCUMENTS = "corpus.parquet", "documents.json"  # a request has at most one of these inputs
 ID = r"[0-9a-f]{24}"

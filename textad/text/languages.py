@@ -1,12 +1,13 @@
 """Which language a corpus is in, and which of its texts are in another."""
 
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cache
+from itertools import chain
 from typing import Any
 
-from textad.text.stop_words import CLOSE_KIN, ENGLISH, stop_words
+from textad.text.stop_words import CLOSE_KIN, ENGLISH, listed_languages, stop_words
 from textad.text.words import LINK, words
 
 SAMPLE_TEXTS = 200
@@ -87,6 +88,22 @@ def _script_of_language(language: str) -> str | None:
     return _main_script(function_words) if function_words and language != "sr" else None
 
 
+@cache
+def _languages_of() -> dict[str, list[str]]:
+    """For each function word, the languages that have it."""
+    languages = defaultdict(list)
+    for language in listed_languages():
+        for word in _own_function_words(language):
+            languages[word].append(language)
+    return dict(languages)
+
+
+def _could_bear_out(some: set[str], needed: float) -> bool:
+    """Whether any language has so many of the words as function words."""
+    having = [languages for word in some if (languages := _languages_of().get(word))]
+    return len(having) >= needed and max(Counter(chain.from_iterable(having)).values()) >= needed
+
+
 def is_other_language(text: str, language: str) -> bool:
     """Cautious, since identifiers guess wildly on names, slang, tables and short texts.
 
@@ -105,14 +122,17 @@ def is_other_language(text: str, language: str) -> bool:
     script, usual_script = _main_script(opening), _script_of_language(language)
     if script == "CJK" and usual_script in ("CJK", "KANA"):
         return False
+    accented = sum(not word.isascii() and len(word) > 2 for word in lettered) if script == "LATIN" else 0
+    needed = max(2, 2 * len(own.intersection(lettered)), TELLING * len(set(lettered))) - accented
+    others = {word for word in set(lettered) - own if len(word) > 1}
+    if script == "LATIN" and needed > 0 and not _could_bear_out(others, needed):
+        return False
     guess, confidence = _classify(opening)
     if (is_same := _kin(guess) == _kin(language)) or confidence < SURE:
         return not is_same and script != "LATIN" and usual_script not in (script, None)
     if script != "LATIN" and script != usual_script:
         return True
-    theirs = {word for word in _own_function_words(guess).intersection(lettered) - own if len(word) > 1}
-    accented = sum(not word.isascii() and len(word) > 2 for word in lettered) if script == "LATIN" else 0
-    return len(theirs) + accented >= max(2, 2 * len(own.intersection(lettered)), TELLING * len(set(lettered)))
+    return len(others & _own_function_words(guess)) >= needed
 
 
 def share_not_english(texts: Sequence[str]) -> float:

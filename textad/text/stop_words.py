@@ -27,6 +27,13 @@ ENGLISH = frozenset(" ".join(_ENGLISH_GROUPS).split())
 CLOSE_KIN = {"bs": "hr", "sr": "hr", "nn": "no", "ms": "id"}
 
 
+def listed_languages() -> set[str]:
+    import stopwordsiso
+    from stop_words import LANGUAGE_MAPPING
+
+    return {*stopwordsiso.langs(), *LANGUAGE_MAPPING}
+
+
 @cache
 def stop_words(language: str) -> frozenset[str]:
     """The function words of a language given by its ISO 639-1 code; English ones are always included."""

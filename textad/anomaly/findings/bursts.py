@@ -13,6 +13,7 @@ CHANCE = 0.01  # of any burst at all in steady texts
 LATE_SHARES, LONGEST_LATE = (0.015, 0.03, 0.06, 0.12, 0.25, 0.5), 0.75
 CIRCLES = (8, 20, 50, 150)  # how many of a text's neighbours are tested together
 CENTRES, COVARIANCE_TEXTS, SIMILARITIES_AT_ONCE = 1_500, 6_000, 5_000_000
+CIRCLED_TEXTS = 50_000  # of more, a sample is in the circles; words and growing take in all
 LEAST_GROWTH = 3  # times its earlier share
 FEWEST_TEXTS, MOST_BURSTS, GROWING_STEPS = 5, 8, 4
 
@@ -44,26 +45,30 @@ class Search:
 
     def __init__(self, vectors: np.ndarray, counts: csr_array, times: np.ndarray, seed: int) -> None:
         self.times, self.starts, self.random = times, late_starts(times), np.random.default_rng(seed)
-        self.vectors = vectors.astype(np.float32)
+        self.vectors = vectors.astype(np.float32, copy=False)
+        self.centre = self.vectors.mean(axis=0, dtype=float).astype(np.float32)
         self.left = np.ones(len(times), bool)
         shared = np.bincount(counts.indices, minlength=1) >= FEWEST_TEXTS
         self.words = (counts[:, np.flatnonzero(shared)] > 0).T.tocsr()
 
     def _circles(self) -> Iterator[csr_array]:
         """Round some late texts. A centre is no part of its circle: that it is late is why it was chosen."""
-        each = CENTRES // len(self.starts)
+        each, texts = CENTRES // len(self.starts), len(self.times)
         drawn = [self.random.permutation(np.flatnonzero(self.times >= start))[:each] for start in self.starts]
-        centres, texts = np.unique(np.concatenate(drawn)), len(self.times)
+        centres, among, vectors = np.unique(np.concatenate(drawn)), np.arange(texts), self.vectors
+        if texts > CIRCLED_TEXTS:
+            among = np.sort(self.random.choice(texts, CIRCLED_TEXTS, replace=False))
+            vectors = self.vectors[among]
         widest = min(max(CIRCLES), texts // 2)
-        for block in np.array_split(centres, math.ceil(len(centres) * texts / SIMILARITIES_AT_ONCE)):
-            distances = -self.vectors[block] @ self.vectors.T
+        for block in np.array_split(centres, math.ceil(len(centres) * len(among) / SIMILARITIES_AT_ONCE)):
+            distances = -self.vectors[block] @ vectors.T
             # Equal distances would be settled by the order of the rows, which is often that of time.
-            distances += 1e-6 * self.random.random(texts, np.float32)
-            distances[np.arange(len(block)), block] = np.inf
+            distances += 1e-6 * self.random.random(len(among), np.float32)
+            distances[block[:, None] == among] = np.inf
             near = np.argpartition(distances, widest, axis=1)[:, :widest]
             near = np.take_along_axis(near, np.take_along_axis(distances, near, 1).argsort(axis=1), 1)
             for size in {min(size, widest) for size in CIRCLES}:
-                members = near[:, :size].ravel()
+                members = among[near[:, :size].ravel()]
                 starts = np.arange(len(block) + 1) * size
                 yield csr_array((np.ones(len(members), bool), members, starts), (len(block), texts))
 
@@ -75,9 +80,9 @@ class Search:
 
     def _likeness(self, members: np.ndarray) -> np.ndarray:
         """Of every text to `members`, each of which is compared with the others alone."""
-        own = self.vectors[members] - self.vectors.mean(axis=0)
+        own = self.vectors[members] - self.centre
         direction = self._whitening @ own.sum(axis=0)
-        likeness = self.vectors @ direction - self.vectors.mean(axis=0) @ direction
+        likeness = self.vectors @ direction - self.centre @ direction
         likeness[members] -= ((own @ self._whitening) * own).sum(axis=1)
         likeness[members] *= len(members) / max(len(members) - 1, 1)
         return likeness

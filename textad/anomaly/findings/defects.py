@@ -36,8 +36,9 @@ def _is_junk(word: str) -> bool:
 
 
 def is_gibberish(text: str) -> bool:
-    lettered = [word for word in words(LINK.sub("link", text[:OPENING_CHARACTERS])) if not word.isdecimal()]
-    return 2 * sum(len(word) for word in lettered if _is_junk(word)) > sum(map(len, lettered))
+    every = words(LINK.sub("link", text[:OPENING_CHARACTERS]))
+    junk = sum(len(word) for word in filter(_is_junk, every) if not word.isdecimal())
+    return junk > 0 and 2 * junk > sum(len(word) for word in every if not word.isdecimal())
 
 
 def is_very_short(text: str) -> bool:

@@ -71,8 +71,8 @@ def _members(labels: np.ndarray) -> csr_array:
 
 
 def label_odds(vectors: np.ndarray, words: csr_array, labels: np.ndarray, folds: np.ndarray) -> LabelOdds:
-    """`labels` count from 0. Duplicates must share a fold."""
-    by_meaning = _by_meaning(vectors - vectors.mean(axis=0, dtype=np.float32), _members(labels), folds)
+    """`vectors` are centred, and `labels` count from 0. Duplicates must share a fold."""
+    by_meaning = _by_meaning(vectors, _members(labels), folds)
     return _calibrated(by_meaning, words, labels, folds)
 
 
@@ -80,8 +80,7 @@ def tag_odds(
     vectors: np.ndarray, words: csr_array, has: np.ndarray, folds: np.ndarray
 ) -> Iterator[LabelOdds]:
     """For each column of `has`, with the labels 1 for having that tag and 0 for lacking it."""
-    centred = vectors - vectors.mean(axis=0, dtype=np.float32)
-    for scores, own in zip(_tags_by_meaning(centred, has.astype(np.float32), folds).T, has.T, strict=True):
+    for scores, own in zip(_tags_by_meaning(vectors, has.astype(np.float32), folds).T, has.T, strict=True):
         yield _calibrated(np.c_[0 * scores, scores], words, own.astype(int), folds)
 
 

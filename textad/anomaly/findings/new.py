@@ -11,6 +11,7 @@ from textad.anomaly.findings.bursts import FEWEST_TEXTS, Search
 from textad.anomaly.findings.finding import LIKELY, Finder, Finding
 from textad.anomaly.findings.inputs import Batch
 from textad.anomaly.findings.naming import subject_of
+from textad.anomaly.neighbours.pooling import widened
 from textad.anomaly.neighbours.reference import Reference
 from textad.anomaly.notes import OneMoment, Undated
 from textad.anomaly.preparing import terms
@@ -41,6 +42,7 @@ def _over_time(batch: Batch) -> list[Finding | Note] | None:
         return None
     undated, text_of_row = np.isnat(dates.times), batch.table.text_of_row
     notes: list[Finding | Note] = [Undated(dates.name, dates.missing)] if dates.missing else []
+    notes += dates.notes
     times, rows = dates.times.astype(np.int64), np.flatnonzero(~undated & (text_of_row >= 0))
     if len(np.unique(times[rows])) < 2:
         return [*notes, OneMoment(dates.name)]
@@ -50,7 +52,7 @@ def _over_time(batch: Batch) -> list[Finding | Note] | None:
     twice = pd.DataFrame({"group": groups, "time": times[rows]}).duplicated().to_numpy()
     rows = rows[~twice | (np.bincount(groups)[groups] >= FEWEST_TEXTS)]
     texts, findings = text_of_row[rows], []
-    search = Search(batch.texts.vectors[texts], batch.texts.counts[texts], times[rows], batch.seed)
+    search = Search(widened(batch.texts.vectors, texts), batch.texts.counts[texts], times[rows], batch.seed)
     for number, burst in enumerate(search.bursts(), 1):
         start = np.datetime64(burst.start, "s")
         before = counted(len(burst.earlier), "text") if len(burst.earlier) else "no text"

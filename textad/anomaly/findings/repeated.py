@@ -55,7 +55,7 @@ def _long_sets(table: TextTable) -> np.ndarray:
         counts = table.counts[long]
         pairs = np.c_[np.repeat(np.arange(len(long)), BANDS), candidates(counts).ravel()]
         pairs = np.unique(pairs[pairs[:, 0] > pairs[:, 1]], axis=0)
-        pairs = pairs[shared_words(counts, *pairs.T, as_often=True) >= 1 - CHANGED]
+        pairs = pairs[shared_words(counts, pairs[:, 0], pairs[:, 1], as_often=True) >= 1 - CHANGED]
         is_near = [
             is_near_copy(table.texts[one], table.texts[other], CHANGED) for one, other in long[pairs].tolist()
         ]

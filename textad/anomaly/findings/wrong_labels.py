@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 from textad.anomaly.findings.finding import LIKELY, WORTH_A_LOOK, Finder, Finding
 from textad.anomaly.findings.inputs import Batch
 from textad.anomaly.findings.label_odds import FOLDS, label_odds, tag_odds
+from textad.anomaly.neighbours.pooling import widened
 from textad.anomaly.notes import LabelsUnchecked, LabelsUnpredictable
 from textad.anomaly.preparing import terms
 from textad.anomaly.preparing.labels import NO_LABEL, Labels, Tags
@@ -19,7 +20,7 @@ from textad.wording import one_line
 FEWEST_TEXTS, MOST_LABELS, MOST_TAGS, MOST_WORDS = 5, 200, 50, 20_000
 LEAST_EXPLAINED = 0.1
 LIKELY_WRONG, WORTH_AGAINST = 0.75, 20
-SCALE_STEPS, PAIRS_NAMED = 10, 5
+SCALE_STEPS, SCALE_TEXTS, PAIRS_NAMED = 10, 50_000, 5
 
 
 def _is_scale(numbers: np.ndarray, vectors: np.ndarray) -> bool:
@@ -40,8 +41,8 @@ def _is_scale(numbers: np.ndarray, vectors: np.ndarray) -> bool:
 def _classes(labels: Labels, codes: np.ndarray, vectors: np.ndarray) -> tuple[np.ndarray, bool]:
     """For each value, the code of the value that stands for it, or NO_LABEL; and whether they are ratings."""
     sizes, numbers = np.bincount(codes, minlength=len(labels.values)), labels.numbers
-    classes, numeric = np.full(len(sizes), NO_LABEL), ~np.isnan(numbers[codes])
-    if numeric.mean() > 0.5 and _is_scale(numbers[codes[numeric]], vectors[numeric]):
+    classes, numeric = np.full(len(sizes), NO_LABEL), ~np.isnan(first := numbers[codes[: len(vectors)]])
+    if numeric.mean() > 0.5 and _is_scale(first[numeric], vectors[numeric]):
         # One star more or less is no contradiction, so only a scale's two ends are told apart.
         low, high = np.nanmin(numbers), np.nanmax(numbers)
         for end in (numbers <= low + (high - low) / 3, numbers >= high - (high - low) / 3):
@@ -63,17 +64,19 @@ class _Judged:
 
 
 def _features(batch: Batch, texts: np.ndarray) -> tuple[np.ndarray, csr_array, np.ndarray]:
-    """The texts' vectors, words and folds."""
+    """The texts' centred vectors, words and folds."""
     counts = batch.texts.counts[texts]
     frequency = terms.document_frequency(counts)
     known = np.argsort(-frequency, kind="stable")[: min(MOST_WORDS, (frequency > 1).sum())]
     words = terms.tfidf(counts[:, known], np.ones(len(known), np.float32))
     folds = np.random.default_rng(batch.seed).permutation(len(batch.scores))[texts] % FOLDS
-    return batch.texts.vectors[texts], words, folds
+    vectors = widened(batch.texts.vectors, texts)
+    vectors -= vectors.mean(axis=0, dtype=float).astype(np.float32)
+    return vectors, words, folds
 
 
 def _by_label(batch: Batch, labels: Labels, texts: np.ndarray, codes: np.ndarray) -> _Judged | None:
-    classes, is_scale = _classes(labels, codes, batch.texts.vectors[texts])
+    classes, is_scale = _classes(labels, codes, batch.texts.vectors[texts[:SCALE_TEXTS]])
     cases = np.flatnonzero(classes[codes] != NO_LABEL)
     standing_for, given = np.unique(classes[codes[cases]], return_inverse=True)
     if len(standing_for) < 2:

@@ -48,6 +48,17 @@ class Neighbours:
         best[:, 0] = np.nan_to_num(best[:, 0])
         return cls(best, positions, mean)
 
+    def also_among(
+        self, similarity: np.ndarray, own: tuple[np.ndarray, np.ndarray], first: int
+    ) -> "Neighbours":
+        """With the columns from `first` on, which these were not chosen from. The mean stays as it is."""
+        similarity[own] = -np.inf
+        best, positions = highest(similarity[:, first:], count := self.best.shape[1])
+        positions = np.c_[self.positions, np.where(positions < 0, -1, positions + first)]
+        best, at = highest(np.where(positions < 0, -np.inf, np.c_[self.best, best]), count)
+        best[:, 0] = np.nan_to_num(best[:, 0])
+        return Neighbours(best, np.where(at < 0, -1, np.take_along_axis(positions, at, axis=1)), self.mean)
+
     @classmethod
     def joined(cls, parts: Iterable["Neighbours"]) -> "Neighbours":
         return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
@@ -67,7 +78,7 @@ class Neighbours:
 
 def same_group(groups: np.ndarray, others: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The rows and columns at which two lists of groups are equal."""
-    rows = np.flatnonzero(np.isin(groups, others))
+    rows = np.flatnonzero(np.isin(groups, others, kind="table"))
     at, columns = np.nonzero(groups[rows, None] == others)
     return rows[at], columns
 

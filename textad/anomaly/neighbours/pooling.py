@@ -26,6 +26,18 @@ class TextVectors:
         return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
 
 
+def blocks_of(count: int) -> Iterator[slice]:
+    return (slice(start, start + BLOCK) for start in range(0, count, BLOCK))
+
+
+def widened(vectors: np.ndarray, chosen: np.ndarray) -> np.ndarray:
+    """Some of the vectors in 32 bits, without a copy in 16 on the way: a million take 1.5 GB."""
+    wide = np.empty((len(chosen), vectors.shape[1]), np.float32)
+    for some in blocks_of(len(chosen)):
+        wide[some] = vectors[chosen[some]]
+    return wide
+
+
 def in_blocks(table: TextTable, passages: np.ndarray, size: int) -> Iterator[np.ndarray]:
     """About so many passages at a time, with those of a text kept together."""
     owners = table.owners[passages]

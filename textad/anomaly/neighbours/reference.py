@@ -112,7 +112,7 @@ class Comparison:
     ) -> None:
         self.reference, self.vectors, self.counts = reference, vectors, counts
         self.own = same_group(groups, reference.groups)
-        self.is_inside = np.isin(groups, reference.groups[reference.normal])
+        self.is_inside = np.isin(np.arange(len(groups)), self.own[0][self.own[1] < reference.normal.stop])
         # Not cached_property: before Python 3.12 it holds one lock for all instances, which stalls threads.
         self._found: dict[bool, tuple[Neighbours, Neighbours]] = {}
 
@@ -127,9 +127,11 @@ class Comparison:
                 similarity = self.vectors.astype(np.float32) @ reference.vectors.T
             else:
                 similarity = _product(terms.tfidf(self.counts, reference.weights), reference.postings)
-            normal = every = Neighbours.among(similarity[:, reference.normal], self.own, LINKS)
-            if reference.suspects and by_meaning == (reference.vectors is not None):
-                every = Neighbours.among(similarity, self.own, LINKS)
+            is_graph = by_meaning == (reference.vectors is not None)
+            count = LINKS if is_graph else NEIGHBOURS
+            normal = every = Neighbours.among(similarity[:, reference.normal], self.own, count)
+            if reference.suspects and is_graph:
+                every = normal.also_among(similarity, self.own, reference.normal.stop)
             self._found[by_meaning] = normal, every
         return self._found[by_meaning]
 

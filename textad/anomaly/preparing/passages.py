@@ -16,6 +16,8 @@ _BREAKS = tuple(
 
 def split_passages(text: str, length: int = PASSAGE_LENGTH) -> list[Span]:
     """Pieces that cover the text, each ending at the strongest break within reach."""
+    if len(text) <= length and text.isascii():
+        return [(0, len(text))]
     longest = length if text.isascii() else length * len(text) // len(text.encode(errors="replace"))
     shortest, cuts = int(SHORTEST_SHARE * longest), [0]
     while len(text) - cuts[-1] > longest:

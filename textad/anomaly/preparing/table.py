@@ -96,8 +96,11 @@ class TextTable:
 
     def to_rows(self, values: np.ndarray, unscored: float) -> np.ndarray:
         """Spread values from the texts to the rows that hold them."""
-        filler = np.full((1, *values.shape[1:]), unscored, values.dtype)  # where rows with no words point
-        return np.concatenate([values, filler])[self.text_of_row]
+        if not len(values):
+            return np.full((len(self.rows), *values.shape[1:]), unscored, values.dtype)
+        spread = values[self.text_of_row]
+        spread[self.text_of_row < 0] = unscored
+        return spread
 
 
 def fingerprints(counts: csr_array) -> np.ndarray:

@@ -103,8 +103,15 @@ class AnalysedCorpus:
     def duplicates_called(self) -> np.ndarray:
         return reasons.duplicates_called(self.model, self.scored, self.corpus.texts)
 
-    def findings(self, scores: np.ndarray, threshold: float) -> list[Finding]:
-        return merge(self.scored.found, self.scored.own_scores(scores), threshold)
+    @cached_property
+    def findings(self) -> Callable[[str, tuple[float, ...], float], list[Finding]]:
+        """By a method with its weights, at a threshold. The last few are remembered."""
+
+        def findings(method: str, weights: tuple[float, ...], threshold: float) -> list[Finding]:
+            scores = self.scored.scores.by(method, weights or None)
+            return merge(self.scored.found, self.scored.own_scores(scores), threshold)
+
+        return lru_cache(REMEMBERED)(findings)
 
     @property
     def checks(self) -> list[Finder]:

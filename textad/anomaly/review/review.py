@@ -112,7 +112,7 @@ class Review:
 
     @cached_property
     def findings(self) -> list[Finding]:
-        return self.result.findings(self.scores, self.threshold)
+        return self.result.findings(self.method, tuple(self.weights or ()), self.threshold)
 
     @cached_property
     def finding(self) -> Finding | None:

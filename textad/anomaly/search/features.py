@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
@@ -18,6 +19,12 @@ SCORE_RANGE = (-2, 4)
 _MIXER = np.uint32(2654435761)
 
 
+@cache
+def _ones(bits: int) -> np.ndarray:
+    """Shared by all blocks, which halves their memory."""
+    return np.ones(2**bits, np.float32)
+
+
 def _runs(texts: Sequence[str]) -> csr_array:
     padded = [f" {text[:READ_CHARACTERS]} " for text in texts]
     letters = np.frombuffer("".join(padded).encode("utf-32-le", "surrogatepass"), np.uint32)
@@ -31,28 +38,56 @@ def _runs(texts: Sequence[str]) -> csr_array:
     distinct = ordered[np.diff(ordered, prepend=ordered[:1] + 1) != 0]
     starts = starts_of(np.bincount(distinct >> BITS, minlength=len(texts))).astype(np.int32)
     columns = (distinct & (COLUMNS - 1)).astype(np.int32)
-    return csr_array((np.ones(len(columns), np.float32), columns, starts), (len(texts), COLUMNS))
+    ones = _ones(len(columns).bit_length())[: len(columns)]
+    return csr_array((ones, columns, starts), (len(texts), COLUMNS))
+
+
+def _blocks(texts: Sequence[str]) -> list[csr_array]:
+    blocks = (texts[start : start + TEXTS_AT_ONCE] for start in range(0, max(len(texts), 1), TEXTS_AT_ONCE))
+    return list(in_threads(_runs, blocks))
 
 
 def character_runs(texts: Sequence[str]) -> csr_array:
     """Which runs of two to four characters each text's opening has, hashed. Letter case counts."""
-    blocks = (texts[start : start + TEXTS_AT_ONCE] for start in range(0, max(len(texts), 1), TEXTS_AT_ONCE))
-    return vstack(list(in_threads(_runs, blocks)), format="csr")
+    return vstack(_blocks(texts), format="csr")
 
 
-def rarity_of(runs: csr_array) -> np.ndarray:
-    frequency = np.bincount(runs.indices, minlength=COLUMNS)
-    rarity = 1 + np.log((1 + runs.shape[0]) / (1 + frequency))
+def _rarity(blocks: Sequence[csr_array]) -> np.ndarray:
+    frequency = sum(np.bincount(runs.indices, minlength=COLUMNS) for runs in blocks)
+    rarity = 1 + np.log((1 + sum(runs.shape[0] for runs in blocks)) / (1 + frequency))
     return np.where(frequency >= FEWEST_TEXTS, rarity, 0).astype(np.float16)
 
 
 def weigh(runs: csr_array, rarity: np.ndarray) -> csr_array:
-    """Make `runs` unit TF-IDF, in place."""
-    runs.data = rarity.astype(np.float32)[runs.indices]
+    """As unit TF-IDF."""
+    runs = csr_array(
+        (rarity.astype(np.float32)[runs.indices], runs.indices.copy(), runs.indptr.copy()), runs.shape
+    )
     runs.eliminate_zeros()
     lengths = np.sqrt(np.add.reduceat(np.append(runs.data**2, 0), runs.indptr[:-1]))
     runs.data /= np.repeat(lengths, np.diff(runs.indptr))
     return runs
+
+
+class WeighedRuns:
+    """As `weigh` gives them, but never held whole: a million texts have a quarter of a billion."""
+
+    def __init__(self, blocks: Sequence[csr_array], rarity: np.ndarray) -> None:
+        self._blocks, self._rarity = blocks, rarity.astype(np.float32)
+        self._lengths = np.sqrt(self._sums(self._rarity**2)).clip(1e-6)
+
+    def _sums(self, weights: np.ndarray) -> np.ndarray:
+        return np.concatenate(list(in_threads(lambda runs: runs @ weights, self._blocks)))
+
+    def __matmul__(self, weights: np.ndarray) -> np.ndarray:
+        return self._sums(weights * self._rarity) / self._lengths if weights.any() else 0 * self._lengths
+
+    def __getitem__(self, texts: np.ndarray) -> csr_array:
+        blocks, places = np.divmod(texts, TEXTS_AT_ONCE)
+        rows = vstack(
+            [self._blocks[block][places[blocks == block]] for block in np.unique(blocks)], format="csr"
+        )
+        return weigh(rows[np.argsort(np.argsort(blocks, kind="stable"))], self._rarity)
 
 
 @dataclass(frozen=True)
@@ -68,23 +103,23 @@ class SearchFeatures:
     """`dense` has the centred unit vectors, and then the anomaly score."""
 
     dense: np.ndarray
-    runs: csr_array
+    runs: WeighedRuns
     scaling: Scaling
 
     @classmethod
     def of(
         cls, texts: Sequence[str], vectors: np.ndarray, scores: np.ndarray, scaling: Scaling | None = None
     ) -> "SearchFeatures":
-        runs = character_runs(texts)
+        runs = _blocks(texts)
         scaling = scaling or Scaling(
-            vectors.sum(axis=0, dtype=np.float32) / max(len(vectors), 1), rarity_of(runs)
+            vectors.sum(axis=0, dtype=np.float32) / max(len(vectors), 1), _rarity(runs)
         )
         dense = np.empty((len(vectors), vectors.shape[1] + 1), np.float32)
         meaning = dense[:, :-1]  # filled in place: it is large
         np.subtract(vectors, scaling.centre, out=meaning)
         meaning /= np.sqrt(np.einsum("ij,ij->i", meaning, meaning)).clip(1e-6)[:, None]
         dense[:, -1] = scores.clip(*SCORE_RANGE) + np.arcsinh(scores) / 100  # the highest keep their order
-        return cls(dense, weigh(runs, scaling.rarity), scaling)
+        return cls(dense, WeighedRuns(runs, scaling.rarity), scaling)
 
     def __len__(self) -> int:
         return len(self.dense)

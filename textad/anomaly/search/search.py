@@ -33,6 +33,7 @@ NEAR_IN_MEANING, NEAR_IN_WORDING = (
 )  # cosines; a description under both with every text matches nothing
 FEWEST_MATCHES = 3  # marked, before a guess is worth applying
 GUESS_FROM = 0.3  # a chance; they run low, since the marked matches are the plainest
+MOST_EXAMPLES = 2_000  # of the texts that it starts from; the first are a sample
 MOST_WORDS, LEAST_SHARE = 6, 0.3
 
 
@@ -90,6 +91,7 @@ class Prior:
                 matches_nothing &= by_meaning(features).max(initial=0) < NEAR_IN_MEANING
                 direction = by_meaning.standardised(features) + direction * WORDING_SHARE
         elif len(examples):
+            examples = np.unique(examples)[:MOST_EXAMPLES]
             dense[:-1] = features.dense[examples, :-1].mean(axis=0)
             direction = Direction(dense, features.runs[examples].mean(axis=0).astype(np.float32))
         else:
@@ -132,7 +134,9 @@ class Search:
 
     def next(self, count: int = 1) -> list[int]:
         """The likeliest rows that have no mark yet, one for each set of copies."""
-        rows = np.flatnonzero(self.unmarked)
+        scores, enough = self._lesson.scores, _count(count) + len(self._marked_texts) + 1
+        least = np.partition(scores, -enough)[-enough] if enough < len(scores) else -np.inf
+        rows = np.flatnonzero(self.unmarked & np.append(scores >= least, False)[self._index.text_of_row])
         texts = self._index.text_of_row[rows]
         first = ~pd.Index(texts).duplicated()
         order = np.lexsort((texts[first], -self._lesson.scores[texts[first]]))

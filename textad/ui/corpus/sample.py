@@ -5,6 +5,7 @@ from textad.ui.visitors import operator_encoders
 
 
 def open_sample_corpus() -> None:
+    from textad.anomaly.preparing.other_columns import proposed
     from textad.anomaly.settings import CorpusSettings
     from textad.reading import Upload, read_corpus
     from textad.store.corpus_runs import corpus_request
@@ -13,4 +14,5 @@ def open_sample_corpus() -> None:
     upload = Upload(
         "Sample support tickets (model-written).csv", (ASSETS / "sample_tickets.csv").read_bytes()
     )
-    start(corpus_request(read_corpus(upload), CorpusSettings(encoder=operator_encoders()[0])))
+    corpus = read_corpus(upload)
+    start(corpus_request(corpus, CorpusSettings(encoder=operator_encoders()[0]), columns=proposed(corpus)))
