@@ -1,9 +1,10 @@
 """The finders at default settings. Groups are ordered by a network that has seen none of a corpus's sources.
 
-python -m benchmarks.findings DATA [--parts guests clean odd topical saved defects]
+python -m benchmarks.findings DATA [--parts guests clean odd shipped topical saved defects]
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import partial
 from itertools import combinations, islice
 from pathlib import Path
 from unittest.mock import patch
@@ -23,7 +24,7 @@ from textad.anomaly.fitting import Fitting
 from textad.anomaly.pipeline import CorpusAnalysis, Fitted, analyse
 from textad.anomaly.settings import CorpusSettings
 
-PARTS = ("guests", "clean", "odd", "topical", "saved", "defects")
+PARTS = ("guests", "clean", "odd", "shipped", "topical", "saved", "defects")
 DRAWN = 60  # corpora with guests, and as many without
 SETTINGS = CorpusSettings(epochs=1)  # CVDD's training, which this cuts short, has no part in these figures
 Row = dict[str, object]
@@ -36,9 +37,11 @@ class Runs:
         self._left_out, self._cache = LeftOut(every), VectorCache(cache / "passage-vectors.sqlite")
 
     def __call__(
-        self, texts: Sequence[str], families: Iterable[str], using: Fitting | Fitted | None = None
+        self, texts: Sequence[str], families: Collection[str], using: Fitting | Fitted | None = None
     ) -> CorpusAnalysis:
-        with patch.object(chances, "fitted", lambda: self._left_out(frozenset(families))):
+        """With no `families` to leave out, the network is the one that textad ships."""
+        network = self._left_out(frozenset(families)) if families else chances.fitted()
+        with patch.object(chances, "fitted", lambda: network):
             return analyse(texts, using or Fitting(SETTINGS), self._cache)
 
 
@@ -75,8 +78,8 @@ def clean(run: Runs, drawn: Drawn) -> Row:
     }
 
 
-def ranked(run: Runs, mixture: Mixture) -> Row:
-    analysis, odd = run(mixture.texts, [family_of(mixture)]), mixture.foreign
+def ranked(run: Runs, mixture: Mixture, left_out: bool = True) -> Row:
+    analysis, odd = run(mixture.texts, [family_of(mixture)] * left_out), mixture.foreign
     flags, precision = _flags(analysis), average_precision_score(odd, _scores(analysis))
     return _found(analysis, odd) | {
         "AUROC": roc_auc_score(odd, _scores(analysis)),
@@ -131,8 +134,9 @@ def main() -> None:
         "clean": ((one for one in run.drawn if one.kind == "clean"), clean),
     }
     topical = (one for source in (mixtures, many_subjects, untuned_mixtures) for one in source(data))
-    mixtures_for = {
+    mixtures_for: dict[str, tuple[Iterable[Mixture], Callable[[Runs, Mixture], Row]]] = {
         "odd": (odd_kinds(data), ranked),
+        "shipped": (odd_kinds(data), partial(ranked, left_out=False)),
         "topical": (topical, ranked),
         "saved": (odd_kinds(data), on_new_batch),
     }

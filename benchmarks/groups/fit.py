@@ -26,8 +26,9 @@ FOLDS = (
     {"books", "product reviews", "chinese_reviews", "tweets"},
     {"newsgroups", "paper_titles", "news_stories", "movie reviews", "web pages"},
 )
-NETWORKS, UNITS, STEPS, DECAY = 4, 8, 150, 3e-3  # the networks are averaged
-CLEAN_WEIGHT = 2  # real corpora have another source less often than these do
+NETWORKS, UNITS, STEPS, DECAY = 4, 8, 200, 2e-3  # the networks are averaged
+# Real corpora have another source less often than these do. And few of these have guests that came by themselves.
+WEIGHTS = {"clean": 2, "odd kind": 5}
 NEAR_THE_BEST = 10  # a candidate's share of the target goes by this power of its F1
 
 
@@ -97,6 +98,10 @@ def fit(some: Sequence[Case]) -> Network:
     is_found = truth.amax(dim=1) > 0.5
     target = torch.nn.functional.normalize(truth**NEAR_THE_BEST * is_found[:, None], p=1)
 
+    emphasis = torch.where(
+        is_found, torch.tensor([WEIGHTS.get(case.drawn.kind, 1) for case in some]), WEIGHTS["clean"]
+    )
+
     start = torch.Generator().manual_seed(0)
     hidden = (0.2 * torch.randn(NETWORKS, len(names) + 1, UNITS, generator=start)).requires_grad_()
     units = (0.2 * torch.randn(NETWORKS, UNITS, 1, generator=start)).requires_grad_()
@@ -108,7 +113,7 @@ def fit(some: Sequence[Case]) -> Network:
         losses = torch.nn.functional.softplus(logits.logsumexp(-1)) - (target * logits).sum(-1)
         size = sum((weights**2).sum() for weights in (hidden[:, :-1], units, direct[:, :-1]))
         optimiser.zero_grad()
-        ((losses * torch.where(is_found, 1, CLEAN_WEIGHT)).mean(dim=1).sum() + DECAY * size).backward()
+        ((losses * emphasis).mean(dim=1).sum() + DECAY * size).backward()
         optimiser.step()
     output = torch.cat([units.flatten(), direct.sum(dim=0).flatten()]) / NETWORKS
     return replace(

@@ -177,7 +177,7 @@ def corpora(data: Path) -> Iterator[Drawn]:
     yield from (_draw(every, np.random.default_rng(number)) for number in range(DRAWS))
     for mixture in odd_kinds(data):
         for seed, share in enumerate((1, 0.9, 0.8, 0.7, 0.6, 0.5, 0.4, 0.3) * (mixture.name != "log_alerts")):
-            yield _part(mixture, "sibling", share, seed)
+            yield _part(mixture, "odd kind", share, seed)
     for mixture in mixtures(data):
         for seed, share in enumerate((1, 0.8, 0.6)):
             yield _part(mixture, "sibling" if mixture.name == "tickets" else "other subject", share, seed)

@@ -16,7 +16,10 @@ SHARDS = 8
 @mock.patch.dict(os.environ)  # Dask sets thread counts here, which later tests would inherit
 def test_a_killed_worker_loses_no_row_and_a_rerun_skips_finished_parts(textad, sample, tmp_path):
     model, shards, out = tmp_path / "model.textad", tmp_path / "shards", tmp_path / "parts"
-    CorpusDetector().fit(sample).save(model)
+    detector = CorpusDetector().fit(sample)
+    search = detector.search("a refund", name="Refunds")
+    search.mark({row: "refund" in sample.texts[row].lower() for row in search.next(20)})
+    detector.save(model)
     shards.mkdir()
     for shard in range(SHARDS):
         rows = [(f"{shard}-{row}", f"{text} Shard {shard}.") for row, text in enumerate(sample.texts[:120])]
@@ -58,7 +61,8 @@ def test_a_killed_worker_loses_no_row_and_a_rerun_skips_finished_parts(textad, s
     together = pd.concat(map(pd.read_parquet, parts), ignore_index=True)
     assert len(parts) == SHARDS and together["id"].is_unique
     alone = pd.read_parquet(tmp_path / "alone.parquet")
-    compared = ["file", "id", "text", "anomaly_score", "anomaly_flag", "anomaly_context"]
+    compared = ["file", "id", "text", "anomaly_score", "anomaly_flag", "anomaly_context", "tag_Refunds"]
+    assert together["tag_Refunds"].nunique() == 2
     pd.testing.assert_frame_equal(together[compared], alone[compared], atol=1e-4)
 
 

@@ -14,7 +14,7 @@ from textad.anomaly.findings.inputs import Batch, Sample, Texts, judged_in_block
 from textad.anomaly.findings.naming import subject_of
 
 FEWEST_TEXTS, MOST_GROUPS = 15, 3
-LISTED_FROM, LIKELY_FROM = 0.25, 0.7  # chances; docs/findings.md has how often each band is right
+LISTED_FROM, LIKELY_FROM = 0.4, 0.8  # chances; docs/figures.md has how often each band is right
 # A text's score, in spreads, climbs steeply to a likely group's boundary and then gently.
 AT_BOUNDARY, RISE_OUTSIDE, RISE_INSIDE, OWN_SHARE = 3.0, 12.0, 2.0, 0.25
 NEW_TO_THE_MODEL = 0.7  # the mean score of a batch's own group, in spreads
