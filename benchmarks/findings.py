@@ -25,7 +25,7 @@ from textad.anomaly.pipeline import CorpusAnalysis, Fitted, analyse
 from textad.anomaly.settings import CorpusSettings
 
 PARTS = ("guests", "clean", "odd", "shipped", "topical", "saved", "defects")
-DRAWN = 60  # corpora with guests, and as many without
+DRAWN = 60  # corpora with guests, and as many without. The list's order was chosen on so many before them
 SETTINGS = CorpusSettings(epochs=1)  # CVDD's training, which this cuts short, has no part in these figures
 Row = dict[str, object]
 
@@ -33,7 +33,7 @@ Row = dict[str, object]
 class Runs:
     def __init__(self, data: Path, cache: Path) -> None:
         every = list(cases(data, cache))
-        self.drawn = [case.drawn for case in every]
+        self.drawn = [case.drawn for case in every if not case.drawn.by_words]
         self._left_out, self._cache = LeftOut(every), VectorCache(cache / "passage-vectors.sqlite")
 
     def __call__(
@@ -144,7 +144,11 @@ def main() -> None:
         if part in drawn:
             corpora, judge = drawn[part]
             _print(
-                part, ((f"{at} {one.name}", judge(run, one)) for at, one in enumerate(islice(corpora, DRAWN)))
+                part,
+                (
+                    (f"{at} {one.name}", judge(run, one))
+                    for at, one in enumerate(islice(corpora, DRAWN, 2 * DRAWN))
+                ),
             )
         elif part in mixtures_for:
             some, measure = mixtures_for[part]

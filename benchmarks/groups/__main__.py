@@ -21,9 +21,10 @@ def judged(every: Sequence[Case]) -> pd.DataFrame:
     for number, case in enumerate(every):
         odds = left_out(case.drawn.families).odds(case.measured)
         found = chances.groups(odds, case.overlaps.alike, case.overlaps.nested)[:MOST_GROUPS]
+        kind = case.drawn.kind + ", corpus encoder" * case.drawn.by_words
         share = (case.drawn.origin > 0).mean()
         rows += [
-            (number, case.drawn.kind, case.drawn.name, share, place, chance, parts @ case.f1)
+            (number, kind, case.drawn.name, share, place, chance, parts @ case.f1)
             for place, (chance, parts) in enumerate(found)
         ]
     return pd.DataFrame(rows, columns=["corpus", "kind", "name", "share", "place", "chance", "F1"])

@@ -53,7 +53,7 @@ def f1(members: np.ndarray, origin: np.ndarray) -> np.ndarray:
 
 
 def _measured(drawn: Drawn, known: VectorCache) -> dict[str, np.ndarray]:
-    table, sample = sample_of(drawn.texts, known)
+    table, sample = sample_of(drawn.texts, known, drawn.by_words)
     random = np.random.default_rng(0)
     views = Views.of(features(sample, rarities(sample)), random)
     members, _ = search.candidates(views, sample.vectors, random)

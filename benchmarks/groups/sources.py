@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import count as numbers
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -18,7 +20,7 @@ KINDS = {"clean": 0.27, "other source": 0.5, "sibling": 0.12, "other subject": 0
 SHORTEST_ESSAY = 500  # one model's shorter texts are answers to another task, and so a source of their own
 CHARACTERS_A_CORPUS = 3_000_000
 UNFIT_TO_HOST = ("sms spam", "email spam", "hotel reviews", "assistant queries", "log lines")
-DRAWS = 430
+DRAWS, CAMPAIGNS, WITHOUT_A_MODEL = 430, 40, 50
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,7 @@ class Drawn:
     families: frozenset[str]
     texts: list[str]
     origin: np.ndarray  # for each text: 0 for the host's, or its guest's number
+    by_words: bool = False  # with the `corpus` encoder
 
 
 def sources(data: Path) -> list[Source]:
@@ -155,6 +158,28 @@ def _draw(every: list[Source], random: np.random.Generator) -> Drawn:
     return Drawn(kind if guests else "clean", name, frozenset(families), texts, origin)
 
 
+def _campaign(every: list[Source], random: np.random.Generator) -> Drawn:
+    """Texts written to a pattern: each of a few slots is filled from one of some short texts of another source."""
+    short = [one for one in every if one.texts.iloc[:200].str.len().median() < 300]
+    host = (hosts := [one for one in short if one.name not in UNFIT_TO_HOST])[random.integers(len(hosts))]
+    guests = [
+        one for one in short if one.family != host.family and (one.texts.str.count(" ") >= 9).sum() > 20
+    ]
+    odds = np.array([5.0 if "spam" in one.name else 1 for one in guests])
+    guest = guests[random.choice(len(guests), p=odds / odds.sum())]
+    own = _take(host.texts, random.choice([150, 300, 600, 1500]), random)
+    long = guest.texts[guest.texts.str.count(" ") >= 9]
+    slots = [np.array_split(text.split()[:25], 5) for text in _take(long, random.integers(4, 12), random)]
+    texts = [
+        " ".join(word for place in range(5) for word in slots[random.integers(len(slots))][place])
+        for _ in range(round(len(own) * random.uniform(0.03, 0.12)))
+    ]
+    origin = np.repeat([0, 1], [len(own), len(texts)])
+    return Drawn(
+        "campaign", f"{host.name} + {guest.name}", frozenset([host.family, guest.family]), own + texts, origin
+    )
+
+
 def family_of(mixture: Mixture) -> str:
     source = mixture.name.split()[0].rstrip(",")
     families = {"chatbot_essays": "essays", "log_alerts": "logs", "tickets": "queries", "reuters": "news"}
@@ -181,3 +206,8 @@ def corpora(data: Path) -> Iterator[Drawn]:
     for mixture in mixtures(data):
         for seed, share in enumerate((1, 0.8, 0.6)):
             yield _part(mixture, "sibling" if mixture.name == "tickets" else "other subject", share, seed)
+    for number in range(CAMPAIGNS):
+        yield replace(_campaign(every, np.random.default_rng(number)), by_words=number % 3 == 0)
+    more = (_draw(every, np.random.default_rng(number)) for number in numbers(DRAWS))
+    small = (one for one in more if sum(map(len, one.texts)) < CHARACTERS_A_CORPUS / 10)
+    yield from (replace(one, by_words=True) for one in islice(small, WITHOUT_A_MODEL))

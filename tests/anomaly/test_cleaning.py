@@ -19,7 +19,7 @@ MAIL, CARD = "ann.lee@example.org", "4111 1111 1111 1111"
 QUESTION = "What would you change about our delivery service?"
 LONG = (
     "As a long standing customer I believe that timely communication together with transparent pricing and "
-    "a reliable network of couriers would significantly enhance the overall experience for everyone involved today"
+    "a reliable network of couriers would significantly enhance the overall experience for everyone involved today."
 )
 
 

@@ -55,7 +55,9 @@ def test_every_flag_has_a_reason_in_the_texts_own_spelling(fitted, sample):
     reasons = fitted.results_["anomaly_reason"]
     assert all("Unusual words" in reason and "Nearest normal" in reason for reason in reasons[fitted.flags_])
     assert "moons" in fitted.explain(NEW)["anomaly_reason"][1]
-    assert reasons[sample.texts.index("I was charged twice for the same order.")] == "One of 3 copies."
+    assert reasons[sample.texts.index("I was charged twice for the same order.")].startswith(
+        "One of 3 copies."
+    )
 
 
 @pytest.mark.parametrize("method", ["auto", "cvdd", "neighbours", "ocsvm"])

@@ -89,7 +89,7 @@ def test_a_corpus_of_many_subjects_has_no_likely_group_and_none_raised(shared_da
 def test_a_group_that_only_a_new_batch_has_is_listed(with_adverts, sample):
     fitting = Fitting(CorpusSettings(epochs=1), reference=sample.texts[::2])
     batch = [*sample.texts[1::2], *adverts(20, 0)]
-    (group, *_) = (finding for finding in analyse(batch, fitting).findings() if finding.key == "group1")
+    (group, *_) = (one for one in analyse(batch, fitting).scored.found.findings if one.key == "group1")
     assert len(set(group.rows.tolist()) ^ set(range(len(batch) - 20, len(batch)))) <= 3
 
 
@@ -110,11 +110,10 @@ def test_broken_texts_copies_and_odd_forms(sample):
     found, reasons = rows_by_key(detector), detector.results_["anomaly_reason"]
     assert [row for row, key in enumerate(BROKEN) if row in found[key]] == list(range(len(BROKEN)))
     assert [reason.split(".")[0] for reason in reasons[:3]] == ["Misdecoded", "Looping", "Refusal"]
-    assert detector.flags_[:4].all() and not {0, 1, 2} & set(found["off"])
-    assert found["capitals"] == [6] and not detector.flags_[6]
+    assert detector.flags_[:4].all() and not {0, 1, 2} & set(found.get("off", ()))
+    assert "capitals" not in found and not detector.flags_[6]  # one text with an odd form is no finding
     assert found["copies1"] == list(range(7, 15))
-    bands = [finding["band"] for finding in detector.findings_]
-    assert bands == sorted(bands) and len(found) == len(bands)
+    assert len(found) == len(detector.findings_)
 
 
 def test_rare_lines_in_a_log_and_in_its_next_batch(tmp_path):
@@ -189,7 +188,7 @@ def test_the_command_writes_the_same_findings_also_with_a_saved_detector(textad,
     fitted = as_from_a_saved_detector(pd.read_csv(out))
     for more in ([], ["--findings", tmp_path / "b.json"]):
         assert textad("score", source, "--out", out, "--model", model, *more)[0] == 0
-        pd.testing.assert_frame_equal(pd.read_csv(out), fitted)
+        pd.testing.assert_frame_equal(as_from_a_saved_detector(pd.read_csv(out)), fitted)
     assert expected[0] in json.loads((tmp_path / "b.json").read_text(encoding="utf-8"))
     assert "another ignore" in textad("score", source, "--out", out, "--model", model, "--ignore", "my")[1]
 
@@ -201,11 +200,9 @@ def test_stored_findings_follow_the_threshold_and_a_damaged_finder_is_refused(wi
     again = merge(scored.found, scored.subject, model.threshold())
     assert [one.record() for one in again] == [one.record() for one in analysis.findings()]
     assert {"off_subject", "group", "form", "broken", "repeated"} <= {one.name for one in scored.found.checks}
-    lower = {one.key: one.rows for one in merge(scored.found, scored.subject, 1.0)}
-    assert (
-        set(lower["off"]) == set(np.flatnonzero(scored.subject > 1))
-        and scored.subject[lower["near"]].max() <= 1
-    )
+    lower = merge(scored.found, scored.subject, 1.0)
+    assert {row for one in lower for row in one.rows} >= set(np.flatnonzero(scored.subject > 1))
+    assert sum(len(one.rows) for one in lower) > sum(len(one.rows) for one in again)
 
     learnt = model.learnt["group"]
     learnt["weights.spelling"] = learnt["weights.spelling"][:-1]

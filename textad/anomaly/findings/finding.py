@@ -15,6 +15,7 @@ from textad.wording import counted
 Band = Literal["likely", "worth a look"]
 LIKELY: Band = "likely"
 WORTH_A_LOOK: Band = "worth a look"
+UNNAMED = "of another kind than the rest"  # of a group that no description fits
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +36,7 @@ class Finding:
     details: dict[str, Any] = field(default_factory=dict)  # further JSON values, such as a start date
     by_row: dict[str, list[Any]] = field(default_factory=dict)  # and those that each row has one of
     is_rest: bool = False  # another finding has taken over some of its rows
-    priority: float = 0.0  # set by `merge`; it orders the findings of a band
+    priority: float = 0.0  # set by `merge`; it orders the findings
 
     @property
     def title(self) -> str:

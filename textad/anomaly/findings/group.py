@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 
 from textad.anomaly.findings.evidence import Cause, Evidence, Learnt
-from textad.anomaly.findings.finding import LIKELY, WORTH_A_LOOK, Finder, Finding
+from textad.anomaly.findings.finding import LIKELY, UNNAMED, WORTH_A_LOOK, Finder, Finding
 from textad.anomaly.findings.form import form_of
 from textad.anomaly.findings.groups import chances, search
 from textad.anomaly.findings.groups.measures import measures
@@ -81,12 +81,8 @@ def _judge(learnt: Learnt, texts: Texts) -> list[Evidence]:
 def _finding(batch: Batch, key: str, chance: float, degree: np.ndarray) -> Finding:
     members = degree > 0
     described = None if members.all() else subject_of(batch, members) or form_of(batch, members)
-    about, is_so = described or ("of another kind than the rest", members)
-    why = (
-        "They are set off from the other texts in several ways at once, as texts from another source are."
-        if chance >= LIKELY_FROM
-        else "They are set off from the other texts, but may well be an ordinary part of them."
-    )
+    about, is_so = described or (UNNAMED, members)
+    why = "They are set off from the other texts in several ways at once, as texts from another source are."
     if described:
         why += f" The title fits {is_so[members].mean():.0%} of them, and {is_so[~members].mean():.0%} of the rest."
     rows = batch.rows(members * (degree + is_so * degree.max()))

@@ -8,6 +8,7 @@ from textad.anomaly.themes.naming import READ_TEXTS, name_options
 from textad.text.content_words import is_content
 from textad.text.words import term_words
 
+RECURRING = 3
 TELLING = 2  # times as common among the texts as among the others, for a description to set them apart
 
 
@@ -25,7 +26,9 @@ def subject_of(batch: Batch, members: np.ndarray) -> tuple[str, np.ndarray] | No
     read = [[texts.texts[text] for text in some[:READ_TEXTS]] for some in sets]
     for name in name_options(read, list(map(len, sets)), batch.word_filter, batch.embed, centres)[0]:
         words = [word for word in term_words(name) if is_content(word, stops)]
-        is_list, has = ", " in name, texts.counts[:, terms.columns(words)].sign().sum(axis=1)
-        if words and holds(is_so := has >= (1 if is_list else len(words) / 2), members):
+        is_list, has = ", " in name, texts.counts[:, terms.columns(words)].sign()
+        is_so = has.sum(axis=1) >= (1 if is_list else len(words) / 2)
+        # Three words cover most of any few texts, unless each must recur.
+        if words and (has.T @ members).min() >= RECURRING and holds(is_so, members):
             return (f"with words like “{name}”" if is_list else f"about “{name}”"), is_so
     return None

@@ -18,7 +18,7 @@ def _bands(scores: np.ndarray, threshold: float, noun: str, far: str, near: str,
     likely, lower = np.split(rows, [np.count_nonzero(scores > threshold)])
     if len(lower) > (most := max(int(WIDEST_LOWER_BAND * len(finite)), FEWEST_IN_FULL_BAND)):
         lower = lower[scores[lower] > scores[lower[most]]]  # by score, so that duplicates stay together
-    weaker = "These score just below the threshold. Expect a mix of odd and ordinary ones."
+    weaker = "These score close to the threshold. Expect a mix of odd and ordinary ones."
     findings = [
         Finding("off_subject", "off", far, why, LIKELY, likely, 0.75, noun),
         Finding("off_subject", "near", near, weaker, WORTH_A_LOOK, lower, 0.3, noun),

@@ -46,6 +46,7 @@ def repeated_share(text: str) -> float:
     runs, first = _runs(pieces, RUN), dict[tuple[str, ...], int]()
     if len(set(runs)) < len(runs):
         starts = [at for at, run in enumerate(runs) if first.setdefault(run, at) + RUN <= at]
+        starts *= len(starts) > RUN  # one run alone is a figure of speech
         again = max(
             again, [pieces[at] for at in {at + step for at in starts for step in range(RUN)}], key=len
         )
