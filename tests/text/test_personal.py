@@ -51,6 +51,7 @@ def test_it_is_found_to_the_letter(before, value, kind):
         "tracking 112-4832761-9920417, parcel 00340434161094042557",
         "4111 1111 1111 1112 and DE88 3704 0044 0532 0130 00",
         "It cost 1,234,567.89, up +12.0 334.8 262.0 from 1 200 000.",
+        "on 04 / 25 / 2001 06 : 10 pm, or on 04 25 2001 06",
         "call 1-800-433-7300",
         "@united thanks, logo@2x.png is at https://example.com/home/page or /home/user/app",
         "server 192.168.10.254, version 10.0.19041.1415, ISBN 978-3-16-148410-0",

@@ -85,7 +85,10 @@ def _finding(batch: Batch, key: str, chance: float, degree: np.ndarray) -> Findi
     why = "They are set off from the other texts in several ways at once, as texts from another source are."
     if described:
         why += f" The title fits {is_so[members].mean():.0%} of them, and {is_so[~members].mean():.0%} of the rest."
-    rows = batch.rows(members * (degree + is_so * degree.max()))
+    # The furthest out are often freaks, so the most typical of the surer half come first.
+    vectors, typical = batch.texts.vectors[members].astype(np.float32), np.zeros(len(members))
+    typical[members] = 1 + vectors @ vectors.mean(axis=0)
+    rows = batch.rows(members * (typical + 2 * (degree >= np.median(degree[members])) + 4 * is_so))
     return Finding("group", key, about, why, LIKELY if chance >= LIKELY_FROM else WORTH_A_LOOK, rows, chance)
 
 

@@ -128,8 +128,10 @@ def _finding(labels: Labels, rows: np.ndarray, suggested: list[str], is_likely: 
     about = f"{'' if is_likely else 'perhaps '}at odds with “{one_line(labels.name, 40)}”"
     why = f"Judged by the other rows, each reads like another value. Most confused: {named}."
     details = {"column": labels.name, "confused": [[*pair, count] for pair, count in pairs]}
-    key, band = ("labels", LIKELY) if is_likely else ("labels-perhaps", WORTH_A_LOOK)
-    return Finding("mismatch", key, about, why, band, rows, details=details, by_row={"likelier": suggested})
+    key, band, chance = ("labels", LIKELY, 0.8) if is_likely else ("labels-perhaps", WORTH_A_LOOK, 0.35)
+    return Finding(
+        "mismatch", key, about, why, band, rows, chance, details=details, by_row={"likelier": suggested}
+    )
 
 
 def _find(batch: Batch) -> list[Finding | Note] | None:
