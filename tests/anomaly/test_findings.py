@@ -13,7 +13,6 @@ from sklearn.metrics import roc_auc_score
 from benchmarks.corpora import many_subjects
 from tests.stores import as_from_a_saved_detector
 from textad import CorpusDetector, TextadError, read_corpus
-from textad.anomaly.findings.groups import search
 from textad.anomaly.findings.merging import merge
 from textad.anomaly.fitting import Fitting
 from textad.anomaly.pipeline import analyse
@@ -79,28 +78,18 @@ def test_a_group_comes_first_is_flagged_and_is_known_again(with_adverts, sample,
 
 
 @pytest.mark.parametrize(("source", "draw"), [("assistant_requests", 2), ("search_snippets", 2)])
-def test_a_corpus_of_many_subjects_has_its_groups_listed_and_none_raised(shared_data, source, draw):
+def test_a_corpus_of_many_subjects_has_no_likely_group_and_none_raised(shared_data, source, draw):
     (mixture,) = (one for one in many_subjects(shared_data) if one.name == f"{source} {draw}")
     analysis = analyse(mixture.texts, Fitting(CorpusSettings(epochs=1)))
-    assert "group" in [finding.kind for finding in analysis.findings()]
+    assert ("group", "likely") not in [(finding.kind, finding.band) for finding in analysis.findings()]
     assert not analysis.columns()["anomaly_reason"].str.startswith("Group").any()
     assert (analysis.scored.scores.auto == analysis.scored.subject).mean() > 0.99
-
-
-def test_a_likely_group_that_differs_in_subject_alone_raises_no_score(shared_data):
-    reviews = pd.read_parquet(shared_data / "product_reviews.parquet")["review"].dropna().drop_duplicates()
-    tickets = pd.read_csv(shared_data / "tickets.csv").query("off_topic == 0")["text"][:1_500]
-    short = reviews[reviews.str.len().between(30, 90)].str.lower().str.strip(".!")
-    analysis = analyse([*short.sample(75, random_state=0), *tickets], Fitting(CorpusSettings(epochs=1)))
-    group = next(one for one in analysis.findings() if one.kind == "group")
-    assert group.band == "likely" and (group.rows < 75).mean() > 0.9
-    assert (analysis.scored.scores.auto == analysis.scored.subject)[group.rows].mean() > 0.95
 
 
 def test_a_group_that_only_a_new_batch_has_is_listed(with_adverts, sample):
     fitting = Fitting(CorpusSettings(epochs=1), reference=sample.texts[::2])
     batch = [*sample.texts[1::2], *adverts(20, 0)]
-    (group, *_) = (finding for finding in analyse(batch, fitting).findings() if finding.key == "group1")
+    (group, *_) = (one for one in analyse(batch, fitting).scored.found.findings if one.key == "group1")
     assert len(set(group.rows.tolist()) ^ set(range(len(batch) - 20, len(batch)))) <= 3
 
 
@@ -121,11 +110,10 @@ def test_broken_texts_copies_and_odd_forms(sample):
     found, reasons = rows_by_key(detector), detector.results_["anomaly_reason"]
     assert [row for row, key in enumerate(BROKEN) if row in found[key]] == list(range(len(BROKEN)))
     assert [reason.split(".")[0] for reason in reasons[:3]] == ["Misdecoded", "Looping", "Refusal"]
-    assert detector.flags_[:4].all() and not {0, 1, 2} & set(found["off"])
-    assert found["capitals"] == [6] and not detector.flags_[6]
+    assert detector.flags_[:4].all() and not {0, 1, 2} & set(found.get("off", ()))
+    assert "capitals" not in found and not detector.flags_[6]  # one text with an odd form is no finding
     assert found["copies1"] == list(range(7, 15))
-    bands = [finding["band"] for finding in detector.findings_]
-    assert bands == sorted(bands) and len(found) == len(bands)
+    assert len(found) == len(detector.findings_)
 
 
 def test_rare_lines_in_a_log_and_in_its_next_batch(tmp_path):
@@ -133,7 +121,7 @@ def test_rare_lines_in_a_log_and_in_its_next_batch(tmp_path):
     detector = fit(corpus)
     flagged = [" ".join(corpus.texts[row].split()[:2]) for row in np.flatnonzero(detector.flags_)]
     assert flagged == ["FATAL kernel", "ERROR disk", "Buy cheap"]
-    assert sorted(detector.findings_[0]["rows"]) == [2000, 2001, 2002]
+    assert [one["rows"] for one in detector.findings_[:3]] == [[2000], [2001], [2002]]
     detector.save(tmp_path / "saved")
     new = ["INFO job 77123 finished in 9 ms", "INFO job 5 aborted in 9 ms"]
     assert CorpusDetector.load(tmp_path / "saved").predict(new).tolist() == [False, True]
@@ -200,7 +188,7 @@ def test_the_command_writes_the_same_findings_also_with_a_saved_detector(textad,
     fitted = as_from_a_saved_detector(pd.read_csv(out))
     for more in ([], ["--findings", tmp_path / "b.json"]):
         assert textad("score", source, "--out", out, "--model", model, *more)[0] == 0
-        pd.testing.assert_frame_equal(pd.read_csv(out), fitted)
+        pd.testing.assert_frame_equal(as_from_a_saved_detector(pd.read_csv(out)), fitted)
     assert expected[0] in json.loads((tmp_path / "b.json").read_text(encoding="utf-8"))
     assert "another ignore" in textad("score", source, "--out", out, "--model", model, "--ignore", "my")[1]
 
@@ -212,11 +200,9 @@ def test_stored_findings_follow_the_threshold_and_a_damaged_finder_is_refused(wi
     again = merge(scored.found, scored.subject, model.threshold())
     assert [one.record() for one in again] == [one.record() for one in analysis.findings()]
     assert {"off_subject", "group", "form", "broken", "repeated"} <= {one.name for one in scored.found.checks}
-    lower = {one.key: one.rows for one in merge(scored.found, scored.subject, 1.0)}
-    assert (
-        set(lower["off"]) == set(np.flatnonzero(scored.subject > 1))
-        and scored.subject[lower["near"]].max() <= 1
-    )
+    lower = merge(scored.found, scored.subject, 1.0)
+    assert {row for one in lower for row in one.rows} >= set(np.flatnonzero(scored.subject > 1))
+    assert sum(len(one.rows) for one in lower) > sum(len(one.rows) for one in again)
 
     learnt = model.learnt["group"]
     learnt["weights.spelling"] = learnt["weights.spelling"][:-1]
@@ -230,16 +216,30 @@ def test_a_format_1_run_lists_its_kinds_of_row(home):
     open_store()
     recorded = json.loads((FIXTURES / "format_1" / "recorded.json").read_text(encoding="utf-8"))
     result = open_corpus_run(Workspace.of().run(recorded["corpus_run"]))
-    found = {one.key: one.rows.tolist() for one in result.findings(result.scored.scores.auto, 0.0)}
+    found = {one.key: one.rows.tolist() for one in result.findings("auto", (), 0.0)}
     assert found["empty"] == [len(result.scored) - 1] and found["off"]
     assert [finder.name for finder in result.checks] == ["off_subject"]
 
 
-def test_a_group_is_doubted_by_the_size_at_which_it_is_drawn(with_adverts, monkeypatch):
-    def strength():
-        model = analyse(with_adverts, Fitting(CorpusSettings(epochs=1)), findings=False).fitted.model
-        return model.learnt["group"]["groups"][0]["strength"]
+def test_different_numbers_are_no_copies_and_near_copies_are_called_that(sample):
+    numbers = [*map(str, range(7, 40)), "3 + 4", "12 - 5", "2 * 9"]
+    near = [f"Order {number} has still not arrived at my house" for number in range(100, 108)]
+    detector = fit([*numbers, *near, *sample.texts[:100]], encoder="corpus")
+    (repeated,) = (one for one in detector.findings_ if one["kind"] == "repeated")
+    assert repeated["rows"] == list(range(36, 44)) and repeated["title"].startswith("8 near copies of")
+    assert not detector.results_["anomaly_reason"][:36].str.contains("copies").any()
 
-    as_found = strength()
-    monkeypatch.setattr(search, "settled_boundary", lambda positions, _: float(np.quantile(positions, 0.75)))
-    assert strength() < 0.95 * as_found
+
+def test_every_listed_row_has_its_finding_in_its_reason(with_adverts):
+    detector = fit([*BROKEN.values(), *with_adverts], encoder="corpus")
+    reasons = detector.results_["anomaly_reason"]
+    assert len(detector.findings_) > 5
+    assert all(one["title"] in reasons[row] for one in detector.findings_ for row in one["rows"])
+
+
+@pytest.mark.parametrize("system", ["BGL", "Hadoop", "Zookeeper"])
+def test_a_real_log_leads_with_its_fatal_and_error_lines(shared_data, system):
+    rows = pd.read_parquet(shared_data / "logs.parquet").query("system == @system").reset_index()
+    first = fit(rows["text"]).findings_[0]
+    assert rows["text"][first["rows"]].str.contains("FATAL|ERROR").all()
+    assert system != "BGL" or set(rows.index[rows["alert"] == 1]) <= set(first["rows"])

@@ -143,6 +143,14 @@ class OneMoment(Note, CouldNotCheck, kind="one moment"):
 
 
 @dataclass(frozen=True)
+class OnePartition(Note, CouldNotCheck, kind="one partition"):
+    column: str
+
+    def worded(self, surface: Surface) -> str:
+        return f"All texts have the same “{self.column}”, so there are no partitions to leak between."
+
+
+@dataclass(frozen=True)
 class LabelsUnpredictable(Note, CouldNotCheck, kind="labels unpredictable"):
     column: str
 
@@ -159,7 +167,10 @@ class LabelsUnchecked(Note, kind="labels unchecked"):
     rows: int
 
     def worded(self, surface: Surface) -> str:
-        return f"“{self.column}” was not checked in {counted(self.rows, 'row')}, where it is empty or has a rare value."
+        return (
+            f"“{self.column}” was not checked in {counted(self.rows, 'row')}, where it is empty, or has a "
+            "value that is too rare or that the texts don't show."
+        )
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from textad import limits
 from textad.anomaly import migrations, reasons
 from textad.anomaly.findings.finding import Finding
 from textad.anomaly.findings.merging import merge
@@ -72,7 +73,10 @@ class CorpusAnalysis:
     def columns(self, method: str | None = None, threshold: float | None = None) -> pd.DataFrame:
         """The four `anomaly_*` columns, by default with the model's own method and cut-off, and its tags."""
         model, scored = self.fitted.model, self.scored
-        columns = reasons.result_columns(model, scored, self.texts, *self._ranked(method, threshold))
+        findings = self.findings(method, threshold)
+        columns = reasons.result_columns(
+            model, scored, self.texts, *self._ranked(method, threshold), findings
+        )
         for name, values in guessed_values(model.tags, self.texts, scored.vectors, scored.subject).items():
             columns[tag_column(name)] = values
         return columns
@@ -106,6 +110,7 @@ def analyse(
             texts, using, score(using.model, using.encoder, table, listener, columns=columns)
         )
     normal = texts if using.reference is None else using.reference
+    limits.ROWS.check(max(len(texts), len(normal)), "The corpus")
     trimming = Trimming.of(normal, using.settings.ignore)
     listener.prepared(table := prepare(texts, trimming, using.settings.seed))
     if using.reference is None:

@@ -4,16 +4,19 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, groupby, islice
 from typing import TYPE_CHECKING, Any
 
+from textad import limits
 from textad.errors import InputError
 from textad.reading.corpus import Batches, Corpus, Detected
 from textad.reading.document import PARAGRAPH_BREAK
 from textad.reading.document_reader import extract_document
 from textad.reading.formats.catalogue import TABLE_SUFFIXES, format_of
-from textad.reading.formats.mail import EML, read_message
+from textad.reading.formats.format import HEAD_BYTES
+from textad.reading.formats.mail import EML, is_archive, read_message
 from textad.reading.formats.plain_text import TEXT
 from textad.reading.formats.slack import NoticesLeftOut, SlackExport, day_files
 from textad.reading.formats.whatsapp import CHAT_NAME
@@ -67,8 +70,11 @@ def read_corpus(
     """
     options = Options(text_column, encoding, separator, header, sheet, split)
     with listing(source) as found:
-        reader = _CorpusReader(found, options)
-        return _join(list(reader.pieces()), reader.notes)
+        reader, pieces, rows = _CorpusReader(found, options), [], 0
+        for piece in reader.pieces():
+            limits.ROWS.check(rows := rows + len(piece.texts), reader.name)
+            pieces.append(piece)
+        return _join(pieces, reader.notes)
 
 
 def iter_corpus(source: Source, *, rows: int = BATCH_ROWS, **options: Any) -> Iterator[Corpus]:
@@ -142,7 +148,7 @@ class _CorpusReader:
         if extension(file.name) in TABLE_SUFFIXES or self.options.split in ("line", "paragraph"):
             return False
         lined = extension(file.name) == "log" or CHAT_NAME.search(file.name) or self.options.describes_table
-        return self.options.split == "file" or not lined
+        return self.options.split == "file" or not (lined or _is_mail_archive(file))
 
     def _report(self, error: InputError) -> None:
         self.errors = self.errors or [error]
@@ -232,6 +238,12 @@ class _CorpusReader:
         if not self.guessed or self.guessed[0] not in table.columns:
             self.guessed = (guess_text_column(table, name, later),)
         return table, self.guessed
+
+
+def _is_mail_archive(file: File) -> bool:
+    with suppress(InputError), stream_errors(file.name):  # damage is reported when the file is read
+        return extension(file.name) in ("txt", "") and is_archive(file.head(HEAD_BYTES).decode("latin-1"))
+    return False
 
 
 def _rows(file: File, options: Options) -> Batches:

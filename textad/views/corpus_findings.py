@@ -5,7 +5,7 @@ from html import escape
 from textad.anomaly.findings.finding import LIKELY, Finding
 from textad.anomaly.review.analysed import AnalysedCorpus
 from textad.anomaly.review.review import Review
-from textad.views.corpus_html import chip_row, label_line, row_text
+from textad.views.corpus_html import chip_row, label_line, personal_spans, row_text, twin_line
 from textad.views.corpus_times import share_over_time
 from textad.wording import one_line
 
@@ -13,9 +13,9 @@ EXAMPLES, EXAMPLE_CHARACTERS = 3, 200
 
 
 def _examples(review: Review, finding: Finding) -> list[int]:
-    """The strongest text, and two from further down, so that the finding's weaker end shows too."""
+    """The strongest text, and two more from the first half, of which the title is true."""
     rows = review.once_each(finding.rows)
-    return rows[:: max(len(rows) // EXAMPLES, 1)][:EXAMPLES].tolist()
+    return rows[:: max(len(rows) // (2 * EXAMPLES), 1)][:EXAMPLES].tolist()
 
 
 def _chips(review: Review, finding: Finding) -> str:
@@ -34,13 +34,19 @@ def finding_line(review: Review, finding: Finding) -> str:
     )
 
 
-def finding_card(review: Review, finding: Finding, with_examples: bool = True) -> str:
+def _example(review: Review, finding: Finding, row: int) -> str:
     result = review.result
-    examples = "".join(
-        f'<div class="ta-example"><span>Row {row + 1:,}</span><div>{row_text(result, row, (), EXAMPLE_CHARACTERS)}'
-        f"{label_line(review, row) if 'likelier' in finding.details else ''}</div></div>"
-        for row in _examples(review, finding) * with_examples
-    )
+    spans = personal_spans(result, row) if finding.kind == "personal" else []
+    body = row_text(result, row, spans, EXAMPLE_CHARACTERS, mask=True)
+    body += label_line(review, row) * ("likelier" in finding.by_row)
+    body += twin_line(result, row, EXAMPLE_CHARACTERS, mask=True) * ("twin" in finding.by_row)
+    return f'<div class="ta-example"><span>Row {row + 1:,}</span><div>{body}</div></div>'
+
+
+def finding_card(review: Review, finding: Finding, with_examples: bool = True) -> str:
+    """The examples are for the report, and so masked."""
+    result = review.result
+    examples = "".join(_example(review, finding, row) for row in _examples(review, finding) * with_examples)
     trend = (
         share_over_time(result.periods, finding.rows) if result.periods and "since" in finding.details else ""
     )

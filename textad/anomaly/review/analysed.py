@@ -6,14 +6,16 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
+from textad.anomaly import reasons
 from textad.anomaly.findings.finding import Finder, Finding
 from textad.anomaly.findings.merging import merge
 from textad.anomaly.model import Model
 from textad.anomaly.notes import Mixture
 from textad.anomaly.preparing.dates import Dates
 from textad.anomaly.preparing.labels import Labels
-from textad.anomaly.preparing.other_columns import ColumnChoice, dates_in, labels_in
+from textad.anomaly.preparing.other_columns import ColumnChoice, dates_in, labels_in, partitions_in
 from textad.anomaly.ranking.cutoff import DEFAULT_FALSE_ALARM_RATE
+from textad.anomaly.review import cleaning, masking
 from textad.anomaly.review.columns import Column, contains, lowered
 from textad.anomaly.review.periods import Periods
 from textad.anomaly.review.tags import Tag
@@ -68,15 +70,48 @@ class AnalysedCorpus:
     @cached_property
     def likelier(self) -> dict[int, str]:
         """The label that each row's text suggests, where it contradicts the given one."""
-        suggesting = (one for one in self.scored.found.findings if "likelier" in one.details)
+        suggesting = (one for one in self.scored.found.findings if "likelier" in one.by_row)
         return {
             row: label
             for one in suggesting
-            for row, label in zip(one.rows.tolist(), one.details["likelier"], strict=True)
+            for row, label in zip(one.rows.tolist(), one.by_row["likelier"], strict=True)
         }
 
-    def findings(self, scores: np.ndarray, threshold: float) -> list[Finding]:
-        return merge(self.scored.found, self.scored.own_scores(scores), threshold)
+    @cached_property
+    def twins(self) -> dict[int, int]:
+        """Each leak's row, with that of its twin in another partition."""
+        leaks = (one for one in self.scored.found.findings if "twin" in one.by_row)
+        return {
+            row: twin
+            for one in leaks
+            for row, twin in zip(one.rows.tolist(), one.by_row["twin"], strict=True)
+        }
+
+    @cached_property
+    def partitions(self) -> Labels | None:
+        return partitions_in(self.corpus, self.choice)
+
+    @cached_property
+    def sets_of_copies(self) -> np.ndarray:
+        return cleaning.sets_of_copies(self.corpus.texts)
+
+    @cached_property
+    def personal_cells(self) -> masking.Cells:
+        return masking.personal_cells(self.corpus.table)
+
+    @cached_property
+    def duplicates_called(self) -> np.ndarray:
+        return reasons.duplicates_called(self.model, self.scored, self.corpus.texts)
+
+    @cached_property
+    def findings(self) -> Callable[[str, tuple[float, ...], float], list[Finding]]:
+        """By a method with its weights, at a threshold. The last few are remembered."""
+
+        def findings(method: str, weights: tuple[float, ...], threshold: float) -> list[Finding]:
+            scores = self.scored.scores.by(method, weights or None)
+            return merge(self.scored.found, self.scored.own_scores(scores), threshold)
+
+        return lru_cache(REMEMBERED)(findings)
 
     @property
     def checks(self) -> list[Finder]:

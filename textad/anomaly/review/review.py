@@ -1,6 +1,6 @@
 """A corpus under one view: ranked, cut off, filtered. Each step takes milliseconds on 100,000 texts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -8,12 +8,20 @@ import numpy as np
 import pandas as pd
 
 from textad.anomaly import reasons
-from textad.anomaly.findings.finding import Finding
+from textad.anomaly.findings.finding import LIKELY, Finding
 from textad.anomaly.review.analysed import AnalysedCorpus
+from textad.anomaly.review.cleaning import Cleaning, labelled_cells
 from textad.anomaly.review.outlines import inside
 from textad.anomaly.review.tags import PROBLEM, REAL_PROBLEM, Tag
 from textad.anomaly.review.themes import ThemeList, context_names
-from textad.anomaly.review.view import ALL_THEMES, NO_THEME_TEXTS, UNMARKED, CorpusView, ExportedRows
+from textad.anomaly.review.view import (
+    ALL_THEMES,
+    NO_THEME_TEXTS,
+    UNMARKED,
+    CleaningStep,
+    CorpusView,
+    ExportedRows,
+)
 from textad.anomaly.search.tags import GUESSED_YES, YES, tag_column
 from textad.anomaly.themes.theme import NO_THEME
 from textad.wording import counted
@@ -104,7 +112,7 @@ class Review:
 
     @cached_property
     def findings(self) -> list[Finding]:
-        return self.result.findings(self.scores, self.threshold)
+        return self.result.findings(self.method, tuple(self.weights or ()), self.threshold)
 
     @cached_property
     def finding(self) -> Finding | None:
@@ -123,6 +131,10 @@ class Review:
     @cached_property
     def in_finding(self) -> np.ndarray:
         return self._mask(self.finding.rows) if self.finding else np.ones(len(self.scores), bool)
+
+    @cached_property
+    def in_likely_finding(self) -> np.ndarray:
+        return self._mask([row for one in self.findings if one.band == LIKELY for row in one.rows.tolist()])
 
     @cached_property
     def marked_rows(self) -> np.ndarray:
@@ -193,10 +205,22 @@ class Review:
         """The reading list."""
         return self.order(self.shown, -self._keys() if self.view.normal_first else self._keys())
 
+    def cleaning(self, steps: Collection[CleaningStep] | None = None) -> Cleaning:
+        """By default with the view's steps."""
+        steps, result = self.view.cleaning if steps is None else steps, self.result
+        return Cleaning(
+            result.corpus.table,
+            np.flatnonzero(self.marked(PROBLEM)).tolist() if "problems" in steps else (),
+            result.twins if "leaks" in steps else {},
+            result.sets_of_copies if "copies" in steps else None,
+            result.personal_cells if "personal" in steps else {},
+            labelled_cells(result.corpus.table, self.labels) if "labels" in steps else {},
+        )
+
     def _result_columns(self) -> pd.DataFrame:
         result = self.result
         added = reasons.result_columns(
-            result.model, result.scored, result.corpus.texts, self.scores, self.threshold
+            result.model, result.scored, result.corpus.texts, self.scores, self.threshold, self.findings
         )
         added["anomaly_context"] = self.themes.names
         for aside in result.set_aside:
@@ -226,7 +250,5 @@ class Review:
     def table(self, which: ExportedRows = "all") -> pd.DataFrame:
         if which == "all":
             return self._beside_the_input(self._result_columns())
-        if which == "cleaned":
-            table = self._beside_the_input(pd.DataFrame(index=range(len(self.scores))))
-            return table[~self.marked(PROBLEM)].reset_index(drop=True)
-        return self.table_of(np.flatnonzero(self.flagged if which == "flagged" else self.shown))
+        chosen = {"flagged": self.flagged, "likely": self.in_likely_finding, "shown": self.shown}
+        return self.table_of(np.flatnonzero(chosen[which]))

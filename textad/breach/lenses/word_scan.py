@@ -25,13 +25,13 @@ _INSIDE_PARAGRAPH = 0.04  # how much stronger a run must be for each end that is
 _MOST_PASSAGES = 5
 
 
-class Run(NamedTuple):
+class WordRun(NamedTuple):
     first: int
     end: int
     strength: float
 
 
-def strongest_run(counted: WordCounts, left: np.ndarray, starts_paragraph: np.ndarray) -> Run | None:
+def strongest_run(counted: WordCounts, left: np.ndarray, starts_paragraph: np.ndarray) -> WordRun | None:
     """Among the unbroken runs of the blocks that are `left`.
 
     Each term's G statistic is divided by its dispersion. A run's strength is their mean excess over chance,
@@ -60,10 +60,10 @@ def strongest_run(counted: WordCounts, left: np.ndarray, starts_paragraph: np.nd
     inside = ~np.append(starts_paragraph[left], True) * _INSIDE_PARAGRAPH
     around = np.minimum(end, end[peak]) - np.maximum(first, first[peak]) > (end[peak] - first[peak]) / 2
     best = np.where(around, style * (1 - inside[first] - inside[end]), -np.inf).argmax()
-    return Run(int(left[first[best]]), int(left[end[best] - 1]) + 1, float(strengths[peak]))
+    return WordRun(int(left[first[best]]), int(left[end[best] - 1]) + 1, float(strengths[peak]))
 
 
-def strongest_runs(prose: Prose, set_aside: np.ndarray, english: bool) -> Iterator[Run]:
+def strongest_runs(prose: Prose, set_aside: np.ndarray, english: bool) -> Iterator[WordRun]:
     """Runs of sentences, each found once those before it are `set_aside` too, and none stronger than they."""
     if (words := prose.weights.sum()) < FEWEST_WORDS:
         return
@@ -74,7 +74,7 @@ def strongest_runs(prose: Prose, set_aside: np.ndarray, english: bool) -> Iterat
         if not (run := strongest_run(counted, np.flatnonzero(free), prose.starts_paragraph[firsts])):
             return
         free[run.first : run.end], strength = False, min(strength, run.strength)
-        yield Run(int(edges[run.first]), int(edges[run.end]), strength)
+        yield WordRun(int(edges[run.first]), int(edges[run.end]), strength)
 
 
 def vocabulary(english: bool) -> str:

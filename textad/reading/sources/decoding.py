@@ -32,21 +32,25 @@ class GuessedEncoding(ReadingNote, kind="guessed_encoding"):
 
     @property
     def sentence(self) -> str:
-        examples = f", which gives {listed(self.examples)}" if self.examples else ""
-        return f"The file is not UTF-8 and was read as {self.encoding}{examples}."
+        lines = "".join(f"\n    {listed([example])}" for example in self.examples)
+        ending = f", which gives:{lines}" if lines else "."
+        return f"The file is not UTF-8 and was read as {self.encoding}{ending}"
 
     def worded(self, surface: Surface) -> str:
         where = {"page": "under “Encoding”", "command": f"with {OPTION}", "python": "as the encoding"}[
             surface
         ]
         return (
-            f"{super().worded(surface)} If any letter looks wrong, choose another {where}, "
+            f"{super().worded(surface)}\nIf any letter looks wrong, choose another {where}, "
             "such as cp1250 (Central European) or cp1251 (Cyrillic), or save the file as UTF-8."
         )
 
 
 def guess_encoding(content: bytes, among: list[str] | None = None, *, rare_too: bool = False) -> str | None:
-    """None if it doesn't look like text. With the rare code pages, a lone £ from Excel can pass for one of them."""
+    """None if it doesn't look like text. `benchmarks.decoders` compares this call with others.
+
+    With the rare code pages, or with chardetng, a lone £ from Excel passes for another letter.
+    """
     import chardet
 
     era = chardet.EncodingEra.ALL if among or rare_too else chardet.EncodingEra.MODERN_WEB
