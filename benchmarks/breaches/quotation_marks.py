@@ -1,6 +1,6 @@
 """The paragraphs of school essays that are left out whole: python -m benchmarks.breaches.quotation_marks DATA"""
 
-import sys
+import argparse
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -30,6 +30,8 @@ def lost_paragraphs(data: Path) -> Iterator[list[str]]:
 
 
 if __name__ == "__main__":
-    essays = list(lost_paragraphs(Path(sys.argv[1])))
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    essays = list(lost_paragraphs(parser.parse_args().data))
     print(*(paragraph for lost in essays for paragraph in lost), sep="\n\n")
     print(f"\n{sum(map(bool, essays))} of {len(essays)} essays")
