@@ -16,7 +16,7 @@ from textad.breach import storage as analyses
 from textad.breach.verdict import decide
 from textad.encoders.skip_thoughts import model_file
 from textad.migrations import corpus
-from textad.store import request, review
+from textad.store import document_runs, request, review
 from textad.store.corpus_review import reviewed
 from textad.store.corpus_runs import detector_of, open_corpus_run
 from textad.store.document_runs import open_document_run
@@ -71,5 +71,6 @@ def test_the_manual_gives_each_formats_number():
         "review": review.FORMAT,
         **FORMATS,
         "document analysis": analyses.FORMAT_VERSION,
+        "shared passages": document_runs.OVERLAPS_FORMAT,
         "skip-thought model": model_file.FORMAT_VERSION,
     }
