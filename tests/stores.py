@@ -53,8 +53,6 @@ def holding(words, folder=None):
 
 def as_from_a_saved_detector(table):
     """That holds no passage, so its reasons name no nearest normal text. Nor has a stream any findings."""
-    return table.assign(
-        anomaly_reason=table["anomaly_reason"].str.replace(
-            " ?(Nearest normal text|Finding): .*", "", regex=True
-        )
-    )
+    reasons = table["anomaly_reason"].str.replace(" ?(Nearest normal text|Finding): .*", "", regex=True)
+    is_from_a_csv = table["anomaly_reason"].isna().any()
+    return table.assign(anomaly_reason=reasons.replace("", None) if is_from_a_csv else reasons)

@@ -169,7 +169,10 @@ def _campaign(every: list[Source], random: np.random.Generator) -> Drawn:
     guest = guests[random.choice(len(guests), p=odds / odds.sum())]
     own = _take(host.texts, random.choice([150, 300, 600, 1500]), random)
     long = guest.texts[guest.texts.str.count(" ") >= 9]
-    slots = [np.array_split(text.split()[:25], 5) for text in _take(long, random.integers(4, 12), random)]
+    slots = [
+        np.array_split(np.array(text.split()[:25]), 5)
+        for text in _take(long, int(random.integers(4, 12)), random)
+    ]
     texts = [
         " ".join(word for place in range(5) for word in slots[random.integers(len(slots))][place])
         for _ in range(round(len(own) * random.uniform(0.03, 0.12)))

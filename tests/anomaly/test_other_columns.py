@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from textad import CorpusDetector, TextadError, read_corpus
-from textad.anomaly.findings.bursts import Search
+from textad.anomaly.findings.bursts import BurstSearch
 from textad.anomaly.preparing.fields import fields_of, instruction_fields
 from textad.anomaly.preparing.labels import Labels
 from textad.anomaly.preparing.other_columns import ColumnChoice, proposed
@@ -95,7 +95,7 @@ def test_columns_are_used_only_when_named_and_change_no_score(fitted):
 def test_steady_texts_give_no_burst_even_in_the_order_of_time(seed):
     rng, texts = np.random.default_rng(seed), tickets(seed)["text"].sample(frac=1, random_state=seed).tolist()
     vectors = np.eye(8)[rng.integers(0, 8, len(texts))]  # many exact ties
-    assert list(Search(vectors, term_counts(texts), np.arange(len(texts)), seed).bursts()) == []
+    assert list(BurstSearch(vectors, term_counts(texts), np.arange(len(texts)), seed).bursts()) == []
 
 
 @pytest.mark.parametrize("encoder", ["corpus", "sentence-transformers/all-MiniLM-L6-v2"])
@@ -204,7 +204,7 @@ def test_a_rare_label_that_the_texts_do_not_show_is_not_a_wrong_one():
 def test_the_answer_goes_by_name_whatever_the_order_and_can_be_chosen():
     given = corpus(exchanges()[["answer", "question"]], text_column=["answer", "question"])
     for wanted, field in ((None, "answer"), ("Question", "question")):
-        (stray,) = of_kind(detector(answer_column=wanted).fit(given).findings_, "mismatch")
+        (stray,) = of_kind(CorpusDetector(epochs=1, answer_column=wanted).fit(given).findings_, "mismatch")
         assert stray["field"] == field
     with pytest.raises(TextadError, match="The answer can't be"):
         detector(answer_column="reply").fit(given)

@@ -8,6 +8,7 @@ from sklearn.metrics import adjusted_mutual_info_score
 
 from tests.conftest import ROOT
 from textad import CorpusDetector, read_corpus
+from textad.anomaly.themes.communities import _louvain
 
 FOREIGN = [
     f"{planet} {fact}"
@@ -67,3 +68,9 @@ def test_the_command_writes_the_same_themes_and_a_summary(detector, sample, text
     assert textad("score", tmp_path / "in.csv", "--out", tmp_path / "out.csv", *written)[0] == 0
     assert json.loads((tmp_path / "themes.json").read_text()) == detector.themes_
     assert escape(detector.themes_[0]["name"]) in (tmp_path / "summary.html").read_text()
+
+
+def test_the_same_graph_gives_the_same_themes_however_often_it_is_asked():
+    links = np.random.default_rng(0).integers(600, size=(600, 8))
+    first, *others = (_louvain(links, 0).tolist() for _ in range(3))
+    assert others == [first, first] and len(set(first)) > 1

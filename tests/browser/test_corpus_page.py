@@ -100,9 +100,11 @@ def test_a_whole_review(serve, page, sample, sample_path, tmp_path):
     expect(page.get_by_text(selected)).to_be_visible()
 
     ui.tab(page, "Export")
-    ui.pick(page, "All but the real problems")
-    cleaned = pd.read_csv(ui.download(page, "Download the table", tmp_path))
-    assert len(cleaned) == len(sample.texts) - 2 and not cleaned["message"].str.contains("football").any()
+    ui.pick(page, "Keep one of each set of copies (2 rows)")
+    cleaned = pd.read_csv(ui.download(page, "Download the clean file", tmp_path))
+    assert len(cleaned) == len(sample.texts) - 4 and not cleaned["message"].str.contains("football").any()
+    changes = pd.read_csv(ui.download(page, "Download the changes", tmp_path))
+    assert sorted(changes["anomaly_why"].str[:6]) == ["A copy", "A copy", "Marked", "Marked"]
     assert "marked: real problem" in ui.download(page, "Download the report", tmp_path).read_text()
     assert CorpusDetector.load(ui.download(page, "Download the detector", tmp_path)).epochs == 250
 

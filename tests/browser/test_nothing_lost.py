@@ -155,8 +155,7 @@ def test_setting_aside_keeps_every_row_and_a_download_has_the_other_tabs_marks(
     table = pd.read_csv(ui.download(other, "Download the table", tmp_path))
     assert len(table) == 310 and table["anomaly_mark"].dropna().to_dict() == marks
     assert table["anomaly_reason"][first.rows].str.contains("Set aside").all()
-    ui.pick(other, "All but the real problems")
-    assert len(pd.read_csv(ui.download(other, "Download the table", tmp_path))) == 309
+    assert len(pd.read_csv(ui.download(other, "Download the clean file", tmp_path))) == 309
     ui.click(page, "Bring back")
     expect(page).to_have_url(re.compile(run.id))
     assert read_marks(run) == marks

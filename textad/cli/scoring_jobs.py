@@ -117,10 +117,11 @@ class ScoringJob:
     def _report_shares(self, tally: Tally, model: Model) -> None:
         if total := tally.themes.total():
             say("How the themes' shares moved, from the reference to these texts:")
-            for name in dict.fromkeys([*(theme.name for theme in model.themes), *tally.themes]):
+            for name in dict.fromkeys([*(theme.name for theme in model.themes), *tally.themes, ""]):
                 before = sum(theme.share for theme in model.themes if theme.name == name)
                 before = before if name else max(1 - sum(theme.share for theme in model.themes), 0)
-                say(f"  {before:4.0%} to {tally.themes[name] / total:4.0%}  {name or '(no theme)'}")
+                if name or before > 0.005 or tally.themes[name]:
+                    say(f"  {before:4.0%} to {tally.themes[name] / total:4.0%}  {name or '(no theme)'}")
 
     def _read_reference(self, path: Path) -> Corpus:
         """The corpus's options apply where they fit; a reference may well be another kind of file."""

@@ -34,7 +34,7 @@ COMMENTS = "a[id^=cmnt_ref], div:has(> p > a[href^='#cmnt_ref'])"
 
 
 def without_markup(cell: str, name: str) -> str:
-    """The words of a cell that is an HTML fragment. Prose with a tag in it stays as it was typed."""
+    """The words of a cell that is an HTML fragment. LatexProse with a tag in it stays as it was typed."""
     if "</" not in cell or not LAYOUT_END.search(cell):
         return cell
     edges = bool(FRAGMENT_START.match(cell)) + bool(FRAGMENT_END.search(cell.rstrip()[-80:]))

@@ -45,7 +45,8 @@ def save_corpus(corpus: Corpus, path: str | os.PathLike[str]) -> None:
 
     table, columns = pack(corpus.table)
     description = {
-        "version": VERSION,
+        # Only JSON cells are new in 3. The same bytes let an upload find its review though the stored copy is damaged.
+        "version": VERSION if any(column["storage"] == "json" for column in columns) else 2,
         "name": corpus.name,
         "text_columns": corpus.text_columns,
         "detected": asdict(corpus.detected),

@@ -40,7 +40,7 @@ def late_starts(times: np.ndarray) -> list[int]:
     return [int(values[1 + at]) for at in sorted(nearest)]
 
 
-class Search:
+class BurstSearch:
     """Takes out one burst after another, so that a subject is found once, however many words and corners it has."""
 
     def __init__(self, vectors: np.ndarray, counts: csr_array, times: np.ndarray, seed: int) -> None:

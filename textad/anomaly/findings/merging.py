@@ -26,6 +26,7 @@ ESTIMATED = ("group", "form", "off_subject")  # their boundaries are guesses
 SAME_ROWS = 0.75  # of the larger of two findings
 WEAK = 0.35  # a finding with less of a chance comes last, however many rows it has
 FEWEST_ODD_IN_FORM = 3
+LEADING = ("fatal", "error", "new")  # by key or kind: what a log says itself, and a rise that was tested
 AMONG = "Among them:"
 WIDESPREAD = 1 / 3  # anything lies mostly within a finding that has more of the rows
 
@@ -122,6 +123,11 @@ def _with_one_line_on_form(findings: list[Finding]) -> list[Finding]:
     return [*others, Finding("form", "form", about, f"{why}.", WORTH_A_LOOK, rows, parts[0].chance)]
 
 
+def _place(one: Finding) -> tuple[int, bool, float, str]:
+    lead = next((at for at, name in enumerate(LEADING) if name in (one.key, one.kind)), len(LEADING))
+    return lead, one.band != LIKELY and one.chance < WEAK, -one.priority, one.key
+
+
 def merge(found: Found, scores: np.ndarray, threshold: float) -> list[Finding]:
     """`scores` are by any of the rankings, before a finder raised them: such a text is listed by that finder."""
     total = len(scores)
@@ -132,9 +138,7 @@ def merge(found: Found, scores: np.ndarray, threshold: float) -> list[Finding]:
         replace(one, priority=WEIGHTS[one.kind] * one.chance * (len(one.rows) / total) ** (1 / 3))
         for one in _with_one_line_on_form(_with_one_lower_band(findings, near))
     ]
-    findings.sort(
-        key=lambda one: (one.kind != "new", one.band != LIKELY and one.chance < WEAK, -one.priority, one.key)
-    )
+    findings.sort(key=_place)
     for at, shared in enumerate(_common(findings, total)):
         overlaps = [
             f"{counted(int(shared[other]), 'text')} with the finding “{findings[other].title}”"

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array, vstack
 
-from textad.anomaly.findings.bursts import FEWEST_TEXTS, Search
+from textad.anomaly.findings.bursts import FEWEST_TEXTS, BurstSearch
 from textad.anomaly.findings.finding import LIKELY, Finder, Finding
 from textad.anomaly.findings.inputs import Batch
 from textad.anomaly.findings.naming import subject_of
@@ -52,7 +52,9 @@ def _over_time(batch: Batch) -> list[Finding | Note] | None:
     twice = pd.DataFrame({"group": groups, "time": times[rows]}).duplicated().to_numpy()
     rows = rows[~twice | (np.bincount(groups)[groups] >= FEWEST_TEXTS)]
     texts, findings = text_of_row[rows], []
-    search = Search(widened(batch.texts.vectors, texts), batch.texts.counts[texts], times[rows], batch.seed)
+    search = BurstSearch(
+        widened(batch.texts.vectors, texts), batch.texts.counts[texts], times[rows], batch.seed
+    )
     for number, burst in enumerate(search.bursts(), 1):
         start = np.datetime64(burst.start, "s")
         before = counted(len(burst.earlier), "text") if len(burst.earlier) else "no text"
@@ -86,7 +88,7 @@ def _beyond(batch: Batch, reference: Reference) -> Iterator[Finding]:
         else np.concatenate([batch.texts.vectors[texts], reference.vectors[known]])
     )
     in_batch = (np.arange(len(vectors)) < len(texts)).astype(np.int64)
-    for number, burst in enumerate(Search(vectors, counts, in_batch, batch.seed).bursts(), 1):
+    for number, burst in enumerate(BurstSearch(vectors, counts, in_batch, batch.seed).bursts(), 1):
         lacks = "lacks" if burst.growth >= CLEAR_GROWTH else "has few of"
         why = (
             f"They are {len(burst.late) / len(texts):.1%} of this batch. "

@@ -44,9 +44,9 @@ def _links(texts: int) -> int:
     return max(texts // TEXTS_PER_LINK, 2)
 
 
-def _leiden(links: np.ndarray, seed: int) -> np.ndarray:
+def _louvain(links: np.ndarray, seed: int) -> np.ndarray:
     """Edges are weighted by the Jaccard overlap of their ends' neighbours."""
-    from sknetwork.clustering import Leiden
+    from sknetwork.clustering import Louvain
 
     own = np.arange(len(links))
     ends = np.c_[own, np.where(links >= 0, links, own[:, None])]
@@ -60,7 +60,8 @@ def _leiden(links: np.ndarray, seed: int) -> np.ndarray:
     if not edges.nnz:
         return np.zeros(len(own), int)
     resolution = float(np.clip(len(own) / TEXTS_PER_RESOLUTION, 1, FINEST_RESOLUTION))
-    return Leiden(resolution, random_state=seed, return_probs=False, return_aggregate=False).fit_predict(
+    # The library's Leiden draws from C's rand(), which no seed reaches.
+    return Louvain(resolution, random_state=seed, return_probs=False, return_aggregate=False).fit_predict(
         edges
     )
 
@@ -68,7 +69,7 @@ def _leiden(links: np.ndarray, seed: int) -> np.ndarray:
 def find_communities(graph: Neighbours, copies: np.ndarray, seed: int) -> Membership:
     """The themes of a graph's texts, numbered from the one with most rows. There is at least one."""
     links = np.where(graph.best > 0, graph.positions, -1)[:, : _links(len(copies))]
-    labels, distances = _leiden(links, seed), graph.distance(PLAIN_NEIGHBOURS)
+    labels, distances = _louvain(links, seed), graph.distance(PLAIN_NEIGHBOURS)
     centre, spread = centre_and_spread(distances)
     sizes, rows = np.bincount(labels), np.bincount(labels, copies)
     usual = np.array([np.median(distances[labels == label]) for label in range(len(sizes))])

@@ -25,9 +25,9 @@ class InputsNotRead(ReadingNote, kind="latex_inputs_not_read"):
 def _read_document(file: File, encoding: str | None) -> Document:
     from pylatexenc.latexwalker import LatexWalkerError
 
-    from textad.reading.formats.latex_prose import Prose
+    from textad.reading.formats.latex_prose import LatexProse
 
-    text, prose = TextFile(file, encoding), Prose()
+    text, prose = TextFile(file, encoding), LatexProse()
     with library_errors(file.name, LatexWalkerError, RecursionError, IndexError, AttributeError, TypeError):
         paragraphs = prose.paragraphs(text.whole())
     builder = DocumentBuilder(

@@ -86,7 +86,7 @@ def _parsed(source: str) -> list[Any]:
     return list(latexwalker.LatexWalker(source, context).get_latex_nodes()[0])
 
 
-class Prose(latex2text.LatexNodes2Text):
+class LatexProse(latex2text.LatexNodes2Text):
     def __init__(self) -> None:
         super().__init__(strict_latex_spaces=True)
         self.silent, self.last_shown = (
