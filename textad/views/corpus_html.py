@@ -134,7 +134,7 @@ def other_cells(result: AnalysedCorpus, row: int, positions: Sequence[int], mask
     filled = (
         (name, masked(cell_text(cell), name) if mask else cell_text(cell))
         for at, name in columns
-        for cell in cells(result.corpus.table.iloc[[row], at])
+        for cell in cells(result.corpus.table.iloc[row : row + 1, at])
     )
     items = "".join(
         f"<span>{escape(encodable(one_line(name, 60)))}: {escape(encodable(one_line(value, 200)))}</span>"

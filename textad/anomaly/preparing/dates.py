@@ -31,6 +31,7 @@ _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _THREE_NUMBERS = re.compile(
     r"(?:[^\W\d]+\W+)?((?!0)\d{4}|\d\d?)[-/. ] ?(\d\d?)[-/. ] ?((?!0)\d{4}|\d\d?)\b\W*\w?"
 )
+_PLAIN_ISO = re.compile(r"(?a)(?:19|20)\d\d-\d\d-\d\d[T ]\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|\+00:00)?")
 _UNIT = r"[-/ .,']*(?P<unit>[a-z]+)[-/ .']*"
 _NUMBERED = [
     re.compile(pattern, re.I)
@@ -227,6 +228,9 @@ def read_dates(name: str, cells: Sequence[str], order: str | None = None) -> Dat
             f"Most of the column “{name}” can't be read as dates{example}. "
             "Write them like 2025-03-14 or 2025-03-14 09:10, or choose another time column, or none."
         )
+    if order is None and all(map(_PLAIN_ISO.fullmatch, cells)):  # as programs write it; ten times as fast
+        with suppress(ValueError):
+            return Dates(name, np.array([cell[:19] for cell in cells], "datetime64[s]"))
     cells = _with_weeks(cells)
     parts = {cell: split_time(cell) for cell in dict.fromkeys(cells)}
     spellings = list(dict.fromkeys(part.day for part in parts.values()))

@@ -34,7 +34,11 @@ def _parts(column: str, cell: Any) -> Iterator[tuple[str, str]]:
 def parts_of(corpus: Corpus, row: int) -> list[tuple[str, str]]:
     """Names and texts, in the order in which the row's text has them."""
     columns = [column for column in corpus.text_columns if column in corpus.table]
-    return [part for column in columns for part in _parts(column, cells(corpus.table[column].iloc[[row]])[0])]
+    return [
+        part
+        for column in columns
+        for part in _parts(column, cells(corpus.table[column].iloc[row : row + 1])[0])
+    ]
 
 
 def fields_of(corpus: Corpus) -> dict[str, list[str]]:
