@@ -100,6 +100,11 @@ def test_a_log_with_colour_codes_is_text():
     assert read("a.log", "\n".join(lines)).texts == lines
 
 
+def test_ascii_with_a_few_control_codes_is_utf8():
+    content = b"Plain essay text goes on and on. " * 30 + b"\x1b[0m\x07"
+    assert read_document(Upload("a.txt", content)).notes == ()
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le", "cp932"])
 @pytest.mark.parametrize("examined", range(20_000, 20_003))
 def test_a_file_is_known_by_its_start_even_if_that_ends_inside_a_character(encoding, examined, monkeypatch):

@@ -57,7 +57,11 @@ def guess_encoding(content: bytes, among: list[str] | None = None, *, rare_too: 
     found = chardet.detect(
         content, max_bytes=EXAMINED_BYTES, encoding_era=era, include_encodings=among, no_match_encoding=None
     )["encoding"]
-    return found and codec_name(found).replace("ascii", "utf-8")
+    found = found and codec_name(found).replace("ascii", "utf-8")
+    # A control code makes chardet name a code page for ASCII. ISO-2022 is ASCII too, but reads otherwise.
+    if found and content.isascii() and content.decode(found, "replace") == content.decode():
+        return "utf-8"
+    return found
 
 
 class TextFile:
