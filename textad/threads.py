@@ -1,5 +1,6 @@
 """Using every core. NumPy, SciPy, torch and onnxruntime release the interpreter lock while they compute."""
 
+import gc
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -35,6 +36,11 @@ def rest_idle_threads() -> None:
     """Idle OpenBLAS threads spin, on cores that the encoder needs. Call this before NumPy is imported;
     child processes inherit it."""
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")
+
+
+def collect_seldom() -> None:
+    """For a process that runs one analysis. Looking for cycles stops all threads, for a tenth of a short run."""
+    gc.set_threshold(50_000)
 
 
 def in_threads(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:

@@ -16,6 +16,7 @@ from textad.cli.options import (
     check_outside,
 )
 from textad.errors import InputError
+from textad.threads import collect_seldom
 
 
 def score(
@@ -99,6 +100,7 @@ def score(
     scheduler: Annotated[str | None, Option(help="With --model: the address of a Dask scheduler.")] = None,
 ) -> None:
     """Score every text of a corpus. Higher is more anomalous."""
+    collect_seldom()
     from textad.anomaly.preparing.other_columns import ColumnChoice
     from textad.anomaly.settings import preset as preset_settings
     from textad.cli.scoring_jobs import ScoringJob

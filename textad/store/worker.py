@@ -17,6 +17,7 @@ from textad.store import jobs
 from textad.store.execution import OUTPUT, Preview, Task, complete
 from textad.store.request import Request
 from textad.store.workspace import Workspace
+from textad.threads import collect_seldom
 
 REPORT_SECONDS, RENAME_SECONDS = 0.2, 10
 CURVE_POINTS = 400
@@ -133,6 +134,7 @@ def work(job: jobs.Job) -> int:
 
 
 def main(root: str, job_id: str, server: str) -> None:
+    collect_seldom()
     job, token = jobs.Job(Workspace(Path(root)), job_id), locks.new_token()
     Thread(target=_end_with, args=(server,), daemon=True).start()
     with locks.holding(token):

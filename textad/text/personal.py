@@ -228,8 +228,9 @@ def places_by_row(texts: Sequence[str], column: str = "") -> dict[int, list[Plac
     found = defaultdict[int, list[Place]](list)
     for start in range(0, len(texts), TEXTS_AT_ONCE):
         some = pa.array(texts[start : start + TEXTS_AT_ONCE], pa.large_string())
+        undated = pc.replace_substring_regex(some, r"(^|[\s\[])(?:19|20)\d\d-\d\d-\d\d($|[\sT])", r"\1x\2")
         for find, hint in _HINTS.items():
-            for row in (start + np.flatnonzero(pc.match_substring_regex(some, hint))).tolist():
+            for row in (start + np.flatnonzero(pc.match_substring_regex(undated, hint))).tolist():
                 found[row] += find(texts[row], column)
     return {row: _apart(found[row]) for row in sorted(found) if found[row]}
 
