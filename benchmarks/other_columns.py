@@ -127,7 +127,9 @@ def fields(data: Path, cache: Path) -> None:
     parts = {name: rows[name].tolist() for name in ("instruction", "input", "output")}
     batch = batch_of(map("\n".join, zip(*parts.values(), strict=True)), cache)
     findings = [
-        one for finder in (BROKEN, STRAY_ANSWERS) for one in found(finder, batch, OtherColumns(fields=parts))
+        one
+        for finder in (BROKEN, STRAY_ANSWERS)
+        for one in found(finder, batch, OtherColumns(fields=parts, answer="output"))
     ]
     named = rows.index.isin(np.concatenate([finding.rows for finding in findings]))
     print(pd.Series(named).groupby(rows["defect"]).agg(["sum", "size"]))
@@ -155,7 +157,7 @@ def cost(data: Path, cache: Path) -> None:
         "new in a batch": lambda: found(NEW_IN_BATCH, replace(batch, reference=known), OtherColumns()),
         "labels": lambda: found(WRONG_LABELS, batch, OtherColumns(labels=Labels.of("", kinds))),
         "broken fields": lambda: found(BROKEN, batch, OtherColumns(fields=halves)),
-        "answers": lambda: found(STRAY_ANSWERS, batch, OtherColumns(fields=halves)),
+        "answers": lambda: found(STRAY_ANSWERS, batch, OtherColumns(fields=halves, answer="answer")),
     }
     for name, step in steps.items():
         start = time.process_time()

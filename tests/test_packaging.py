@@ -7,7 +7,7 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 
 
-def test_the_wheel_holds_the_app_and_finds_it_from_anywhere(tmp_path):
+def test_the_wheel_holds_the_app_and_runs_both_analyses_from_anywhere(tmp_path):
     subprocess.run(
         [sys.executable, "-m", "build", "--wheel", "-o", tmp_path, ROOT], check=True, capture_output=True
     )
@@ -31,6 +31,16 @@ def test_the_wheel_holds_the_app_and_finds_it_from_anywhere(tmp_path):
     assert {path.name for path in (app.parent / "breach/fitted").iterdir()} >= {
         path.name for path in (ROOT / "textad/breach/fitted").glob("*.*")
     }
+    for command, sample, out in (
+        ("score", "sample_tickets.csv", "out.csv"),
+        ("breaches", "sample_document.txt", "out"),
+    ):
+        arguments = [command, app / "assets" / sample, "--out", out, "--encoder", "corpus"]
+        subprocess.run(
+            [sys.executable, "-m", "textad", *arguments], cwd=tmp_path, env=environment, check=True
+        )
+    assert "anomaly_score" in (tmp_path / "out.csv").read_text("utf-8")
+    assert "borders" in (tmp_path / "out" / "sample_document.truth").read_text("utf-8")
 
 
 def test_the_pages_import_no_heavy_library():
