@@ -180,3 +180,12 @@ def test_the_command_keeps_one_masks_and_lists_what_it_did(textad, sample, tmp_p
     )
     for path in (out, changes, found, summary, tmp_path / "f.csv"):
         assert "ann.lee" not in path.read_text("utf-8") and "example.org" not in path.read_text("utf-8")
+
+
+def test_the_summary_shows_each_twin_where_the_files_are_the_partitions(textad, tmp_path):
+    (folder := tmp_path / "set").mkdir()
+    for name, part in split_table().groupby("Split"):
+        part[["text"]].to_csv(folder / f"{name}.csv", index=False)
+    options = ["--summary", tmp_path / "a.html", "--encoder", "corpus", "--epochs", 1]
+    assert textad("score", folder, "--out", tmp_path / "a.csv", *options)[0] == 0
+    assert "Twin in train, row" in (tmp_path / "a.html").read_text("utf-8")

@@ -95,7 +95,8 @@ class ScoringJob:
             write_json(self.themes_out, [theme.record() for theme in analysis.themes.themes])
         if self.summary_out:
             model, nowhere = analysis.fitted.model, np.zeros((len(corpus.texts), 2))
-            result = AnalysedCorpus(corpus, model, analysis.scored, nowhere, compared_with, self.columns, ())
+            choice = with_files_as_partitions(corpus, self.columns)
+            result = AnalysedCorpus(corpus, model, analysis.scored, nowhere, compared_with, choice, ())
             view = CorpusView(
                 rank="" if method == model.settings.method else method, threshold=self.threshold
             )
