@@ -12,7 +12,6 @@ from textad.anomaly.findings.evidence import Cause, Evidence, Learnt
 from textad.anomaly.findings.finding import LIKELY, WORTH_A_LOOK, Finder, Finding
 from textad.anomaly.findings.inputs import Batch, Sample, Texts
 from textad.text.languages import is_other_language, main_language
-from textad.wording import one_line
 
 SAMPLE_TEXTS = 1_000
 RAISED_TO = 4.0
@@ -131,12 +130,7 @@ def _find(batch: Batch, by_field: bool = True) -> list[Finding]:
     findings = [_finding(no_words, empty, not all(batch.table.rows[row].strip() for row in empty.tolist()))]
     if batch.columns.fields and by_field:
         return findings + [
-            replace(
-                one,
-                key=f"{one.key}{number}",
-                about=f"{one.about} in “{one_line(name, 40)}”",
-                details={"field": name},
-            )
+            replace(one.in_field(name), key=f"{one.key}{number}")
             for number, (name, cells) in enumerate(batch.columns.fields.items(), 1)
             for one in _in_field(cells)
         ]

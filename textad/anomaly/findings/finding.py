@@ -10,7 +10,7 @@ import numpy as np
 from textad.anomaly.findings.evidence import Evidence, Learnt
 from textad.anomaly.findings.inputs import Batch, Sample, Texts
 from textad.notes import Note
-from textad.wording import counted
+from textad.wording import counted, one_line
 
 Band = Literal["likely", "worth a look"]
 LIKELY: Band = "likely"
@@ -45,6 +45,9 @@ class Finding:
     def part(self, kept: np.ndarray) -> "Finding":
         by_row = {name: list(compress(values, kept)) for name, values in self.by_row.items()}
         return replace(self, rows=self.rows[kept], by_row=by_row)
+
+    def in_field(self, name: str) -> "Finding":
+        return replace(self, about=f"{self.about} in “{one_line(name, 40)}”", details={"field": name})
 
     def placed_at(self, rows: np.ndarray) -> "Finding":
         """In a larger table, where the analysed rows are these."""

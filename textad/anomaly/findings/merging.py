@@ -103,7 +103,7 @@ def _with_one_lower_band(findings: list[Finding], near: list[Finding]) -> list[F
     if not (last := [*weak, *near]):
         return findings
     others = [one for one in findings if one not in weak]
-    both = replace(last[-1], rows=np.concatenate([one.rows for one in last]))
+    both = replace(last[-1], rows=_rows(last))
     return [*others, *(one for one in [both.part(~np.isin(both.rows, _rows(others)))] if len(one.rows))]
 
 
@@ -118,7 +118,7 @@ def _with_one_line_on_form(findings: list[Finding]) -> list[Finding]:
         return others
     if len(parts) < 2:
         return others + parts
-    rows, why = np.concatenate([one.rows for one in parts]), joined([one.title for one in parts])
+    rows, why = _rows(parts), joined([one.title for one in parts])
     about = "odd in length, characters or links"
     return [*others, Finding("form", "form", about, f"{why}.", WORTH_A_LOOK, rows, parts[0].chance)]
 

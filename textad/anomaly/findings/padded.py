@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -10,7 +9,6 @@ from textad.anomaly.findings.defects import LONGEST_CHECKED, is_looping
 from textad.anomaly.findings.finding import LIKELY, WORTH_A_LOOK, Finder, Finding
 from textad.anomaly.findings.inputs import Batch
 from textad.text.words import words
-from textad.wording import one_line
 
 RUN = 8  # words in a row, more than a stock phrase has
 PADDING = 0.15  # of a text's words
@@ -24,8 +22,8 @@ def _runs(some: Sequence[str], length: int) -> list[tuple[str, ...]]:
     return list(zip(*(some[at:] for at in range(length)), strict=False))
 
 
-def _covered(starts: Sequence[int], length: int) -> int:
-    return len({at + step for at in starts for step in range(length)})
+def _covered(starts: Sequence[int], length: int) -> set[int]:
+    return {at + step for at in starts for step in range(length)}
 
 
 def repeated_share(text: str) -> float:
@@ -47,9 +45,7 @@ def repeated_share(text: str) -> float:
     if len(set(runs)) < len(runs):
         starts = [at for at, run in enumerate(runs) if first.setdefault(run, at) + RUN <= at]
         starts *= len(starts) > RUN  # one run alone is a figure of speech
-        again = max(
-            again, [pieces[at] for at in {at + step for at in starts for step in range(RUN)}], key=len
-        )
+        again = max(again, [pieces[at] for at in _covered(starts, RUN)], key=len)
     # A table's rows and rules repeat too, but they have few words.
     lettered = [word for word in again if word[0].isalpha()]
     is_prose = len(lettered) >= max(FEWEST_REPEATED, 0.8 * len(again))
@@ -64,9 +60,9 @@ def question_share(answer: str, question: str) -> float:
     theirs, own = _runs(asked, QUESTION_RUN), _runs(said, QUESTION_RUN)
     common = set(theirs).intersection(own)
     kept, given = ([at for at, run in enumerate(runs) if run in common] for runs in (theirs, own))
-    if _covered(kept, QUESTION_RUN) < QUESTION_KEPT * len(asked):
+    if len(_covered(kept, QUESTION_RUN)) < QUESTION_KEPT * len(asked):
         return 0.0
-    return _covered(given, QUESTION_RUN) / len(said)
+    return len(_covered(given, QUESTION_RUN)) / len(said)
 
 
 def _finding(key: str, about: str, why: str, shares: np.ndarray, least: float) -> Finding:
@@ -98,10 +94,7 @@ def _find(batch: Batch) -> list[Finding]:
             _shares(question_share, answers, columns.questions),
         )
         findings.append(_finding("question", "giving the question back", why, shares, 0.5))
-    if not columns.answer:
-        return findings
-    field = f" in “{one_line(columns.answer, 40)}”"
-    return [replace(one, about=one.about + field, details={"field": columns.answer}) for one in findings]
+    return [one.in_field(columns.answer) for one in findings] if columns.answer else findings
 
 
 PADDED = Finder(

@@ -10,7 +10,7 @@ from scipy.sparse import coo_array
 
 from textad.anomaly.findings.finding import LIKELY, WORTH_A_LOOK, Finder, Finding
 from textad.anomaly.findings.inputs import Batch
-from textad.anomaly.preparing.duplicates import BANDS, candidates, is_boilerplate, is_near_copy, shared_words
+from textad.anomaly.preparing.duplicates import candidate_pairs, is_boilerplate, is_near_copy, shared_words
 from textad.anomaly.preparing.table import TextTable
 from textad.text.personal import quoted
 from textad.text.words import words
@@ -53,9 +53,8 @@ def _long_sets(table: TextTable) -> np.ndarray:
     sets = np.full(len(table), -1)
     if len(long):
         counts = table.counts[long]
-        pairs = np.c_[np.repeat(np.arange(len(long)), BANDS), candidates(counts).ravel()]
-        pairs = np.unique(pairs[pairs[:, 0] > pairs[:, 1]], axis=0)
-        pairs = pairs[shared_words(counts, pairs[:, 0], pairs[:, 1], as_often=True) >= 1 - CHANGED]
+        texts, others = candidate_pairs(counts)
+        pairs = np.c_[texts, others][shared_words(counts, texts, others, as_often=True) >= 1 - CHANGED]
         is_near = [
             is_near_copy(table.texts[one], table.texts[other], CHANGED) for one, other in long[pairs].tolist()
         ]

@@ -86,12 +86,11 @@ def _by_label(batch: Batch, labels: Labels, texts: np.ndarray, codes: np.ndarray
         return None
     odds.chances[np.arange(len(given)), given] = 0
     judged = _Judged(np.full(len(texts), None), np.zeros(len(texts)), np.zeros(len(texts)), is_scale)
-    known, likelier = (
-        odds.is_known[given],
-        np.array(labels.values, object)[standing_for[odds.chances.argmax(axis=1)]],
-    )
-    for whole, values in zip(vars(judged).values(), (likelier, odds.wrong, odds.against), strict=False):
-        whole[cases[known]] = values[known]
+    known = odds.is_known[given]
+    likelier = np.array(labels.values, object)[standing_for[odds.chances.argmax(axis=1)]]
+    judged.likelier[cases[known]] = likelier[known]
+    judged.wrong[cases[known]] = odds.wrong[known]
+    judged.against[cases[known]] = odds.against[known]
     return judged
 
 

@@ -31,12 +31,18 @@ def band_keys(counts: csr_array, width: int = LOOSE_WIDTH) -> np.ndarray:
     return keys
 
 
-def candidates(counts: csr_array, width: int = LOOSE_WIDTH) -> np.ndarray:
-    """(texts, bands): the first text that has the same key."""
-    firsts = (
-        np.unique(keys, return_index=True, return_inverse=True)[1:] for keys in band_keys(counts, width)
-    )
-    return np.column_stack([first[inverse] for first, inverse in firsts])
+def first_alike(keys: np.ndarray) -> np.ndarray:
+    """For each key, the position of the first that equals it."""
+    _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
+    return first[inverse]
+
+
+def candidate_pairs(counts: csr_array, width: int = LOOSE_WIDTH) -> tuple[np.ndarray, np.ndarray]:
+    """Texts, in order, each beside an earlier one that is the first with one of its keys."""
+    total = counts.shape[0]
+    firsts = np.column_stack([first_alike(keys) for keys in band_keys(counts, width)])
+    texts, others = np.divmod(np.unique(np.arange(total)[:, None] * total + firsts), total)
+    return texts[texts > others], others[texts > others]
 
 
 def shared_words(
@@ -64,8 +70,7 @@ def group_leaders(counts: csr_array) -> np.ndarray:
     """
     if not (total := counts.shape[0]):
         return np.arange(0)
-    keys = np.unique(np.arange(total)[:, None] * total + candidates(counts, BAND_WIDTH))
-    texts, others = np.divmod(keys[keys // total > keys % total], total)
+    texts, others = candidate_pairs(counts, BAND_WIDTH)
     is_alike, leaders = shared_words(counts, texts, others) >= SHARED_WORDS, list(range(total))
     for text, other in np.c_[texts, others][is_alike].tolist():
         if leaders[text] == text and (leaders[other] == other or _alike(counts, leaders[other], text)):

@@ -17,7 +17,7 @@ _PARTITION_OF = {word: name for name, spellings in _SPELLINGS.items() for word i
 def _named(path: str) -> str | None:
     """By the file's name, or else by its folder's."""
     words = (word for part in PurePosixPath(path).parts[::-1] for word in name_words(part))
-    return next(filter(None, (_PARTITION_OF.get(word.rstrip("0123456789")) for word in words)), None)
+    return next(filter(None, map(_PARTITION_OF.get, words)), None)
 
 
 def is_partition(value: str) -> bool:

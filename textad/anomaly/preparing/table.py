@@ -10,7 +10,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from textad import limits
-from textad.anomaly.preparing.duplicates import group_leaders, near_copies
+from textad.anomaly.preparing.duplicates import first_alike, group_leaders, near_copies
 from textad.anomaly.preparing.passages import PASSAGE_LENGTH, split_passages
 from textad.anomaly.preparing.terms import term_counts
 from textad.anomaly.preparing.trimming import Trimmed, Trimming
@@ -48,9 +48,7 @@ class TextTable:
         sets = self.to_rows(self.groups, -1)
         if not self.trimming.templates.patterns:
             sets = near_copies(sets, self.texts, self.text_of_row)
-        sets = np.where(sets < 0, -1 - np.arange(len(sets)), sets)
-        _, first, inverse = np.unique(sets, return_index=True, return_inverse=True)
-        return first[inverse]
+        return first_alike(np.where(sets < 0, -1 - np.arange(len(sets)), sets))
 
     @cached_property
     def word_counts(self) -> np.ndarray:
@@ -110,11 +108,6 @@ def fingerprints(counts: csr_array) -> np.ndarray:
     return np.frombuffer(b"".join(blake2b(row, digest_size=8).digest() for row in rows), "<i8")
 
 
-def _same_words(prints: np.ndarray) -> np.ndarray:
-    _, first, inverse = np.unique(prints, return_index=True, return_inverse=True)
-    return first[inverse]
-
-
 def prepare(
     rows: Sequence[str],
     trimming: Trimming = Trimming(),  # noqa: B008 (it is immutable)
@@ -133,7 +126,7 @@ def prepare(
     texts, counts = [distinct[at] for at in order.tolist()], counts[order]
     prints = fingerprints(counts)
     # Between templates one word is all the difference.
-    groups = _same_words(prints) if trimming.templates.patterns else group_leaders(counts)
+    groups = first_alike(prints) if trimming.templates.patterns else group_leaders(counts)
     spans = [split_passages(text, passage_length) for text in texts]
     flat = np.array([span for own in spans for span in own], np.int32).reshape(-1, 2)
     starts = starts_of(list(map(len, spans)))

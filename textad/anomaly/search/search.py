@@ -42,7 +42,6 @@ class SearchIndex:
     """A corpus's distinct texts, in the order of a hash. Every search in it shares this."""
 
     text_of_row: np.ndarray  # -1 for a row that has no score
-    first_rows: np.ndarray
     texts: Sequence[str]
     features: SearchFeatures
 
@@ -53,7 +52,7 @@ class SearchIndex:
         _, firsts, text_of_row[scored] = np.unique(hashes, return_index=True, return_inverse=True)
         texts = [rows[row] for row in scored[firsts].tolist()]
         features = SearchFeatures.of(texts, vectors[scored[firsts]], scores[scored[firsts]])
-        return cls(text_of_row, scored[firsts], texts, features)
+        return cls(text_of_row, texts, features)
 
     def copies_of(self, rows: Sequence[int]) -> np.ndarray:
         texts = self.text_of_row[list(rows)]
